@@ -35,7 +35,9 @@ feed() {
 	shift
 	code=0
 	wptok "$@" <../stdin >../stdout 2>../stderr || code=$?
-	out=$(tr '\t\0' '|@' <../stdout) err=$(<../stderr)
+	# The dot keeps the shell from dropping empty rows at the end.
+	out=$(tr '\t\0' '|@' <../stdout && echo .) err=$(<../stderr)
+	out=${out%.} && out=${out%$'\n'}
 }
 
 # gives INPUT EXPECTED ARG...: EXPECTED has | for each tab and / between lines.

@@ -86,10 +86,3 @@ utf8_repair(struct buf *b, struct span text)
 		text = span_from(text, sequence_length(text, &whole));
 	}
 }
-
-bool
-utf8_has_wide_bom(struct span bytes)
-{
-	return span_starts(bytes, span_of("\xff\xfe")) || span_starts(bytes, span_of("\xfe\xff")) ||
-	    span_starts(bytes, (struct span){"\0\0\xfe\xff", 4});
-}

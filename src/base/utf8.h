@@ -64,7 +64,4 @@ size_t utf8_valid_prefix(struct span text);
 /* Append text, with U+FFFD for each maximal bad sequence. */
 void utf8_repair(struct buf *b, struct span text);
 
-/* Whether the bytes open with the byte order mark of UTF-16 or UTF-32. */
-bool utf8_has_wide_bom(struct span bytes);
-
 #endif

@@ -130,7 +130,7 @@ chunk_main(struct options *o, struct error *err)
 	if (rc == 0 && c.blank_records > 0)
 		message_note("%" PRIu64 " blank record%s gave no chunk", c.blank_records,
 		    plural(c.blank_records));
-	input_free(&c.spec);
+	input_spec_free(&c.spec);
 	draft_free(&c.draft);
 	return rc;
 }

@@ -93,7 +93,7 @@ decode_main(struct options *o, struct error *err)
 	else if (input_from_options(&d.spec, o, err) == 0 &&
 	    model_from_options(&d.draft, o, err) == 0)
 		rc = pipeline_run(o, &d.spec, &steps, &d, err);
-	input_free(&d.spec);
+	input_spec_free(&d.spec);
 	draft_free(&d.draft);
 	return rc;
 }

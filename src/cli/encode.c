@@ -258,7 +258,7 @@ encode_main(struct options *o, struct error *err)
 	writer_free(&e.pack_writer);
 	buf_free(&e.packed.buf);
 	strset_free(&e.framing.labels.names);
-	input_free(&e.spec);
+	input_spec_free(&e.spec);
 	draft_free(&e.draft);
 	return rc;
 }

@@ -1,6 +1,5 @@
 #include "cli/input_options.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 #include "cli/message.h"
@@ -76,7 +75,7 @@ add_columns(struct input_spec *spec, size_t *cap, const struct options *o, enum 
 		if (ARRAY_RESERVE(spec->columns, *cap, spec->column_count + 1) < 0)
 			return error_memory(err);
 		spec->columns[spec->column_count++] = name;
-		spec->by_name |= !format_column_number(name, &index);
+		spec->by_name |= !column_number(name, &index);
 	}
 	if (count > max || (count > 0 && count < min))
 		return option_error(
@@ -103,7 +102,7 @@ choose_columns(struct input_spec *spec, const struct options *o, struct error *e
 	    add_columns(spec, &cap, o, OPT_ANSWER, 2, 2, err) < 0)
 		return -1;
 	spec->header = spec->by_name || option_is_set(o, OPT_HEADER);
-	return 0;
+	return input_spec_index(spec) < 0 ? error_memory(err) : 0;
 }
 
 static int
@@ -186,10 +185,4 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 	if (spec->format == &format_lines && !option_is_set(o, OPT_INPUT))
 		note_tables_read_as_lines(o);
 	return 0;
-}
-
-void
-input_free(struct input_spec *spec)
-{
-	free(spec->columns);
 }

@@ -8,6 +8,4 @@
 /* Fill a spec that is zero but for reads_ids.  With no file named, the operands become "-". */
 int input_from_options(struct input_spec *spec, struct options *o, struct error *err);
 
-void input_free(struct input_spec *spec);
-
 #endif

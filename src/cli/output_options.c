@@ -106,18 +106,22 @@ int
 output_kept_names(struct kept_names *kept, const struct options *o, const struct input_spec *in,
     const char *const *keys, size_t key_count, struct error *err)
 {
+	struct strset seen = {0};
+	int rc = 0;
+
 	*kept = (struct kept_names){in->columns + in->text_count, in->kept_count};
-	for (size_t i = 0; i < kept->count; i++) {
-		for (size_t k = 0; k < key_count; k++)
-			if (span_is(kept->names[i], keys[k]))
-				return option_error(o, OPT_KEEP, err,
-				    "names %s, which is also a key of the output", keys[k]);
-		for (size_t k = 0; k < i; k++)
-			if (span_equal(kept->names[i], kept->names[k]))
-				return option_error(o, OPT_KEEP, err, "names %.*s twice",
-				    SPAN_SHOWN(kept->names[i]));
-	}
-	return 0;
+	for (size_t i = 0; i < kept->count && rc == 0; i++)
+		if (strset_add(&seen, kept->names[i]) < 0)
+			rc = error_memory(err);
+		else if (seen.count == i)
+			rc = option_error(
+			    o, OPT_KEEP, err, "names %.*s twice", SPAN_SHOWN(kept->names[i]));
+	for (size_t k = 0; k < key_count && rc == 0; k++)
+		if (strset_find(&seen, span_of(keys[k])) >= 0)
+			rc = option_error(o, OPT_KEEP, err,
+			    "names %s, which is also a key of the output", keys[k]);
+	strset_free(&seen);
+	return rc;
 }
 
 int

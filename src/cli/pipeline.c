@@ -187,6 +187,18 @@ flush_text(struct pipeline *p, struct error *err)
 }
 
 static int
+describe_suspects(struct pipeline *p, size_t threads, struct error *err)
+{
+	struct suspects all = {0};
+
+	for (size_t i = 0; i < threads; i++)
+		if (p->hands[i] != NULL)
+			suspects_merge(&all, &p->hands[i]->reader.suspects);
+	suspects_describe(&all, p->splitter.record, &p->splitter.notes);
+	return buf_check(&p->splitter.notes, err);
+}
+
+static int
 run_steps(struct pipeline *p, const struct stream_job *job, struct error *err)
 {
 	const struct steps *steps = p->steps;
@@ -199,7 +211,8 @@ run_steps(struct pipeline *p, const struct stream_job *job, struct error *err)
 		if (p->hands[i] != NULL && p->hands[i]->hired &&
 		    steps->gather(p->command, p->hands[i]->state, err) < 0)
 			return -1;
-	if ((steps->finish != NULL && steps->finish(p->command, &p->text, err) < 0) ||
+	if (describe_suspects(p, job->threads, err) < 0 ||
+	    (steps->finish != NULL && steps->finish(p->command, &p->text, err) < 0) ||
 	    flush_text(p, err) < 0)
 		return -1;
 	return outfile_commit(&p->out, err);

@@ -179,7 +179,7 @@ stats_main(struct options *o, struct error *err)
 		    report_unknown_rate(&s.report), option_text(o, OPT_MAX_UNKNOWN));
 	census_free(&s.report.census);
 	tally_free(&s.report.unknown_words);
-	input_free(&s.spec);
+	input_spec_free(&s.spec);
 	draft_free(&s.draft);
 	return rc;
 }

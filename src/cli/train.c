@@ -153,7 +153,7 @@ train_main(struct options *o, struct error *err)
 		note_result(&t);
 	lexicon_free(&t.lexicon);
 	strset_free(&t.trainer.entries);
-	input_free(&t.spec);
+	input_spec_free(&t.spec);
 	draft_free(&t.draft);
 	return rc;
 }

@@ -138,7 +138,7 @@ words_main(struct options *o, struct error *err)
 	    model_from_options(&c.draft, o, err) == 0)
 		rc = pipeline_run(o, &c.spec, &steps, &c, err);
 	strset_free(&c.output.stop_words);
-	input_free(&c.spec);
+	input_spec_free(&c.spec);
 	draft_free(&c.draft);
 	return rc;
 }

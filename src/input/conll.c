@@ -8,7 +8,7 @@ static bool
 find_conllu_name(struct span name, size_t *index)
 {
 	for (*index = 0; *index < COUNT_OF(conllu_columns); ++*index)
-		if (format_names_match(name, span_of(conllu_columns[*index])))
+		if (column_names_match(name, span_of(conllu_columns[*index])))
 			return true;
 	return false;
 }
@@ -17,7 +17,7 @@ int
 format_conll_column(
     const struct format *format, struct span column, size_t *index, struct error *err)
 {
-	if (format_column_number(column, index) ||
+	if (column_number(column, index) ||
 	    (format == &format_conllu && find_conllu_name(column, index)))
 		return 0;
 	error_format(err, true, "there is no column \"%.*s\"; the columns of %s are",
@@ -28,29 +28,158 @@ format_conll_column(
 	return -1;
 }
 
+/* The cells of a line, which are split at tabs, or in a line without any, at spaces. */
+struct word_cells {
+	struct span rest;
+	bool tabbed, done;
+};
+
+static struct word_cells
+word_cells(struct span line)
+{
+	return (struct word_cells){line, span_has(span_trim_end(line), '\t'), false};
+}
+
+static bool
+next_cell(struct word_cells *c, struct span *cell)
+{
+	if (!c->tabbed)
+		return (*cell = span_take_word(&c->rest)).len > 0;
+	if (c->done)
+		return false;
+	c->done = !span_has(c->rest, '\t');
+	*cell = span_take(&c->rest, '\t');
+	return true;
+}
+
+static size_t
+count_cells(struct span line)
+{
+	struct word_cells c = word_cells(span_trim_end(line));
+	struct span cell;
+	size_t count = 0;
+
+	while (next_cell(&c, &cell))
+		count++;
+	return count;
+}
+
+static bool
+starts_document(struct span line)
+{
+	return span_starts(line, span_of("-DOCSTART-"));
+}
+
+/* Find the first line that cannot be a comment, and say whether its end has come. */
+static bool
+find_first_word(struct span rest, struct span *line)
+{
+	while (rest.len > 0) {
+		bool ended = span_has(rest, '\n');
+
+		*line = span_trim_end(span_take(&rest, '\n'));
+		span_skip(line, UTF8_BOM);
+		if (line->len > 0 && line->data[0] != '#' && !starts_document(*line))
+			return ended;
+	}
+	*line = rest;
+	return false;
+}
+
+static bool
+can_open_conll(struct span opening)
+{
+	struct span line;
+
+	return find_first_word(opening, &line);
+}
+
+/* The file's first word shows what a word's line looks like. */
 static int
 open_conll(struct layout *l, struct span opening, struct error *err)
 {
-	(void)opening;
-	for (size_t i = 0; i < l->spec->column_count; i++)
-		if (format_conll_column(l->format, l->spec->columns[i], &l->indexes[i], err) < 0)
+	struct span line, first = span_of("");
+
+	for (size_t i = 0; i < l->spec->column_count; i++) {
+		l->columns[i].column = i;
+		if (format_conll_column(l->format, l->spec->columns[i], &l->columns[i].cell, err) <
+		    0)
 			return -1;
+	}
+	find_first_word(opening, &line);
+
+	struct word_cells cells = word_cells(line);
+	bool text_first = l->columns[0].cell == 0;
+
+	next_cell(&cells, &first);
+	l->tabbed = cells.tabbed;
+	l->first_cells = count_cells(line);
+	if (l->format == &format_conllu)
+		l->numbered = !text_first || l->first_cells >= COUNT_OF(conllu_columns);
+	else
+		l->numbered = !text_first &&
+		    (span_is(first, "1") || span_is(first, "0") || span_is(first, "1-2"));
+	layout_sort_columns(l);
 	return 0;
 }
 
-/* In CoNLL-U, comments, ranges (1-2) and empty nodes (1.1) are no words. */
+/* "# key = value", "# key=value", or a mark that CoNLL-U or CoNLL-2012 defines. */
 static bool
-is_word(const struct layout *l, struct span line)
+has_comment_form(struct span line)
+{
+	struct span hash = span_take_word(&line), key = span_take_word(&line);
+	struct span third = span_take_word(&line);
+
+	if (span_is(hash, "#begin") || span_is(hash, "#end"))
+		return span_is(key, "document");
+	return span_is(third, "=") || span_is(key, "newdoc") || span_is(key, "newpar") ||
+	    (third.len == 0 && key.len > 1 && span_has(key, '='));
+}
+
+/*
+ * A line that starts with # is a word, as "#" and "#tag" are, unless it cannot
+ * be one in this file.  The first two are comments by GermEval and KLUE:
+ *
+ *	#<TAB>source<TAB>date		where words start with their index
+ *	## id<TAB>sentence		there is a space in its first cell
+ *	# id 7 domain=en		it opens a sentence, and has another width
+ */
+static bool
+is_comment(const struct layout *l, struct span line, bool opens_sentence)
+{
+	struct word_cells cells = word_cells(line);
+
+	if (l->numbered)
+		return true;
+	if (cells.tabbed)
+		return span_has(span_trim(span_take(&line, '\t')), ' ');
+
+	struct span hashes = span_take_word(&cells.rest);
+
+	return has_comment_form(line) ||
+	    (opens_sentence && span_count(hashes, '#') == hashes.len && count_cells(line) > 1 &&
+		count_cells(line) != l->first_cells);
+}
+
+/* In CoNLL-U, 1-2 is a range and 1.1 an empty node. */
+static bool
+has_compound_index(struct span line)
 {
 	size_t digits = 0;
 
-	if (span_trim_end(line).len == 0)
-		return false;
-	if (l->format == &format_conll)
-		return !span_starts(line, span_of("-DOCSTART-"));
 	while (digits < line.len && ascii_is_digit(line.data[digits]))
 		digits++;
-	return digits == line.len || !ascii_is_in(line.data[digits], digits > 0 ? "-." : "#");
+	return digits > 0 && digits < line.len && ascii_is_in(line.data[digits], "-.");
+}
+
+static bool
+is_word(const struct layout *l, struct span line, bool opens_sentence)
+{
+	if (span_trim_end(line).len == 0 || starts_document(line))
+		return false;
+	if (line.data[0] == '#')
+		return !is_comment(l, line, opens_sentence);
+	return l->format != &format_conllu || !l->numbered || !has_compound_index(line);
 }
 
 /* Here u->size is where the current line starts, and u->state counts the words. */
@@ -60,7 +189,7 @@ cut_sentence(const struct layout *l, struct span rest, bool last, struct unit_cu
 	while (u->size < rest.len) {
 		struct unit_cut line = {.scanned = u->scanned};
 
-		if (!cut_line(l, span_from(rest, u->size), last, &line)) {
+		if (!cut_line_after_bom(l, span_from(rest, u->size), last, &line)) {
 			u->scanned = line.scanned;
 			return false;
 		}
@@ -72,43 +201,41 @@ cut_sentence(const struct layout *l, struct span rest, bool last, struct unit_cu
 		u->blank = u->state == 0;
 		if (span_trim_end(line.text).len == 0)
 			return true;
-		u->state += is_word(l, line.text);
+		u->state += is_word(l, line.text, u->state == 0);
 	}
 	u->text = rest;
 	u->blank = u->state == 0;
 	return last;
 }
 
-/* Columns are split at tabs, or in a line without any, at spaces. */
-static bool
-find_cell(struct span line, size_t index, struct span *cell)
-{
-	bool tabbed = span_has(span_trim_end(line), '\t'), more = true;
-
-	for (size_t i = 0; i <= index; i++) {
-		if (!more)
-			return false;
-		more = !tabbed || span_has(line, '\t');
-		*cell = tabbed ? span_take(&line, '\t') : span_take_word(&line);
-		if (!tabbed && cell->len == 0)
-			return false;
-	}
-	return true;
-}
-
 static int
 add_word(struct reader *r, struct span line, struct error *err)
 {
-	for (size_t i = 0; i < r->spec->column_count; i++) {
-		struct span cell;
+	const struct layout_column *next = r->layout->columns, *end = next + r->spec->column_count;
+	struct word_cells cells = word_cells(line);
+	struct span cell;
 
-		if (!find_cell(line, r->layout->indexes[i], &cell))
-			return error_set(err, "the line has too few columns for column %.*s: %.*s",
-			    SPAN_SHOWN(r->spec->columns[i]), SPAN_SHOWN(line));
-		if (reader_add_item(r, i, cell, err) < 0)
-			return -1;
-	}
+	for (size_t index = 0; next < end && next_cell(&cells, &cell); index++)
+		for (; next < end && next->cell == index; next++)
+			if (reader_add_item(r, next->column, cell, err) < 0)
+				return -1;
+	if (next < end)
+		return error_set(err, "the line has too few columns for column %.*s: %.*s",
+		    SPAN_SHOWN(r->spec->columns[next->column]), SPAN_SHOWN(line));
 	return 0;
+}
+
+static void
+check_word(struct reader *r, struct span line, uint32_t lines_down)
+{
+	const struct layout *l = r->layout;
+
+	if (l->first_cells > 0 &&
+	    (count_cells(line) != l->first_cells ||
+		(line.data[0] == '#' && word_cells(line).tabbed != l->tabbed)))
+		reader_suspect(r, SUSPECT_UNEVEN_WORD, lines_down);
+	if (l->numbered && has_compound_index(line))
+		reader_suspect(r, SUSPECT_RANGE_AS_WORD, lines_down);
 }
 
 static int
@@ -121,13 +248,14 @@ parse_sentence(struct reader *r, struct span rest, struct error *err)
 	for (uint32_t number = 0; rest.len > 0; number++) {
 		struct unit_cut line = {0};
 
-		cut_line(r->layout, rest, true, &line);
+		cut_line_after_bom(r->layout, rest, true, &line);
 		rest = span_from(rest, line.size);
-		if (!is_word(r->layout, line.text))
+		if (!is_word(r->layout, line.text, words == 0))
 			continue;
 		if (ARRAY_RESERVE(r->word_lines, r->word_line_cap, words + 1) < 0)
 			return error_memory(err);
 		r->word_lines[words++] = number;
+		check_word(r, line.text, number);
 		if (add_word(r, line.text, err) < 0) {
 			r->line += number;
 			return -1;
@@ -138,11 +266,15 @@ parse_sentence(struct reader *r, struct span rest, struct error *err)
 
 const struct format format_conll = {.name = "conll",
     .per_word = true,
+    .lone_cr = CR_ENDS_LINE,
+    .can_open = can_open_conll,
     .open = open_conll,
     .cut = cut_sentence,
     .parse = parse_sentence};
 const struct format format_conllu = {.name = "conllu",
     .per_word = true,
+    .lone_cr = CR_ENDS_LINE,
+    .can_open = can_open_conll,
     .open = open_conll,
     .cut = cut_sentence,
     .parse = parse_sentence};

@@ -1,11 +1,7 @@
 #include "input/format.h"
 
+#include <stdlib.h>
 #include <strings.h>
-#include <utf8proc.h>
-
-#include "token/unicode.h"
-
-#define FOLDED_MAX 256
 
 const struct format *
 format_of_path(const char *path)
@@ -24,40 +20,6 @@ format_of_path(const char *path)
 	return NULL;
 }
 
-static utf8proc_ssize_t
-fold(struct span name, int32_t folded[FOLDED_MAX])
-{
-	name.len = unicode_skip_space_back(name, name.len);
-	name = span_from(name, unicode_skip_space(name, 0));
-	if (name.len == 0 || name.len > FOLDED_MAX)
-		return -1;
-	return utf8proc_decompose((const uint8_t *)name.data, (utf8proc_ssize_t)name.len, folded,
-	    FOLDED_MAX,
-	    (utf8proc_option_t)(UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE));
-}
-
-bool
-format_names_match(struct span a, struct span b)
-{
-	int32_t x[FOLDED_MAX], y[FOLDED_MAX];
-	utf8proc_ssize_t len = fold(a, x);
-
-	return span_equal(a, b) ||
-	    (len > 0 && len <= FOLDED_MAX && fold(b, y) == len &&
-		memcmp(x, y, (size_t)len * sizeof(x[0])) == 0);
-}
-
-bool
-format_column_number(struct span column, size_t *index)
-{
-	uint64_t number;
-
-	if (!span_number(column, INT32_MAX, &number) || number == 0)
-		return false;
-	*index = (size_t)number - 1;
-	return true;
-}
-
 void
 format_describe_invalid(const struct input_spec *spec, struct error *err)
 {
@@ -72,4 +34,45 @@ format_describe_too_long(const struct input_spec *spec, struct error *err)
 {
 	error_format(err, false, "the record is longer than %zu bytes%s; see --max-record-bytes",
 	    spec->max_record, spec->format == &format_csv ? ", or a quote is never closed" : "");
+}
+
+int
+input_spec_index(struct input_spec *spec)
+{
+	for (size_t column = 0; column < spec->column_count; column++) {
+		struct span name = spec->columns[column], none = span_from(name, name.len);
+		struct folded_name room;
+
+		if (column_index_add(&spec->exact, name, column, none) < 0 ||
+		    column_index_add(&spec->folded, column_fold(name, &room), column, none) < 0)
+			return -1;
+		for (size_t dot = 0; dot + 1 < name.len; dot++)
+			if (name.data[dot] == '.' &&
+			    column_index_add(&spec->exact, span_slice(name, 0, dot), column,
+				span_from(name, dot + 1)) < 0)
+				return -1;
+	}
+	return 0;
+}
+
+void
+input_spec_free(struct input_spec *spec)
+{
+	column_index_free(&spec->exact);
+	column_index_free(&spec->folded);
+	free(spec->columns);
+}
+
+static int
+by_cell(const void *a, const void *b)
+{
+	const struct layout_column *x = a, *y = b;
+
+	return (x->cell > y->cell) - (x->cell < y->cell);
+}
+
+void
+layout_sort_columns(struct layout *l)
+{
+	qsort(l->columns, l->spec->column_count, sizeof(l->columns[0]), by_cell);
 }

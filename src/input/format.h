@@ -4,6 +4,8 @@
 
 #include "base/buf.h"
 #include "base/record.h"
+#include "base/utf8.h"
+#include "input/columns.h"
 #include "token/kernel.h"
 
 /* The input options. */
@@ -21,6 +23,7 @@ struct input_spec {
 	struct span *columns;
 	size_t column_count, text_count, kept_count;
 	bool has_label, has_answer;
+	struct column_index exact, folded; /* filled by input_spec_index */
 
 	char separator; /* of CSV; 0 to find it out */
 	bool header;    /* a table has one */
@@ -41,11 +44,23 @@ struct layout {
 	const struct format *format;
 	char line_end;
 	struct dialect dialect;
-	size_t width;           /* cells beyond this many must be empty; 0 for no limit */
-	bool guessed;           /* the separator could have been another */
-	bool in_array;          /* the JSON is one array, not lines */
+	size_t width; /* cells beyond this many must be empty; 0 for no limit */
+	bool guessed; /* the separator could have been another */
+
+	/* The first row or word: its cells, and how many reach to the last that is not empty. */
+	size_t first_cells, first_filled;
+	struct strset header; /* its names, folded */
+	size_t longest_name;  /* in bytes */
+
+	bool in_array; /* the JSON is one array, not lines */
+	bool tabbed,
+	    numbered; /* CoNLL's words have tabs between their cells; start with an index */
 	struct layout *earlier; /* the previous file's */
-	size_t indexes[];       /* where each of the spec's columns is, from 0 */
+
+	/* Which cell holds each of the spec's columns, both from 0, in the order of the cells. */
+	struct layout_column {
+		size_t cell, column;
+	} columns[];
 };
 
 /* The bytes of one record, or of something that stands between records. */
@@ -78,6 +93,12 @@ struct format {
 	bool tabular;  /* empty rows are skipped, and counted in a note */
 	bool per_word; /* a column has a value for each word */
 
+	/* What a CR without an LF is.  CSV's cut sees to it, since there quotes decide. */
+	enum { CR_IS_TEXT, CR_ENDS_LINE, CR_AS_FIRST_LINE_SAYS, CR_ENDS_UNQUOTED } lone_cr;
+
+	/* If set: whether these first bytes are enough for `open`.  By default one line is. */
+	bool (*can_open)(struct span opening);
+
 	/* If set: prepare the layout from the file's first bytes. */
 	int (*open)(struct layout *l, struct span opening, struct error *err);
 
@@ -108,13 +129,14 @@ input_format_of(const struct input_spec *spec, const char *path)
 	return spec->format != NULL ? spec->format : format_of_path(path);
 }
 
-/* Whether two names are the same but for case, normal form and outer spaces. */
-bool format_names_match(struct span a, struct span b);
+/* Call once the columns are listed.  Fails only for want of memory. */
+int input_spec_index(struct input_spec *spec);
+void input_spec_free(struct input_spec *spec);
 
-/* A column's index from 0, if it is given as a number from 1. */
-bool format_column_number(struct span column, size_t *index);
+/* Call once every column has its cell. */
+void layout_sort_columns(struct layout *l);
 
-/* The same for CoNLL, whose columns are known before any file is read. */
+/* A column's cell in CoNLL, where that is known before any file is read. */
 int format_conll_column(
     const struct format *format, struct span column, size_t *index, struct error *err);
 
@@ -136,6 +158,16 @@ cut_line(const struct layout *l, struct span rest, bool last, struct unit_cut *u
 	if (end < rest.len && end > 0 && l->line_end == '\n' && rest.data[end - 1] == '\r')
 		end--;
 	u->text = span_slice(rest, 0, end);
+	return true;
+}
+
+/* The same without the BOM that starts a line where cat has joined two files. */
+static inline bool
+cut_line_after_bom(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+{
+	if (!cut_line(l, rest, last, u))
+		return false;
+	span_skip(&u->text, UTF8_BOM);
 	return true;
 }
 

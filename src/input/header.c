@@ -1,7 +1,22 @@
 #include "input/header.h"
 
+#include <stdlib.h>
+
 #include "base/utf8.h"
 #include "input/cells.h"
+
+/* The cells of a row that could be one of the wanted columns. */
+struct sighting {
+	size_t exact, loose; /* how many have its spelling, and how many match it */
+	size_t cell;
+};
+
+/* A row that may be the header. */
+struct candidate {
+	struct layout *layout;
+	struct span row;
+	struct sighting *sightings; /* for each column, from the latest trial */
+};
 
 /* What one row looks like with one separator. */
 struct trial {
@@ -28,49 +43,57 @@ is_spaced(struct dialect dialect, struct span row, bool header)
 	return dialect.quotes && dialect.separator != ' ' && spaced >= (header || quoted ? 1 : 2);
 }
 
-/* Count the cells with this name, and note where.  Exact spellings come first. */
-static size_t
-find_name(struct dialect dialect, struct span row, struct span name, size_t *index)
+/* Note which columns a cell names.  An exact spelling wins over a loose one. */
+static void
+match_cell(const struct candidate *h, struct span text, size_t cell)
 {
-	size_t exact = 0, loose = 0;
+	const struct input_spec *spec = h->layout->spec;
+	struct folded_name room;
 
-	for (struct cells c = {dialect, row}; cells_next(&c);) {
-		bool same = span_equal(span_trim(c.text), name);
+	for (const struct column_match *m =
+		 column_index_find(&spec->folded, column_fold(text, &room));
+	     m != NULL; m = column_index_next(&spec->folded, m)) {
+		struct sighting *s = &h->sightings[m->column];
+		bool exact = span_equal(span_trim(text), spec->columns[m->column]);
 
-		if (same || (exact == 0 && format_names_match(c.text, name)))
-			*index = c.count - 1;
-		exact += same;
-		loose += format_names_match(c.text, name);
+		if (exact || s->exact == 0)
+			s->cell = cell;
+		s->exact += exact;
+		s->loose++;
 	}
-	return exact > 0 ? exact : loose;
 }
 
 /* How many cells could be the column: by name if names are in use, else by number. */
 static size_t
-find_column(struct layout *l, const struct trial *t, struct span row, size_t column)
+find_column(const struct candidate *h, const struct trial *t, size_t column)
 {
-	struct span name = l->spec->columns[column];
-	size_t *index = &l->indexes[column];
-	size_t count = l->spec->by_name ? find_name(t->dialect, row, name, index) : 0;
+	struct sighting *s = &h->sightings[column];
 
-	return count > 0 ? count : format_column_number(name, index) && *index < t->cells;
+	if (s->loose > 0)
+		return s->exact > 0 ? s->exact : s->loose;
+	return column_number(h->layout->spec->columns[column], &s->cell) && s->cell < t->cells;
 }
 
 static struct trial
-try_separator(struct layout *l, char separator, struct span row)
+try_dialect(const struct candidate *h, char separator, bool quotes)
 {
-	struct trial t = {.dialect = {separator, l->dialect.quotes, false}};
+	const struct input_spec *spec = h->layout->spec;
+	struct trial t = {.dialect = {separator, quotes, false}};
 
-	t.dialect.spaced = is_spaced(t.dialect, row, l->spec->header);
+	t.dialect.spaced = is_spaced(t.dialect, h->row, spec->header);
+	memset(h->sightings, 0, spec->column_count * sizeof(*h->sightings));
 
-	struct cells c = {t.dialect, row};
+	struct cells c = {t.dialect, h->row};
 
-	while (cells_next(&c))
+	while (cells_next(&c)) {
 		if (span_trim(c.text).len > 0)
 			t.filled = c.count;
+		if (spec->by_name)
+			match_cell(h, c.text, c.count - 1);
+	}
 	t.cells = c.problem == NULL ? c.count : 0;
-	for (size_t i = 0; i < l->spec->column_count; i++)
-		t.found += find_column(l, &t, row, i) > 0;
+	for (size_t i = 0; i < spec->column_count; i++)
+		t.found += find_column(h, &t, i) > 0;
 	return t;
 }
 
@@ -79,15 +102,16 @@ try_separator(struct layout *l, char separator, struct span row)
  * the one that makes most cells; with numbers, the first that makes several.
  */
 static struct trial
-best_trial(struct layout *l, struct span row)
+best_trial(const struct candidate *h)
 {
+	struct layout *l = h->layout;
 	char known[] = {l->dialect.separator, '\0'};
 	const char *separators = known[0] != '\0' ? known : CSV_SEPARATORS;
-	struct trial best = try_separator(l, *separators, row);
+	struct trial best = try_dialect(h, *separators, l->dialect.quotes);
 
 	l->guessed = false;
 	while (*++separators != '\0') {
-		struct trial t = try_separator(l, *separators, row);
+		struct trial t = try_dialect(h, *separators, l->dialect.quotes);
 		bool rival = t.found == best.found && t.cells > 1;
 
 		if (t.found > best.found ||
@@ -96,31 +120,34 @@ best_trial(struct layout *l, struct span row)
 		else if (rival && !l->spec->by_name)
 			l->guessed = true;
 	}
-	return best;
+	/* Again, to leave its sightings. */
+	return try_dialect(h, best.dialect.separator, l->dialect.quotes);
 }
 
+/* This replaces the sightings. */
 static bool
-has_name_as_csv(struct span row, struct span name)
+has_column_as_csv(const struct candidate *h, size_t column)
 {
-	size_t index;
-
-	for (const char *separator = CSV_SEPARATORS; *separator != '\0'; separator++)
-		if (find_name((struct dialect){*separator, true, false}, row, name, &index) > 0)
+	for (const char *separator = CSV_SEPARATORS; *separator != '\0'; separator++) {
+		try_dialect(h, *separator, true);
+		if (h->sightings[column].loose > 0)
 			return true;
+	}
 	return false;
 }
 
 static void
-describe_lack(struct layout *l, const struct trial *t, struct span row, struct error *err)
+describe_lack(const struct candidate *h, const struct trial *t, struct error *err)
 {
+	const struct layout *l = h->layout;
 	size_t column = 0;
 
-	while (column + 1 < l->spec->column_count && find_column(l, t, row, column) > 0)
+	while (column + 1 < l->spec->column_count && find_column(h, t, column) > 0)
 		column++;
 	error_format(err, false, "there is no column \"%.*s\"; the columns are",
 	    SPAN_SHOWN(l->spec->columns[column]));
 
-	struct cells c = {t->dialect, row};
+	struct cells c = {t->dialect, h->row};
 
 	while (cells_next(&c))
 		error_append(err, "%s \"%.*s\"", c.count > 1 ? "," : "", SPAN_SHOWN(c.text));
@@ -128,13 +155,13 @@ describe_lack(struct layout *l, const struct trial *t, struct span row, struct e
 		error_format(err, false, "%s", c.problem);
 	else if (c.count == 1 && l->dialect.quotes)
 		error_append(err, " (-d names the separator)");
-	else if (!l->dialect.quotes && has_name_as_csv(row, l->spec->columns[column]))
+	else if (!l->dialect.quotes && has_column_as_csv(h, column))
 		error_append(err, " (tsv has only tabs and no quoting; use -i csv)");
 }
 
 static enum head
-skip_title(struct layout *l, struct head_search *search, const struct trial *t, struct span row,
-    uint64_t line)
+skip_title(
+    const struct candidate *h, struct head_search *search, const struct trial *t, uint64_t line)
 {
 	/* A header has some of the names, or at least is the first row of several cells. */
 	size_t score = 1 + 2 * t->found + (t->filled > 1);
@@ -142,31 +169,53 @@ skip_title(struct layout *l, struct head_search *search, const struct trial *t, 
 	if (score > search->best_score) {
 		search->best_score = score;
 		search->best_line = line;
-		describe_lack(l, t, row, &search->best);
+		describe_lack(h, t, &search->best);
 	}
 	search->titles++;
 	return HEAD_SKIPPED;
 }
 
-static enum head
-settle(struct layout *l, const struct trial *t, struct span row, struct error *err)
+/* Keep the header's names, to know it if it comes again. */
+static int
+remember_names(struct layout *l, struct span row, struct error *err)
 {
+	for (struct cells c = {l->dialect, row}; cells_next(&c);) {
+		struct folded_name room;
+
+		if (span_trim(c.text).len > 0 &&
+		    strset_add(&l->header, column_fold(c.text, &room)) < 0)
+			return error_memory(err);
+		l->longest_name = max_size(l->longest_name, c.text.len + strlen(" "));
+	}
+	return 0;
+}
+
+static enum head
+settle(const struct candidate *h, const struct trial *t, struct error *err)
+{
+	struct layout *l = h->layout;
 	const struct input_spec *spec = l->spec;
 
 	l->dialect = t->dialect;
+	l->first_cells = t->cells;
+	l->first_filled = t->filled;
 	/* Without a header, only a steady width bears a guess out. */
-	l->width = spec->header ? t->filled : l->guessed ? t->cells : 0;
+	l->width = spec->header || l->guessed ? t->cells : 0;
 	for (size_t i = 0; i < spec->column_count; i++) {
-		if (find_column(l, t, row, i) > 1) {
+		if (find_column(h, t, i) > 1) {
 			error_format(err, false,
-			    "several columns are named \"%.*s\"; give its number",
+			    "several columns are named \"%.*s\"; give its number, with --header",
 			    SPAN_SHOWN(spec->columns[i]));
 			return HEAD_FAILED;
 		}
+		l->columns[i] = (struct layout_column){h->sightings[i].cell, i};
 		if (l->width > 0)
-			l->width = max_size(l->width, l->indexes[i] + 1);
+			l->width = max_size(l->width, l->columns[i].cell + 1);
 	}
-	return spec->header ? HEAD_HEADER : HEAD_RECORD;
+	layout_sort_columns(l);
+	if (!spec->header)
+		return HEAD_RECORD;
+	return remember_names(l, h->row, err) < 0 ? HEAD_FAILED : HEAD_HEADER;
 }
 
 /* Excel's own way to name the separator. */
@@ -189,16 +238,16 @@ take_sep_line(struct layout *l, struct head_search *search, struct span row)
 }
 
 static enum head
-judge_valid(
-    struct layout *l, struct head_search *search, struct span row, uint64_t line, struct error *err)
+judge_valid(const struct candidate *h, struct head_search *search, uint64_t line, struct error *err)
 {
-	struct trial t = best_trial(l, row);
-	/* With numbers alone, a title shows by having one cell of several filled. */
-	bool title = !l->spec->by_name && t.cells > 1 && t.filled == 1;
+	const struct input_spec *spec = h->layout->spec;
+	struct trial t = best_trial(h);
+	/* With numbers alone, a title shows by filling one cell, and not the text's. */
+	bool title = !spec->by_name && t.filled == 1 && h->sightings[0].cell > 0;
 
-	if (l->spec->header && (t.found < l->spec->column_count || title))
-		return skip_title(l, search, &t, row, line);
-	return settle(l, &t, row, err);
+	if (spec->header && (t.found < spec->column_count || title))
+		return skip_title(h, search, &t, line);
+	return settle(h, &t, err);
 }
 
 enum head
@@ -215,8 +264,14 @@ header_judge(
 		return HEAD_FAILED;
 	}
 	utf8_repair(&repaired, row);
+
+	struct candidate h = {
+	    l, buf_span(&repaired), calloc(l->spec->column_count, sizeof(*h.sightings))};
+
+	repaired.failed |= h.sightings == NULL;
 	if (buf_check(&repaired, err) == 0)
-		head = judge_valid(l, search, buf_span(&repaired), line, err);
+		head = judge_valid(&h, search, line, err);
+	free(h.sightings);
 	buf_free(&repaired);
 	return head;
 }

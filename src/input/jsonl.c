@@ -7,13 +7,34 @@
 /* In an array, u->state is the depth times ONE_LEVEL, plus these. */
 enum { IN_STRING = 1, ESCAPED = 2, ONE_LEVEL = 4 };
 
+#define FLATTEN_IT "flatten it with jq -c, as `man wptok-recipes` shows for SQuAD"
+
 static const struct span absent = {"", 0};
+
+static struct span
+skip_space(struct span s)
+{
+	while (s.len > 0 && ascii_is_space(s.data[0]))
+		s = span_from(s, 1);
+	return s;
+}
+
+/* After a lone brace, the next byte tells an indented document from a broken line. */
+static bool
+can_open_jsonl(struct span opening)
+{
+	opening = skip_space(opening);
+	return span_has(opening, '\n') && !span_is(opening, "{\n");
+}
 
 static int
 open_jsonl(struct layout *l, struct span opening, struct error *err)
 {
-	(void)err;
-	l->in_array = span_starts(span_trim(opening), span_of("["));
+	opening = skip_space(opening);
+	l->in_array = span_starts(opening, span_of("["));
+	if (span_skip(&opening, "{\n") && opening.len > 0 && ascii_is_in(opening.data[0], " \t"))
+		return error_set(err,
+		    "this is an indented JSON document, not a record on each line; " FLATTEN_IT);
 	return 0;
 }
 
@@ -59,9 +80,8 @@ cut_jsonl(const struct layout *l, struct span rest, bool last, struct unit_cut *
 {
 	if (l->in_array)
 		return cut_element(l, rest, last, u);
-	if (!cut_line(l, rest, last, u))
+	if (!cut_line_after_bom(l, rest, last, u))
 		return false;
-	span_skip(&u->text, UTF8_BOM); /* from files that were joined with cat */
 	u->blank = span_trim_end(u->text).len == 0;
 	return true;
 }
@@ -87,7 +107,7 @@ find_member(struct reader *r, struct span object, struct span name)
 
 			if (span_equal(key_text(r, key), name))
 				exact = value;
-			else if (format_names_match(key_text(r, key), name))
+			else if (column_names_match(key_text(r, key), name))
 				loose = value;
 		}
 	return exact.len > 0 ? exact : loose;
@@ -109,43 +129,84 @@ follow(struct reader *r, struct span value, struct span path)
 	return value;
 }
 
-/* The one pass that checks the object also finds the columns spelled exactly. */
+/*
+ * The one pass that checks the object also finds the columns spelled exactly.
+ * Until a cell is filled, its text is the path that is still to be followed.
+ */
 static void
 pick_members(struct reader *r, struct json *j)
 {
+	const struct column_index *index = &r->spec->exact;
 	struct span key;
 
 	while (json_member(j, &key)) {
-		struct span name = key_text(r, key), value = json_value(j);
+		const struct column_match *m = column_index_find(index, key_text(r, key));
+		struct span value = json_value(j);
 
-		for (size_t i = 0; i < r->spec->column_count; i++) {
-			struct span path = r->spec->columns[i];
-			struct cell *cell = &r->cells[i];
+		for (; m != NULL; m = column_index_next(index, m)) {
+			struct cell *cell = &r->cells[m->column];
 
-			if (!span_starts(path, name))
-				continue;
-			/* Until the cell is filled, its text is the path still to follow. */
-			if (path.len == name.len)
-				*cell = (struct cell){.json = value};
-			else if (path.data[name.len] == '.' &&
-			    (cell->json.len == 0 || cell->text.len > 0))
-				*cell = (struct cell){
-				    .json = value, .text = span_from(path, name.len + 1)};
+			if (m->path.len == 0 || cell->json.len == 0 || cell->text.len > 0)
+				*cell = (struct cell){.json = value, .text = m->path};
 		}
 	}
+}
+
+/* Give the columns that are still missing the members that match them loosely. */
+static void
+pick_loose_members(struct reader *r, struct span object)
+{
+	const struct column_index *index = &r->spec->folded;
+	struct json j = json_open(object);
+	struct span key;
+
+	for (json_enter(&j, JSON_OBJECT); json_member(&j, &key);) {
+		struct folded_name room;
+		const struct column_match *m =
+		    column_index_find(index, column_fold(key_text(r, key), &room));
+		struct span value = json_value(&j);
+
+		for (; m != NULL; m = column_index_next(index, m))
+			if (r->cells[m->column].kind == CELL_NULL)
+				r->cells[m->column].json = value;
+	}
+}
+
+/* Leave each column's value in its cell's `json`, or leave that empty. */
+static void
+find_values(struct reader *r, struct span object)
+{
+	bool missing = false;
+
+	for (struct cell *cell = r->cells; cell < r->cells + r->spec->column_count; cell++) {
+		cell->json = follow(r, cell->json, cell->text);
+		cell->kind = cell->json.len == 0 ? CELL_NULL : CELL_OTHER;
+		missing |= cell->json.len == 0;
+	}
+	if (!missing)
+		return;
+	pick_loose_members(r, object);
+	for (size_t i = 0; i < r->spec->column_count; i++)
+		if (r->cells[i].json.len == 0 && span_has(r->spec->columns[i], '.'))
+			r->cells[i].json = follow(r, object, r->spec->columns[i]);
 }
 
 static int
 missing_key(struct reader *r, struct span object, size_t column, struct error *err)
 {
 	struct json j = json_open(object);
-	struct span key;
+	struct span key, value;
+	bool nested = false;
 
 	error_format(err, false, "there is no key \"%.*s\"; the keys are",
 	    SPAN_SHOWN(r->spec->columns[column]));
 	json_enter(&j, JSON_OBJECT);
-	for (size_t i = 0; json_member(&j, &key) && json_value(&j).len > 0; i++)
+	for (size_t i = 0; json_member(&j, &key) && (value = json_value(&j)).len > 0; i++) {
 		error_append(err, "%s %.*s", i > 0 ? "," : "", SPAN_SHOWN(key));
+		nested |= json_type(json_index(value, 0)) == JSON_OBJECT;
+	}
+	if (nested && r->record.index == 0)
+		error_append(err, "; if the records lie deeper, " FLATTEN_IT);
 	return -1;
 }
 
@@ -187,15 +248,16 @@ static int
 fill_cell(struct reader *r, struct span object, size_t column, struct error *err)
 {
 	struct cell *cell = &r->cells[column];
-	struct span name = r->spec->columns[column], value = follow(r, cell->json, cell->text);
+	struct span name = r->spec->columns[column], value = cell->json;
 	int rc = 0;
 
-	if (value.len == 0 && (value = find_member(r, object, name)).len == 0)
-		value = follow(r, object, name);
-	if (buf_check(&r->scratch, err) < 0)
-		return -1;
-	if (value.len == 0)
+	if (value.len == 0 && (r->record.answer == NULL || cell < r->record.answer))
 		return missing_key(r, object, column, err);
+	if (value.len == 0) {
+		if (cell > r->record.answer)
+			reader_suspect(r, SUSPECT_NO_ANSWER, 0);
+		value = span_of("null");
+	}
 	*cell = (struct cell){json_type(value) == JSON_NULL ? CELL_NULL : CELL_OTHER, value};
 	if (json_type(value) == JSON_STRING) {
 		cell->kind = CELL_TEXT;
@@ -252,11 +314,19 @@ parse_object(struct reader *r, struct span unit, struct error *err)
 			"; each object must be on one line, as jq -c prints it" :
 			"");
 	}
+	find_values(r, unit);
+	if (buf_check(&r->scratch, err) < 0)
+		return -1;
 	for (size_t i = 0; i < r->spec->column_count; i++)
 		if (fill_cell(r, unit, i, err) < 0)
 			return -1;
 	return 0;
 }
 
-const struct format format_jsonl = {
-    .name = "jsonl", .tabular = true, .open = open_jsonl, .cut = cut_jsonl, .parse = parse_object};
+const struct format format_jsonl = {.name = "jsonl",
+    .tabular = true,
+    .lone_cr = CR_ENDS_LINE,
+    .can_open = can_open_jsonl,
+    .open = open_jsonl,
+    .cut = cut_jsonl,
+    .parse = parse_object};

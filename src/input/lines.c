@@ -4,12 +4,15 @@
 static int
 parse_line(struct reader *r, struct span line, struct error *err)
 {
+	if (r->layout->format == &format_lines && span_starts(line, span_of(UTF8_BOM)))
+		reader_suspect(r, SUSPECT_BOM, 0);
 	if (r->spec->text_count == 1) {
 		r->cells[0] = (struct cell){.text = line};
 		return 0;
 	}
 	if (!span_has(line, '\t'))
 		return error_set(err, "no tab between the two texts that --pair expects");
+	reader_check_quoting(r, line);
 	r->cells[0] = (struct cell){.text = span_take(&line, '\t')};
 	r->cells[1] = (struct cell){.text = line};
 	if (span_has(line, '\t'))

@@ -37,8 +37,9 @@ recoder_start(struct recoder *r, const char *encoding, struct error *err)
 	r->converter = iconv_open("UTF-8", encoding);
 	r->open = opened(r->converter);
 	if (!r->open && errno == EINVAL)
-		return error_usage(
-		    err, "unknown --encoding \"%s\"; `iconv -l` lists the names", encoding);
+		return error_usage(err,
+		    "unknown --encoding \"%s\"; `iconv -l` lists the names, such as latin1, cp1252 and utf-16",
+		    encoding);
 	if (!r->open || measure_code_unit(r, encoding) < 0)
 		return error_system(err, "iconv");
 	return 0;
@@ -60,6 +61,28 @@ convert_some(struct recoder *r, char **in, size_t *in_left, struct buf *out)
 	return result == (size_t)-1 ? errno : 0;
 }
 
+/*
+ * Mark an error, and step past it.  Some converters have already done so, as
+ * glibc's CP949 does for an unassigned pair.  Skipping again could take a line
+ * end, so a code unit is skipped only if the converter has made no progress.
+ */
+static void
+pass_error(struct recoder *r, bool progressed, char **in, size_t *left, struct buf *out)
+{
+	size_t skip = progressed ? 0 : min_size(r->code_unit, *left);
+
+	if (progressed || !r->marked)
+		buf_add_char(out, INVALID_BYTE);
+	r->marked = progressed;
+	/* In UTF-7 and ISO 2022, the line end itself is the error if a shift is left open. */
+	if (skip == 1 && ascii_is_in(**in, "\r\n")) {
+		buf_add_char(out, **in);
+		(void)iconv(r->converter, NULL, NULL, NULL, NULL);
+	}
+	*in += skip;
+	*left -= skip;
+}
+
 void
 recoder_convert(struct recoder *r, struct span bytes, bool last, struct buf *out)
 {
@@ -70,17 +93,14 @@ recoder_convert(struct recoder *r, struct span bytes, bool last, struct buf *out
 	size_t left = r->held.len;
 
 	while (left > 0 && !out->failed) {
+		size_t before = left;
 		int problem = convert_some(r, &in, &left, out);
 
+		r->marked &= left == before;
 		if (problem == EINVAL && !last)
 			break;
-		if (problem != 0 && problem != E2BIG) {
-			size_t skip = problem == EINVAL ? left : min_size(r->code_unit, left);
-
-			buf_add_char(out, INVALID_BYTE);
-			in += skip;
-			left -= skip;
-		}
+		if (problem != 0 && problem != E2BIG)
+			pass_error(r, left < before, &in, &left, out);
 	}
 	if (left > 0)
 		memmove(r->held.data, in, left);
@@ -96,5 +116,5 @@ recoder_free(struct recoder *r)
 	if (r->open)
 		(void)iconv_close(r->converter);
 	buf_free(&r->held);
-	r->open = false;
+	r->open = r->marked = false;
 }

@@ -11,6 +11,7 @@ struct recoder {
 	bool open;
 	iconv_t converter;
 	size_t code_unit; /* in bytes */
+	bool marked;      /* the error at the next byte has been marked already */
 	struct buf held;  /* a character that the block's end cut short */
 };
 

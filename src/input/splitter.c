@@ -16,7 +16,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 {
 	const struct input_spec *spec = s->spec;
 	struct layout *layout =
-	    calloc(1, sizeof(*layout) + spec->column_count * sizeof(layout->indexes[0]));
+	    calloc(1, sizeof(*layout) + spec->column_count * sizeof(layout->columns[0]));
 
 	if (layout == NULL)
 		return error_memory(err);
@@ -30,12 +30,28 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	s->empty_rows = 0;
 	s->search = (struct head_search){0};
 	s->unit = (struct unit_cut){0};
+	s->magic_len = 0;
+	s->after_cr = false;
+	s->line_ends = (struct line_ends){layout->format->lone_cr == CR_AS_FIRST_LINE_SAYS};
 	return spec->encoding != NULL ? recoder_start(&s->recoder, spec->encoding, err) : 0;
+}
+
+/* Look at the file's first bytes before any conversion can make text of them. */
+static int
+refuse_binary(struct splitter *s, struct batch *b)
+{
+	size_t more = min_size(batch_input(b).len, MAGIC_BYTES - s->magic_len);
+
+	memcpy(s->magic + s->magic_len, batch_input(b).data, more);
+	s->magic_len += more;
+	if (more > 0 && magic_refuse_binary((struct span){s->magic, s->magic_len}, &b->err) < 0)
+		return error_locate(&b->err, b->file, 0);
+	return 0;
 }
 
 /* Put the carry in front of the batch's bytes, as UTF-8. */
 static int
-join(struct splitter *s, struct batch *b)
+prepend_carry(struct splitter *s, struct batch *b)
 {
 	if (s->spec->encoding != NULL) {
 		recoder_convert(&s->recoder, batch_input(b), b->ends_file, &s->carry);
@@ -49,6 +65,23 @@ join(struct splitter *s, struct batch *b)
 	}
 	buf_swap(&s->carry, &b->in);
 	s->carry.len = b->start = 0;
+	return buf_check(&b->in, &b->err);
+}
+
+static int
+join(struct splitter *s, struct batch *b)
+{
+	const struct format *format = s->layout->format;
+	size_t carried = s->carry.len;
+
+	if (refuse_binary(s, b) < 0 || prepend_carry(s, b) < 0)
+		return -1;
+	if (format->lone_cr == CR_ENDS_LINE || format->lone_cr == CR_AS_FIRST_LINE_SAYS)
+		line_ends_rewrite(&s->line_ends, &b->in, b->start + carried, b->ends_file);
+	if (s->after_cr && batch_input(b).len > 0) {
+		b->start += batch_input(b).data[0] == '\n';
+		s->after_cr = false;
+	}
 	return buf_check(&b->in, &b->err);
 }
 
@@ -77,49 +110,46 @@ looks_like_utf16(struct span line)
 }
 
 static bool
-ends_lines_in_cr(struct span opening)
-{
-	return !span_has(opening, '\n') && span_has(span_trim(opening), '\r');
-}
-
-/* Whether the opening reaches past the first line that has anything on it. */
-static bool
 opening_suffices(const struct layout *l, struct span opening)
 {
-	if (l->format == &format_jsonl) {
-		span_skip(&opening, UTF8_BOM);
-		while (opening.len > 0 && ascii_is_space(opening.data[0]))
-			opening = span_from(opening, 1);
-	}
-	return span_has(opening, l->line_end);
+	span_skip(&opening, UTF8_BOM);
+	if (l->format->can_open != NULL)
+		return l->format->can_open(opening);
+	return span_has(opening, l->line_end) ||
+	    (l->format->lone_cr == CR_ENDS_UNQUOTED && span_has(opening, '\r'));
+}
+
+static int
+refuse_wide(const struct splitter *s, struct span opening, struct error *err)
+{
+	struct span line = {opening.data, span_find(opening, s->layout->line_end)};
+	const char *encoding = magic_wide_encoding((struct span){s->magic, s->magic_len});
+
+	if (s->layout->format->lone_cr != CR_IS_TEXT)
+		line.len = span_find(line, '\r');
+	if (encoding == NULL && looks_like_utf16(line))
+		encoding = line.data[0] == '\0' ? "utf-16be" : "utf-16le";
+	if (encoding == NULL || s->spec->encoding_named)
+		return 0;
+	return error_set(err,
+	    "this looks like UTF-16 or UTF-32; name it with --encoding, as in --encoding %s",
+	    encoding);
 }
 
 /* Judge a file by its opening, if enough of that has arrived. */
 static int
 read_opening(struct splitter *s, struct batch *b)
 {
+	const struct format *format = s->layout->format;
 	struct span opening = batch_input(b);
 
 	opening.len = min_size(opening.len, OPENING_BYTES);
-
-	struct span line = {opening.data, span_find(opening, s->layout->line_end)};
-
 	if (!opening_suffices(s->layout, opening) && opening.len < OPENING_BYTES && !b->ends_file)
 		return 0;
-	if (!s->spec->encoding_named && (utf8_has_wide_bom(opening) || looks_like_utf16(line)))
-		return error_set(&b->err,
-		    "this looks like UTF-16 or UTF-32; name it with --encoding, "
-		    "as in --encoding %s",
-		    utf8_has_wide_bom(opening) ? "utf-16" :
-			line.data[0] == '\0'   ? "utf-16be" :
-						 "utf-16le");
+	if (refuse_wide(s, opening, &b->err) < 0)
+		return -1;
 	if (span_skip(&opening, UTF8_BOM))
 		b->start += strlen(UTF8_BOM);
-
-	const struct format *format = s->layout->format;
-
-	if (format != &format_lines && format != &format_files && ends_lines_in_cr(opening))
-		s->layout->line_end = '\r';
 	s->stage = format->head != NULL ? AT_HEAD : AT_RECORDS;
 	return format->open != NULL ? format->open(s->layout, opening, &b->err) : 0;
 }
@@ -158,7 +188,10 @@ pass_unit(struct splitter *s)
 static bool
 cut_unit(struct splitter *s, struct span rest, bool last)
 {
-	return rest.len > 0 && s->layout->format->cut(s->layout, rest, last, &s->unit);
+	if (rest.len == 0 || !s->layout->format->cut(s->layout, rest, last, &s->unit))
+		return false;
+	s->after_cr = s->unit.size == rest.len && rest.data[rest.len - 1] == '\r';
+	return true;
 }
 
 static size_t
@@ -227,19 +260,6 @@ note_file(struct splitter *s, const char *file)
 		buf_printf(&s->notes, "%" PRIu64 " empty row%s\n", empty, empty > 1 ? "s" : "");
 }
 
-static void
-note_lone_cr(struct splitter *s, const struct batch *b)
-{
-	struct span data = batch_input(b);
-
-	if (b->ends_file && s->line == 1 && s->layout->line_end == '\n' && !span_has(data, '\n') &&
-	    span_has(data, '\r'))
-		buf_printf(&s->notes,
-		    "%s: lines that end in CR alone are read as one record; "
-		    "convert them with tr '\\r' '\\n'\n",
-		    b->file);
-}
-
 /* Set *len to the size of the whole records at the start of the batch. */
 static int
 find_records(struct splitter *s, struct batch *b, size_t *len)
@@ -253,12 +273,10 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 	if (buf_check(&b->in, &b->err) < 0)
 		return -1;
 	b->line = s->line;
-	if (s->stage == AT_RECORDS && s->layout->format == &format_lines) {
-		note_lone_cr(s, b);
+	if (s->stage == AT_RECORDS && s->layout->format == &format_lines)
 		*len = whole_lines(s, batch_input(b), b->ends_file);
-	} else if (s->stage == AT_RECORDS) {
+	else if (s->stage == AT_RECORDS)
 		*len = whole_units(s, batch_input(b), b->ends_file);
-	}
 	if (b->ends_file)
 		note_file(s, b->file);
 	/*
@@ -297,6 +315,7 @@ splitter_free(struct splitter *s)
 		struct layout *layout = s->layout;
 
 		s->layout = layout->earlier;
+		strset_free(&layout->header);
 		free(layout);
 	}
 	buf_free(&s->notes);

@@ -3,7 +3,9 @@
 #define INPUT_SPLITTER_H
 
 #include "base/batch.h"
+#include "base/magic.h"
 #include "input/format.h"
+#include "input/line_ends.h"
 #include "input/recode.h"
 
 /* Zero it and set `spec` before use. */
@@ -20,7 +22,11 @@ struct splitter {
 	uint64_t line;
 	struct buf carry; /* the bytes of the unfinished unit */
 	struct unit_cut unit;
+	bool after_cr; /* the last unit ended in CR, so an LF that comes next belongs to it */
+	char magic[MAGIC_BYTES]; /* the file's first bytes, as they were read */
+	size_t magic_len;
 	struct recoder recoder;
+	struct line_ends line_ends;
 };
 
 /*

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/magic.h"
 #include "base/utf8.h"
 #include "token/kernel.h"
 
@@ -14,8 +15,12 @@ check_text(const char *path, struct span text, struct error *err)
 {
 	if (kernel_available(0)->is_utf8(text))
 		return 0;
-	if (utf8_has_wide_bom(text))
-		return error_set(err, "%s: this is UTF-16; convert it to UTF-8 with iconv", path);
+	if (magic_refuse_binary(text, err) < 0)
+		return error_locate(err, path, 0);
+	if (magic_wide_encoding(text) != NULL)
+		return error_set(err,
+		    "%s: this is UTF-16 or UTF-32; convert it with iconv -f %s -t utf-8", path,
+		    magic_wide_encoding(text));
 	text.len = utf8_valid_prefix(text);
 	error_format(err, false, "invalid UTF-8");
 	return error_locate(err, path, span_count(text, '\n') + 1);

@@ -3,6 +3,8 @@
  * file.  Its records, their lines and its error must not depend on the read
  * size.
  */
+#include <stdlib.h>
+
 #include "base/utf8.h"
 #include "fuzz.h"
 #include "input/reader.h"
@@ -22,7 +24,9 @@ choose_spec(uint8_t format, uint8_t flags)
 
 	spec.by_name = spec.format->tabular && (flags & 1) == 0;
 	spec.header = spec.by_name || (flags & 2) != 0;
-	spec.columns = spec.by_name ? names : numbers;
+	spec.columns = malloc(sizeof(names));
+	REQUIRE(spec.columns != NULL);
+	memcpy(spec.columns, spec.by_name ? names : numbers, sizeof(names));
 	spec.column_count = spec.format != &format_files && (flags & 4) != 0 ? 2 : 1;
 	spec.text_count = has_columns ? 1 : spec.column_count;
 	spec.kept_count = spec.column_count - spec.text_count;
@@ -31,6 +35,7 @@ choose_spec(uint8_t format, uint8_t flags)
 	spec.max_record = (flags & 128) != 0 ? 20 : RECORD_BYTES_MAX;
 	spec.encoding = (format & 128) != 0 ? "UTF-16LE" : NULL;
 	spec.encoding_named = spec.encoding != NULL;
+	REQUIRE(input_spec_index(&spec) == 0);
 	return spec;
 }
 
@@ -80,6 +85,7 @@ read_file(const struct input_spec *spec, struct span file, size_t step, struct b
 		done |= b.failed || b.ends_file;
 		buf_free(&b.in);
 	}
+	suspects_describe(&reader.suspects, count, log);
 	reader_free(&reader);
 	splitter_free(&splitter);
 }
@@ -99,5 +105,6 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	REQUIRE(span_equal(buf_span(&whole), buf_span(&in_pieces)));
 	buf_free(&whole);
 	buf_free(&in_pieces);
+	input_spec_free(&spec);
 	return 0;
 }

@@ -1,0 +1,51 @@
+#include "base/magic.h"
+
+/* In a signature, ? stands for any byte. */
+static const struct {
+	const char *signature, *name, *remedy;
+} formats[] = {
+    {"\x1f\x8b\x08", "compressed with gzip", "unpack it with gzip -dc"},
+    {"\x1f\x9d\x90", "compressed with compress", "unpack it with gzip -dc"},
+    {"\x28\xb5\x2f\xfd", "compressed with zstd", "unpack it with zstd -dc"},
+    {"\x50\x2a\x4d\x18", "compressed with zstd", "unpack it with zstd -dc"},
+    {"\xfd\x37zXZ", "compressed with xz", "unpack it with xz -dc"},
+    {"BZh?1AY&SY", "compressed with bzip2", "unpack it with bzip2 -dc"},
+    {"BZh?\x17rE8P\x90", "compressed with bzip2", "unpack it with bzip2 -dc"},
+    {"\x04\x22\x4d\x18", "compressed with lz4", "unpack it with lz4 -dc"},
+    {"7z\xbc\xaf\x27\x1c", "a 7z archive", "extract the text from it"},
+    {"PK\x03\x04", "a zip archive, or an xlsx or ods workbook",
+	"extract the text, or save the sheet as CSV"},
+    {"\xd0\xcf\x11\xe0\xa1\xb1\x1a", "an xls workbook or another Office file",
+	"save it as CSV or text"},
+    {"PAR1\x15", "Parquet", "export it as JSON Lines"},
+    {"ARROW1??\xff\xff", "an Arrow file", "export it as JSON Lines"},
+    {"\x93NUMPY", "a NumPy array", "export it as text"},
+};
+
+static bool
+matches(struct span opening, const char *signature)
+{
+	for (size_t i = 0; signature[i] != '\0'; i++)
+		if (i == opening.len || (signature[i] != '?' && signature[i] != opening.data[i]))
+			return false;
+	return true;
+}
+
+int
+magic_refuse_binary(struct span opening, struct error *err)
+{
+	for (size_t i = 0; i < COUNT_OF(formats); i++)
+		if (matches(opening, formats[i].signature))
+			return error_set(
+			    err, "this is %s, not text; %s", formats[i].name, formats[i].remedy);
+	return 0;
+}
+
+const char *
+magic_wide_encoding(struct span opening)
+{
+	if (span_starts(opening, (struct span){"\xff\xfe\0\0", 4}) ||
+	    span_starts(opening, (struct span){"\0\0\xfe\xff", 4}))
+		return "utf-32";
+	return matches(opening, "\xff\xfe") || matches(opening, "\xfe\xff") ? "utf-16" : NULL;
+}
