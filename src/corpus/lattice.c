@@ -11,17 +11,27 @@
 #define FIRST_LETTER UINT32_MAX
 #define LATER_LETTER (UINT32_MAX - 1)
 
+/*
+ * There are at most this many candidates of several letters, and one more for
+ * every few places.  The search needs about 70 bytes for each.
+ */
+#define CANDIDATES_BASE ((size_t)1 << 20)
+#define PLACES_PER_CANDIDATE 8
+
 /* A place whose longest candidate may yet grow. */
 struct sprout {
 	uint32_t place, word;
-	uint32_t string; /* its number in the level */
+	uint32_t slot; /* of its string in the level */
 };
 
-/* The strings of one length, numbered by (parent, last letter). */
+/* The strings of one length: a hash table keyed by (parent, last letter). */
 struct level {
-	struct strset strings;
-	uint64_t *values; /* each one's count; then its candidate plus one, or 0 */
-	size_t cap;
+	struct level_slot {
+		uint32_t place_plus_one; /* where the string was first seen; 0 once it is judged */
+		uint32_t value; /* its count, which saturates; then its candidate plus one, or 0 */
+	} * slots;
+	size_t slot_count;
+	size_t length;
 };
 
 /* Whether pieces of this word can be written to a vocab.txt, and be matched. */
@@ -68,67 +78,86 @@ lay_out_words(
 	return 0;
 }
 
-static int
-count_level(const struct lattice *l, struct level *level, struct sprout *sprouts, size_t count,
-    size_t length)
+static void
+count_level(const struct lattice *l, struct level *level, struct sprout *sprouts, size_t count)
 {
-	for (struct sprout *s = sprouts; s < sprouts + count; s++) {
-		uint32_t key[] = {l->longest[s->place], l->letters[s->place + length - 1]};
-		size_t known = level->strings.count;
-		int32_t number =
-		    strset_add(&level->strings, (struct span){(const char *)key, sizeof(key)});
+	const uint32_t *letters = l->letters + level->length - 1;
 
-		if (number < 0 ||
-		    ARRAY_RESERVE(level->values, level->cap, level->strings.count) < 0)
-			return -1;
-		if ((size_t)number == known)
-			level->values[number] = 0;
-		level->values[number] += l->counts[s->word];
-		s->string = (uint32_t)number;
+	for (struct sprout *s = sprouts; s < sprouts + count; s++) {
+		uint32_t parent = l->longest[s->place], letter = letters[s->place], seen;
+		uint64_t hash = ((uint64_t)parent << 21 | letter) * MIX_A;
+		size_t i = (size_t)(((hash ^ hash >> 32) * MIX_B >> 32) * level->slot_count >> 32);
+
+		while ((seen = level->slots[i].place_plus_one) != 0 &&
+		    (l->longest[seen - 1] != parent || letters[seen - 1] != letter))
+			i = i + 1 < level->slot_count ? i + 1 : 0;
+
+		uint64_t sum = level->slots[i].value + l->counts[s->word];
+
+		level->slots[i] = (struct level_slot){
+		    seen != 0 ? seen : s->place + 1, sum < UINT32_MAX ? (uint32_t)sum : UINT32_MAX};
+		s->slot = (uint32_t)i;
 	}
+}
+
+/* Raise min_count until at most `room` of the level's strings reach it. */
+static uint64_t
+count_to_fit(const struct level *level, uint64_t min_count, size_t room)
+{
+	for (;; min_count += 1 + min_count / 2) {
+		size_t count = 0;
+
+		for (size_t i = 0; i < level->slot_count; i++)
+			count += level->slots[i].value >= min_count;
+		if (count <= room)
+			return min_count;
+	}
+}
+
+static int
+add_candidate(struct lattice *l, uint32_t place, size_t length, uint64_t count)
+{
+	uint32_t parent = l->longest[place], number = (uint32_t)l->candidate_count;
+
+	if (ARRAY_RESERVE(l->candidates, l->candidate_cap, l->candidate_count + 1) < 0)
+		return -1;
+	l->candidates[l->candidate_count++] =
+	    (struct candidate){count, length == 1 ? number : parent, place, (uint8_t)length,
+		length == 1 ? parent == FIRST_LETTER : l->candidates[parent].first};
 	return 0;
 }
 
 /* Make candidates of the strings that are common enough, and keep their sprouts. */
 static int
 keep_level(struct lattice *l, struct level *level, struct sprout *sprouts, size_t *count,
-    size_t length, uint64_t min_count)
+    uint64_t min_count)
 {
-	size_t kept = 0, judged = 0;
+	size_t kept = 0;
 
 	for (const struct sprout *s = sprouts; s < sprouts + *count; s++) {
-		uint64_t *value = &level->values[s->string];
-		uint32_t parent = l->longest[s->place], number = (uint32_t)l->candidate_count;
+		struct level_slot *slot = &level->slots[s->slot];
 
-		/* Strings were numbered in this order, so a new one is always the next. */
-		if (s->string == judged && *value >= min_count) {
-			if (ARRAY_RESERVE(l->candidates, l->candidate_cap, l->candidate_count + 1) <
-			    0)
+		if (slot->place_plus_one != 0) {
+			bool common = slot->value >= min_count;
+
+			if (common && add_candidate(l, s->place, level->length, slot->value) < 0)
 				return -1;
-			l->candidates[l->candidate_count++] = (struct candidate){*value,
-			    length == 1 ? number : parent, s->place, (uint8_t)length,
-			    length == 1 ? parent == FIRST_LETTER : l->candidates[parent].first};
-			*value = l->candidate_count;
-		} else if (s->string == judged) {
-			*value = 0;
+			*slot = (struct level_slot){0, common ? (uint32_t)l->candidate_count : 0};
 		}
-		judged += s->string == judged;
-		if (*value == 0)
+		if (slot->value == 0)
 			continue;
-		l->longest[s->place] = (uint32_t)*value - 1;
-		if (s->place + length < l->starts[s->word + 1])
+		l->longest[s->place] = slot->value - 1;
+		if (s->place + level->length < l->starts[s->word + 1])
 			sprouts[kept++] = *s;
 	}
 	*count = kept;
 	return 0;
 }
 
-/* A string is common only if its start is, so candidates grow a letter at a time. */
-static int
-grow(struct lattice *l, struct sprout *sprouts, const struct rules *r, uint64_t min_count)
+static size_t
+plant_sprouts(struct lattice *l, struct sprout *sprouts, const struct rules *r)
 {
 	size_t count = 0;
-	int rc = 0;
 
 	for (uint32_t word = 0; word < l->word_count; word++)
 		for (uint32_t place = l->starts[word]; place < l->starts[word + 1]; place++) {
@@ -137,16 +166,40 @@ grow(struct lattice *l, struct sprout *sprouts, const struct rules *r, uint64_t 
 			    LATER_LETTER;
 			sprouts[count++] = (struct sprout){place, word, 0};
 		}
-	for (size_t length = 1; length <= min_size(r->max_piece, LATTICE_PIECE_MAX) && rc == 0;
-	     length++) {
-		struct level level = {0};
+	return count;
+}
 
-		rc = count_level(l, &level, sprouts, count, length);
-		if (rc == 0 && count > 0)
-			rc = keep_level(
-			    l, &level, sprouts, &count, length, length == 1 ? 1 : min_count);
-		strset_free(&level.strings);
-		free(level.values);
+/*
+ * A string is common only if its start is, so candidates grow a letter at a
+ * time.  No length may take over a third of the room that is left, so on text
+ * of long, rare words the rarest strings are the ones left out.
+ */
+static int
+grow(struct lattice *l, struct sprout *sprouts, const struct rules *r, uint64_t min_count)
+{
+	size_t count = plant_sprouts(l, sprouts, r),
+	       room = CANDIDATES_BASE + count / PLACES_PER_CANDIDATE;
+	size_t parents = 2, letters = 0x110000, longest = min_size(r->max_piece, LATTICE_PIECE_MAX);
+	int rc = 0;
+
+	for (size_t length = 1; length <= longest && count > 0 && rc == 0; length++) {
+		size_t most = parents < count / letters ? parents * letters : count,
+		       before = l->candidate_count;
+		struct level level = {
+		    calloc(most + most / 3 + 1, sizeof(*level.slots)), most + most / 3 + 1, length};
+
+		if (level.slots == NULL)
+			return -1;
+		count_level(l, &level, sprouts, count);
+		if (length > 1)
+			min_count = count_to_fit(&level, min_count, room / 3);
+		rc = keep_level(l, &level, sprouts, &count, length == 1 ? 1 : min_count);
+		free(level.slots);
+		parents = l->candidate_count - before;
+		if (length == 1)
+			letters = parents;
+		else
+			room -= parents;
 	}
 	return rc;
 }

@@ -34,7 +34,7 @@ struct lattice {
 
 /*
  * Fill a zeroed lattice with the lexicon's words, every letter, and each longer
- * string seen `min_count` times.
+ * string seen `min_count` times, or more often if there would be too many.
  */
 int lattice_build(struct lattice *l, const struct lexicon *words, const struct rules *r,
     uint64_t min_count, struct error *err);
