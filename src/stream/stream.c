@@ -9,13 +9,17 @@
 #define BATCHES_PER_THREAD 2
 
 /* Buffers that a long record grew beyond this are not kept. */
-#define KEPT_BYTES (2 * SINK_BYTES)
+#define KEPT_BYTES (3 * SINK_BYTES)
+
+/* Nothing recurses.  The usual 8 MiB would count against a limit on address space. */
+#define STACK_BYTES ((size_t)1 << 20)
 
 struct ticket {
 	struct batch batch;
 	struct stream *stream;
 	uint64_t number;
 	size_t output_bytes;
+	bool more_input; /* some file may have bytes after this batch */
 	bool done;
 	struct ticket *next; /* in the queue, or among the spare ones */
 };
@@ -38,6 +42,7 @@ struct stream {
 	uint64_t issued, split, committed; /* counts of batches */
 	struct ticket *oldest, *newest, *spare;
 	size_t read_size;
+	size_t unshared_bytes; /* read since a thread was last started */
 	bool committing;
 	bool input_failed; /* a batch holds an error, so read no more */
 	bool stopped;      /* the error has been reached */
@@ -206,10 +211,17 @@ hire(struct stream *s)
 		return;
 
 	struct worker *w = &s->workers[s->worker_count];
+	pthread_attr_t attributes;
 
 	*w = (struct worker){.stream = s, .number = s->worker_count};
-	s->hiring = pthread_create(&w->thread, NULL, run_worker, w) == 0;
+	s->hiring = pthread_attr_init(&attributes) == 0;
+	if (!s->hiring)
+		return;
+	s->hiring = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+	    pthread_create(&w->thread, &attributes, run_worker, w) == 0;
+	pthread_attr_destroy(&attributes);
 	s->worker_count += s->hiring;
+	s->unshared_bytes = 0;
 }
 
 static bool
@@ -227,7 +239,8 @@ split(struct stream *s, struct ticket *t, size_t size)
 	/* After a failure the turn is not passed on: no later batch matters. */
 	s->split += !b->failed;
 	s->input_failed |= b->failed;
-	if (b->bytes_read >= size / 4 && !b->ends_file)
+	s->unshared_bytes += b->bytes_read;
+	if (s->unshared_bytes >= size / 4 && t->more_input)
 		hire(s);
 	pthread_cond_broadcast(&s->changed);
 	pthread_mutex_unlock(&s->lock);
@@ -248,8 +261,10 @@ run_worker(void *worker)
 
 		struct ticket *t = issue(s, &size);
 
-		if (t != NULL)
+		if (t != NULL) {
 			claim = read_serially(s, t, size);
+			t->more_input = !source_exhausted(&s->source);
+		}
 		pthread_mutex_unlock(&s->reading);
 		if (t == NULL)
 			return NULL;
