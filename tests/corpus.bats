@@ -185,3 +185,8 @@ chunks() {
 	run -0 on_terminal 'echo x | NO_COLOR=1 wptok -f pretty'
 	same "$output" $'[CLS] ⟦x⟧ [SEP]\r'
 }
+
+@test "train names the settings that its vocabulary needs" {
+	feed 'für Müller\n' train --keep-accents --unk-token '<u>' --size 120
+	has "$err" 'use this one with --keep-accents --unk-token <u>'
+}

@@ -163,3 +163,22 @@ numbers() {
 	has "$output" '% done, '
 	has "$output" ' left'
 }
+
+@test "a label of -1 is not none" {
+	gives '{"t":["a","b"],"l":[-1,2]}\n' '{"word_ids":[null,0,1,null],"labels":[-100,-1,2,-100]}' \
+		-i jsonl --text t --label l -F words --json
+}
+
+@test "a whole number with an exponent is read exactly" {
+	gives 'a,-12.50e1\na,300E-2\na,0e-400\n' -125/3/0 -i csv --text 1 --label 2 -F labels
+	for label in 1e-400 1.00000000000000000001e0 1e e1; do
+		fails 1 'is not a whole number' "a,$label\n" -i csv --text 1 --label 2
+	done
+	fails 1 'use --header' 'text,label\n' -i csv --text 1 --label 2
+	fails 2 'give it once, as COL' '' -i csv --text 1 --label 2 --label 3
+}
+
+@test "--align bio says when no label starts with B-" {
+	gives 'kites X-B\n' '-100 1 1 -100' -i conll --label 2 --labels O,X-B,X-I --align bio -F labels
+	has "$err" 'no label starts with B-'
+}

@@ -176,3 +176,30 @@ repeated() {
 		"$BUILD/tests/fuzz/replay_${seeds##*/}" "$seeds"/*
 	done
 }
+
+@test "eight threads fit a limit on address space" {
+	bash -c 'ulimit -v 200000; wptok --version' || skip 'a sanitizer needs more address space'
+	seq 1500000 >text
+	(ulimit -v 500000 && wptok -j8 text -o /dev/null)
+}
+
+@test "train needs modest memory for long, rare words" {
+	bash -c 'ulimit -v 200000; wptok --version' || skip 'a sanitizer needs more address space'
+	python3 -c "import hashlib; [print(hashlib.sha1(b'%d' % n).hexdigest()) for n in range(10000)]" >text
+	(ulimit -v 150000 && wptok train --size 30000 -j1 text -o out)
+	same "$(($(wc -l <out)))" 30000
+}
+
+@test "no part of a bad record is written, however large" {
+	{ cat "$WPTOK_VOCAB" && seq 70000; } >big.txt
+	{ echo one && repeated 'a ' 1200000 && echo 70000; } >text
+	fails 1 'text:2: the value 70057' '' -v big.txt -f bin --dtype uint16 text
+	same "$(($(wc -c <../stdout)))" 6
+	{ echo one && repeated 'a ' 50000 && echo '≠'; } | sed 's/≠/한/' >text
+	printf '%s\n' '[UNK]' '[CLS]' '[SEP]' one a ᄒ '##ᅡ' '##ᆫ' >jamo.txt
+	fails 1 'text:2: one character makes more tokens' '' chunk -v jamo.txt -n 3 text
+	same "$(($(wc -l <../stdout)))" 1
+	repeated 'a ' 1200000 >text
+	gives '' '' -n 1200001 -f bin --dtype uint16 -o ids text
+	same "$(($(wc -c <ids))) $err" '2400002 wptok: 1 record truncated'
+}

@@ -103,3 +103,12 @@ publish() {
 	HF_HOME=home gives 'Hello\n' '2 34 3' -v hub -F ids
 	HF_HOME=home HF_HUB_CACHE=direct gives 'Hello\n' '2 34 3' -v acme/direct -F ids
 }
+
+@test "fetch works when SIGCHLD is ignored, and ignores a relative XDG_DATA_HOME" {
+	start_hub
+	publish ../hub/acme/tiny/main
+	XDG_DATA_HOME=data python3 -c 'import os, signal
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+os.execvp("wptok", ["wptok", "fetch", "acme/tiny"])'
+	same "$(ls -A) $(ls "$HOME/.local/share/wptok")" ' models--acme--tiny'
+}

@@ -145,3 +145,71 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	wait $!
 	same "$(<out)" "$(echo one | wptok)"
 }
+
+@test "-o refuses every file that the run reads" {
+	mkdir model && cp "$WPTOK_VOCAB" model/vocab.txt
+	echo '{}' >model/tokenizer_config.json
+	echo 'cased: true' >c.yaml
+	echo O >list
+	before=$(cat model/* c.yaml list | cksum)
+	fails 2 'this run reads that file' '' -v model/vocab.txt -o model/vocab.txt
+	fails 2 'this run reads that file' '' -v model -o model/tokenizer_config.json
+	fails 2 'this run reads that file' '' train --size 200 -c c.yaml -o c.yaml
+	fails 2 'this run reads that file' '' -i conll --label 2 --labels @list -o list
+	fails 2 'this run reads that file' '' words --stop-words list -o list
+	fails 2 'this run reads that file' '' vocab -v model --list -o model/vocab.txt
+	run -2 bash -c 'wptok vocab -v model --list >>model/vocab.txt'
+	same "$(cat model/* c.yaml list | cksum)" "$before"
+}
+
+@test "-o writes through a descriptor, however it is named" {
+	echo old >log
+	ln -s /dev/fd/5 link
+	echo one | wptok -F ids -o /dev/fd/5 5>>log
+	echo two | wptok -F ids -o link 5>>log
+	echo six | wptok -F ids -o /dev/stderr 2>>log
+	same "$(<log)" $'old\n2 14 3\n2 15 3\n2 19 3'
+	echo one | wptok -n 3 -f npy -o a.npy
+	echo one | wptok -n 3 -f npy -o /dev/fd/5 5>b.npy
+	cmp a.npy b.npy
+	fails 1 '/dev/fd/8: Bad file descriptor' '' -o /dev/fd/8
+}
+
+@test "-o keeps the owner and the group" {
+	[ "$(id -u)" = 0 ] || skip 'needs root'
+	touch out && chown 1234:4321 out
+	gives 'one\n' '' -o out
+	same "$(find out -user 1234 -group 4321)" out
+}
+
+@test "-o notes an extension of another format" {
+	gives 'one\n' '' -n 4 -o out.NPY
+	has "$err" 'out.NPY holds tsv, not npy'
+	gives 'one\n' '' chunk -n 9 -o out.jsonl
+	same "$err" ''
+}
+
+@test "a failed gate leaves no file, but still prints its report" {
+	fails 1 'above --max-unknown' '☔\n' stats --max-unknown 1% -o report
+	same "$(ls -A)" ''
+	fails 1 'above --max-unknown' '☔\n' stats --max-unknown 1%
+	has "$out" records
+}
+
+@test "a closed standard error does not fail a run whose file is in place" {
+	run -0 bash -c 'set -o pipefail; { sleep 0.2 && echo one two; } | wptok -n 3 -F ids -o out 2>&1 | true'
+	same "$(<out)" '2 14 3'
+}
+
+@test "the default thread count honours a cgroup's quota" {
+	[ "$(nproc)" -gt 1 ] || skip 'needs two CPUs'
+	mkdir -p proc/self sys/fs/cgroup/{a/b,cpu}
+	echo '0::/a/b' >proc/self/cgroup
+	echo 'max 100000' >sys/fs/cgroup/a/b/cpu.max
+	same "$("$BUILD/tests/unit/test_cpus" .)" "$(nproc)"
+	echo '50000 100000' >sys/fs/cgroup/a/cpu.max
+	same "$("$BUILD/tests/unit/test_cpus" .)" 1
+	echo '3:cpu,cpuacct:/docker/x' >proc/self/cgroup
+	echo 100000 | tee sys/fs/cgroup/cpu/cpu.cfs_{quota,period}_us
+	same "$("$BUILD/tests/unit/test_cpus" .)" 1
+}

@@ -51,6 +51,8 @@ rows() {
 	gives "${bom}7\tone\n${bom}8\ttwo\n" '7|3/8|3' -i tsv --text 2 --keep 1 -F length
 	rows "$bom# a\n1\thello\n\n$bom# b\n1\tworld\n\n" hello/world -i conllu
 	rows "${bom}one\n${bom}two\n" one/two
+	same "$err" ''
+	rows "${bom}one\n${bom}two\n" 'one/[UNK]' -c android
 	has "$err" 'a BOM after the first line is read as text (1 line, at line 2)'
 }
 
@@ -85,6 +87,7 @@ rows() {
 			-i $format --text 1 --keep 1 -F record
 		same "$err" ''
 	done
+	gives 'one\tO \n' '["O"]|0' -i conll --keep 2 -F record
 	gives '# O\none O\n' '["#","one"]|0' -i conll --keep 1 -F record
 }
 

@@ -140,3 +140,16 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	done
 	fails 2 'cannot state' '' vocab -c android --export
 }
+
+@test "an added token takes no id that is in use" {
+	printf '[UNK]\n[CLS]\n[SEP]\nred\nblue\n' >vocab.txt
+	echo '{"covid": 5}' >added_tokens.json
+	echo 'first-id: 1' >c.yaml
+	gives 'blue covid\n' '5 6' -v . -c c.yaml --no-special -F ids
+	fails 2 'cannot give covid its id' '' vocab -v . -c c.yaml --export
+	printf '[UNK]\nred\nred\nblue\n' >vocab.txt
+	gives 'blue covid\n' '3 4' -v . --no-special -F ids
+	tokenizer_json '"model": {"vocab": {"blue": 3}}' >t.json
+	gives 'red blue\n' '3 3' -v t.json --no-special -F ids
+	has "$err" '1 token has the id of another'
+}

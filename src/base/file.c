@@ -78,6 +78,12 @@ file_widen_pipe(int fd, size_t transferred, bool *tried)
 #endif
 }
 
+int
+file_stat_input(const char *path, struct stat *st)
+{
+	return strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, st) : stat(path, st);
+}
+
 bool
 file_exists(const char *path)
 {

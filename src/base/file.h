@@ -2,6 +2,8 @@
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
+#include <sys/stat.h>
+
 #include "base/buf.h"
 
 /* Append all that fd holds.  Fails with errno set, to EFBIG past max bytes. */
@@ -15,6 +17,15 @@ int file_write_all(int fd, struct span bytes);
  * a pipe and the system allows, so that neither end waits so often.
  */
 void file_widen_pipe(int fd, size_t transferred, bool *tried);
+
+static inline bool
+file_is_same(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* As stat, but "-" is standard input. */
+int file_stat_input(const char *path, struct stat *st);
 
 bool file_exists(const char *path);
 bool file_is_directory(const char *path);

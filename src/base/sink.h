@@ -11,7 +11,20 @@ struct sink {
 	size_t whole;                /* how much of buf comes from finished records */
 	int (*drain)(struct sink *); /* takes all of buf; NULL to keep it */
 	void *owner;
+
+	/* In a dry run, a record that outgrows the buffer is dropped, not handed over. */
+	bool may_discard, discarded;
 };
+
+static inline int
+sink_flush(struct sink *s)
+{
+	if (s->drain != NULL && !s->buf.failed) {
+		s->buf.failed = s->drain(s) < 0;
+		s->buf.len = s->whole = 0;
+	}
+	return s->buf.failed ? -1 : 0;
+}
 
 /*
  * Writers call this between bounded pieces of output.  It fails, and leaves
@@ -20,11 +33,20 @@ struct sink {
 static inline int
 sink_relieve(struct sink *s)
 {
-	if (s->buf.len >= SINK_BYTES && s->drain != NULL && !s->buf.failed) {
-		s->buf.failed = s->drain(s) < 0;
-		s->buf.len = s->whole = 0;
-	}
+	if (s->buf.len - s->whole < SINK_BYTES)
+		return s->buf.failed ? -1 : 0;
+	if (!s->may_discard)
+		return sink_flush(s);
+	s->buf.len = s->whole;
+	s->discarded = true;
 	return s->buf.failed ? -1 : 0;
+}
+
+static inline int
+sink_end_record(struct sink *s)
+{
+	s->whole = s->buf.len;
+	return s->buf.len >= SINK_BYTES || s->buf.failed ? sink_flush(s) : 0;
 }
 
 static inline char *

@@ -117,7 +117,7 @@ prepare(struct chunking *c, struct options *o, struct error *err)
 int
 chunk_main(struct options *o, struct error *err)
 {
-	static const struct steps steps = {.worker_size = sizeof(struct worker),
+	struct steps steps = {.worker_size = sizeof(struct worker),
 	    .hire = hire,
 	    .record = chunk_record,
 	    .gather = gather,
@@ -125,6 +125,7 @@ chunk_main(struct options *o, struct error *err)
 	struct chunking c = {.options = o};
 	int rc = prepare(&c, o, err);
 
+	steps.may_fail_part_way = c.budget < CHUNKER_SAFE_BUDGET;
 	if (rc == 0)
 		rc = pipeline_run(o, &c.spec, &steps, &c, err);
 	if (rc == 0 && c.blank_records > 0)

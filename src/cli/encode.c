@@ -107,6 +107,7 @@ static int
 encode_record(void *worker, const struct record *record, struct sink *out, struct error *err)
 {
 	struct worker *w = worker;
+	struct losses before = w->framer.losses;
 	const struct row *row;
 
 	if (framer_start(&w->framer, record, err) < 0)
@@ -114,6 +115,8 @@ encode_record(void *worker, const struct record *record, struct sink *out, struc
 	while ((row = framer_next(&w->framer)) != NULL)
 		if (w->writer.write(&w->writer, row, out, err) < 0)
 			return -1;
+	if (out->discarded)
+		w->framer.losses = before;
 	return 0;
 }
 
@@ -230,6 +233,7 @@ prepare(struct encode *e, struct options *o, struct error *err)
 	    framing_from_options(&e->framing, o, &e->spec, &e->output.fields, err) < 0 ||
 	    model_from_options(&e->draft, o, err) < 0)
 		return -1;
+	e->spec.bom_matters = !rules_removes(&e->draft.model.rules, 0xfeff);
 	/* A packed row has no one text for an unknown word to be shown from. */
 	e->output.keep_unknown &= !e->pack;
 	return framing_fit_model(&e->framing, o, &e->draft, &e->spec, err);
@@ -239,7 +243,7 @@ int
 encode_main(struct options *o, struct error *err)
 {
 	struct encode e = {.options = o, .pack = option_is_set(o, OPT_PACK)};
-	const struct steps steps = {.worker_size = sizeof(struct worker),
+	struct steps steps = {.worker_size = sizeof(struct worker),
 	    .begin = begin,
 	    .peek = option_is_set(o, OPT_LABEL) ? peek : NULL,
 	    .hire = hire,
@@ -250,10 +254,15 @@ encode_main(struct options *o, struct error *err)
 	    .dismiss = dismiss};
 	int rc = prepare(&e, o, err);
 
+	steps.may_fail_part_way = !e.pack && writer_may_overflow(&e.output);
 	if (rc == 0)
 		rc = pipeline_run(o, &e.spec, &steps, &e, err);
 	if (rc == 0)
 		report_losses(&e.losses);
+	if (rc == 0 && e.framing.labels.alignment == ALIGN_BIO &&
+	    !labels_have_prefix(&e.framing.labels, "B-"))
+		message_note("no label starts with B-, so --align bio did the same as --align all; "
+			     "rename the labels to the form B-X and I-X");
 	packer_free(&e.packer);
 	writer_free(&e.pack_writer);
 	buf_free(&e.packed.buf);

@@ -4,6 +4,7 @@
 #include "cli/arguments.h"
 #include "cli/completion.h"
 #include "cli/configure.h"
+#include "cli/destination.h"
 #include "cli/help.h"
 #include "cli/message.h"
 #include "cli/process.h"
@@ -16,9 +17,10 @@ choose_kernel(struct options *o, struct error *err)
 	const char *forced = process_getenv("WPTOK_SIMD");
 	const struct kernel *kernel;
 
-	for (size_t rank = 0; (o->kernel = kernel_available(rank)) != NULL; rank++)
-		if (forced == NULL || strcmp(forced, o->kernel->name) == 0)
-			return 0;
+	if (forced == NULL || kernel_force(forced)) {
+		o->kernel = kernel_in_use();
+		return 0;
+	}
 	error_format(err, true, "WPTOK_SIMD: no kernel \"%s\" runs here; choose from", forced);
 	for (size_t rank = 0; (kernel = kernel_available(rank)) != NULL; rank++)
 		error_append(err, "%s %s", rank > 0 ? "," : "", kernel->name);
@@ -37,7 +39,7 @@ print_about(const struct options *o, struct error *err)
 	else
 		completion_script(o, &text);
 
-	int rc = process_print(NULL, &text, err);
+	int rc = destination_print(&(struct options){0}, "text", &text, err);
 
 	buf_free(&text);
 	return rc;

@@ -108,6 +108,10 @@ model_from_options(struct draft *d, const struct options *o, struct error *err)
 	if (load_chosen(d, o, err) < 0 || model_apply_options(d, o, err) < 0 ||
 	    draft_finish(d, err) < 0)
 		return -1;
+	if (d->model.vocab.shared_ids > 0)
+		message_note("%s: %zu token%s the id of another, so the ids cannot tell them apart",
+		    d->source.data, d->model.vocab.shared_ids,
+		    d->model.vocab.shared_ids == 1 ? " has" : "s have");
 	if (d->lone_file && !d->case_known && folder_disputes_case(d))
 		message_note(
 		    "%s looks %scased, but the tokenizer_config.json beside it says otherwise; "

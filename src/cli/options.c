@@ -75,7 +75,8 @@ options_set(struct options *o, enum option_id id, struct setting s, struct error
 	/* Letting the last one win would drop the first one's items in silence. */
 	if (option_table[id].kind == VALUE_LIST && s.file == NULL && option_is_typed(o, id) &&
 	    !option_is(o, id, s.value))
-		return option_error(o, id, err, "is given twice; list its items with commas");
+		return option_error(
+		    o, id, err, "is given twice; give it once, as %s", option_table[id].argument);
 	if (id == OPT_CONFIG && option_is_typed(o, id))
 		return option_error(
 		    o, id, err, "is given twice; a file's config key can name another");

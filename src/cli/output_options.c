@@ -47,9 +47,14 @@ check_packable(const struct fields *fields, const struct options *o, struct erro
 static int
 check_npy(const struct fields *fields, const struct options *o, struct error *err)
 {
-	const char *path = option_text(o, OPT_OUTPUT);
+	struct outfile out;
+	int rc = outfile_choose(&out, option_text(o, OPT_OUTPUT), err);
+	bool rewinds = rc == 0 && outfile_can_rewind(&out);
 
-	if (path == NULL || (!outfile_is_replaced(path) && strcmp(path, "/dev/null") != 0))
+	outfile_free(&out);
+	if (rc < 0)
+		return -1;
+	if (!rewinds)
 		return error_usage(
 		    err, "-f npy needs -o and a regular file, since its header is written last");
 	if (!option_is_set(o, OPT_MAX_LENGTH))
@@ -59,7 +64,7 @@ check_npy(const struct fields *fields, const struct options *o, struct error *er
 		    o, OPT_NO_PAD, err, "makes ragged rows, which -f npy cannot store");
 	if (option_is_set(o, OPT_KEEP))
 		return option_error(o, OPT_KEEP, err,
-		    "copies text, which -f npy cannot store; -F record gives indexes");
+		    "copies text, which -f npy cannot store; add record to -F for indexes");
 	if (fields_have(fields, FIELD_TOKENS) || fields_have(fields, FIELD_PIECES))
 		return option_error(o, OPT_FIELDS, err, "names %s, which -f npy cannot store",
 		    fields_have(fields, FIELD_TOKENS) ? "tokens" : "pieces");

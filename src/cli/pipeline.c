@@ -4,10 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "cli/destination.h"
 #include "cli/message.h"
 #include "cli/process.h"
 #include "cli/progress.h"
 #include "input/reader.h"
+#include "stream/cpus.h"
 #include "stream/stream.h"
 
 /* One thread's share, allocated by that thread so that none share a cache line. */
@@ -74,6 +77,23 @@ hand_for(struct pipeline *p, size_t worker)
 	return hand;
 }
 
+/* A large record that may fail part-way is written only after a dry run has passed. */
+static int
+write_record(const struct pipeline *p, struct hand *hand, struct batch *b)
+{
+	struct sink *out = &b->out;
+
+	out->may_discard = p->steps->may_fail_part_way;
+	out->discarded = false;
+	if (p->steps->record(hand->state, &hand->reader.record, out, &b->err) < 0)
+		return -1;
+	if (!out->discarded)
+		return 0;
+	out->buf.len = out->whole;
+	out->may_discard = out->discarded = false;
+	return p->steps->record(hand->state, &hand->reader.record, out, &b->err);
+}
+
 static int
 work_through(const struct pipeline *p, struct hand *hand, struct batch *b)
 {
@@ -85,13 +105,12 @@ work_through(const struct pipeline *p, struct hand *hand, struct batch *b)
 		if (!hand->hired && p->steps->hire(p->command, hand->state) < 0)
 			rc = error_memory(&b->err);
 		else
-			rc = p->steps->record(hand->state, &hand->reader.record, &b->out, &b->err);
+			rc = write_record(p, hand, b);
 		hand->hired = true;
-		if (rc == 0 && sink_relieve(&b->out) < 0)
+		if (rc == 0 && sink_end_record(&b->out) < 0)
 			rc = error_memory(&b->err);
 		if (rc < 0)
 			break;
-		b->out.whole = b->out.buf.len;
 	}
 	if (rc == 0)
 		return 0;
@@ -125,30 +144,6 @@ commit(void *context, const struct batch *b, struct error *err)
 	return outfile_write(&p->out, bytes, err);
 }
 
-static int
-stat_input(const char *path, struct stat *st)
-{
-	return strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, st) : stat(path, st);
-}
-
-static int
-check_output_is_no_input(const struct options *o, struct error *err)
-{
-	const char *path = option_text(o, OPT_OUTPUT);
-	struct stat in, out;
-
-	if ((outfile_is_replaced(path) ? stat(path, &out) : fstat(STDOUT_FILENO, &out)) < 0 ||
-	    !S_ISREG(out.st_mode))
-		return 0;
-	for (size_t i = 0; i < o->operand_count; i++)
-		if (stat_input(o->operands[i], &in) == 0 && in.st_dev == out.st_dev &&
-		    in.st_ino == out.st_ino)
-			return error_usage(err,
-			    "%s: the input is also the output; choose another with -o",
-			    o->operands[i]);
-	return 0;
-}
-
 /* The size of all the input, or 0 if some of it is no regular file. */
 static uint64_t
 input_size(const struct options *o)
@@ -157,7 +152,7 @@ input_size(const struct options *o)
 	struct stat st;
 
 	for (size_t i = 0; i < o->operand_count; i++) {
-		if (stat_input(o->operands[i], &st) < 0 || !S_ISREG(st.st_mode))
+		if (file_stat_input(o->operands[i], &st) < 0 || !S_ISREG(st.st_mode))
 			return 0;
 		total += (uint64_t)st.st_size;
 	}
@@ -215,7 +210,9 @@ run_steps(struct pipeline *p, const struct stream_job *job, struct error *err)
 	    (steps->finish != NULL && steps->finish(p->command, &p->text, err) < 0) ||
 	    flush_text(p, err) < 0)
 		return -1;
-	return outfile_commit(&p->out, err);
+	if (steps->verdict != NULL && steps->verdict(p->command, err) < 0)
+		return -1;
+	return destination_commit(&p->out, err);
 }
 
 static void
@@ -242,6 +239,16 @@ dismiss_hands(struct pipeline *p, size_t count)
 	free(p->hands);
 }
 
+static const char *
+format_written(const struct options *o)
+{
+	if (o->command == CMD_CHUNK)
+		return "json";
+	if (option_is_set(o, OPT_FORMAT))
+		return option_text(o, OPT_FORMAT);
+	return command_takes(o->command, OPT_FORMAT) ? "tsv" : "text";
+}
+
 int
 pipeline_run(const struct options *o, const struct input_spec *spec, const struct steps *steps,
     void *command, struct error *err)
@@ -249,19 +256,20 @@ pipeline_run(const struct options *o, const struct input_spec *spec, const struc
 	struct pipeline p = {.steps = steps, .command = command, .splitter.spec = spec};
 	struct stream_job job = {.paths = o->operands,
 	    .path_count = o->operand_count,
-	    .threads = option_number(o, OPT_THREADS, process_cpu_count()),
+	    .threads =
+		option_is_set(o, OPT_THREADS) ? option_number(o, OPT_THREADS, 0) : cpus_usable(""),
 	    .context = &p,
 	    .split = split,
 	    .work = work,
 	    .commit = commit};
 
-	if (check_output_is_no_input(o, err) < 0 || choose_batch_bytes(&job.batch_bytes, err) < 0)
+	if (choose_batch_bytes(&job.batch_bytes, err) < 0)
 		return -1;
 	p.hands = calloc(job.threads, sizeof(struct hand *));
 	if (p.hands == NULL)
 		return error_memory(err);
 
-	int rc = process_open_output(&p.out, option_text(o, OPT_OUTPUT), err);
+	int rc = destination_open(&p.out, o, format_written(o), err);
 
 	if (rc == 0) {
 		bool watched =
@@ -274,7 +282,7 @@ pipeline_run(const struct options *o, const struct input_spec *spec, const struc
 	/* A failed run gets its one line, and nothing that depends on timing. */
 	if (rc == 0)
 		print_notes(buf_span(&p.splitter.notes));
-	process_free_output(&p.out);
+	destination_free(&p.out);
 	dismiss_hands(&p, job.threads);
 	splitter_free(&p.splitter);
 	buf_free(&p.text);

@@ -10,6 +10,12 @@
 struct steps {
 	size_t worker_size; /* of each thread's state, which starts out zeroed */
 
+	/*
+	 * `record` can fail after it has begun to write.  It is then called twice
+	 * for a large record, and must count nothing while the sink is `discarded`.
+	 */
+	bool may_fail_part_way;
+
 	/* Once, with the output open.  What is put in `head` is written first. */
 	int (*begin)(void *command, struct outfile *out, struct buf *head, struct error *err);
 
@@ -26,6 +32,9 @@ struct steps {
 	/* If all went well: for each thread's state, and then once, for what goes last. */
 	int (*gather)(void *command, void *worker, struct error *err);
 	int (*finish)(void *command, struct buf *tail, struct error *err);
+
+	/* Once all is written.  If it fails, a file for -o does not appear. */
+	int (*verdict)(void *command, struct error *err);
 
 	/* For each thread's state, whatever happened. */
 	void (*dismiss)(void *worker);

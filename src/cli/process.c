@@ -2,16 +2,18 @@
 
 #include <fcntl.h>
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#ifdef HAVE_MALLOPT
+#include <malloc.h>
+#endif
 
-static const int fatal_signals[] = {
-    SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGALRM, SIGXCPU,
+    SIGUSR1, SIGUSR2, SIGVTALRM, SIGABRT};
 
 static void (*volatile signal_clean_up)(void);
-static const char *volatile unfinished_file;
 
 static void
 die_of(int number)
@@ -34,27 +36,28 @@ fill_standard_descriptors(struct error *err)
 	return 0;
 }
 
+/* glibc sets 64 MiB of addresses aside for each thread's arena, which a limit counts. */
+static void
+spare_address_space(void)
+{
+#ifdef HAVE_MALLOPT
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+		(void)mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 int
 process_prepare(struct error *err)
 {
 	/* A closed pipe ends us quietly; a file size limit is a write error. */
 	(void)signal(SIGPIPE, SIG_DFL);
 	(void)signal(SIGXFSZ, SIG_IGN);
+	/* If SIGCHLD is ignored, the status of a child is lost. */
+	(void)signal(SIGCHLD, SIG_DFL);
+	spare_address_space();
 	return fill_standard_descriptors(err);
-}
-
-size_t
-process_cpu_count(void)
-{
-#ifdef HAVE_SCHED_GETAFFINITY
-	cpu_set_t allowed;
-
-	if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
-		return (size_t)CPU_COUNT(&allowed);
-#endif
-	long online = sysconf(_SC_NPROCESSORS_ONLN);
-
-	return online > 0 ? (size_t)online : 1;
 }
 
 const char *
@@ -87,52 +90,4 @@ process_on_signal(void (*clean_up)(void))
 		/* What nohup or the shell had us ignore stays ignored. */
 		if (sigaction(fatal_signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
 			(void)sigaction(fatal_signals[i], &handler, NULL);
-}
-
-static void
-remove_unfinished_file(void)
-{
-	(void)unlink(unfinished_file);
-}
-
-int
-process_open_output(struct outfile *out, const char *path, struct error *err)
-{
-	/* Opening a FIFO may block, so signals are held only for a real file. */
-	if (!outfile_is_replaced(path))
-		return outfile_open(out, path, err);
-	process_hold_signals(true);
-
-	int rc = outfile_open(out, path, err);
-
-	if (out->temporary.len > 0) {
-		unfinished_file = out->temporary.data;
-		process_on_signal(remove_unfinished_file);
-	}
-	process_hold_signals(false);
-	return rc;
-}
-
-void
-process_free_output(struct outfile *out)
-{
-	process_hold_signals(true);
-	process_on_signal(NULL);
-	outfile_free(out);
-	process_hold_signals(false);
-}
-
-int
-process_print(const char *path, const struct buf *text, struct error *err)
-{
-	struct outfile out;
-	int rc = -1;
-
-	if (buf_check(text, err) < 0)
-		return -1;
-	if (process_open_output(&out, path, err) == 0 &&
-	    outfile_write(&out, buf_span(text), err) == 0)
-		rc = outfile_commit(&out, err);
-	process_free_output(&out);
-	return rc;
 }

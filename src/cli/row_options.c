@@ -16,8 +16,8 @@ check_cutting(const struct options *o, const struct input_spec *spec, struct err
 	bool pair = spec->text_count == 2;
 
 	if (option_is(o, OPT_TRUNCATE, "second") && !pair)
-		return option_error(
-		    o, OPT_TRUNCATE, err, "second needs a pair of texts; see --pair");
+		return option_error(o, OPT_TRUNCATE, err,
+		    "second needs a pair of texts; use --pair, or two columns in --text");
 	if (option_is(o, OPT_TRUNCATE, "error") && option_is_typed(o, OPT_TRUNCATE_SIDE))
 		return option_error(
 		    o, OPT_TRUNCATE_SIDE, err, "has no effect with --truncate error");
@@ -27,7 +27,8 @@ check_cutting(const struct options *o, const struct input_spec *spec, struct err
 		return option_error(
 		    o, OPT_TRUNCATE, err, "cannot be used with --overlap, which cuts nothing");
 	if (option_is_typed(o, OPT_MAX_FIRST) && !pair)
-		return option_error(o, OPT_MAX_FIRST, err, "needs a pair of texts; see --pair");
+		return option_error(o, OPT_MAX_FIRST, err,
+		    "needs a pair of texts; use --pair, or two columns in --text");
 	if (option_is_set(o, OPT_PACK) && pair)
 		return option_error(o, OPT_PACK, err, "is for single texts, not pairs");
 	return 0;

@@ -16,6 +16,7 @@ struct stats {
 	struct input_spec spec;
 	struct draft draft;
 	size_t specials; /* in each row */
+	double max_unknown;
 	struct report report;
 };
 
@@ -112,6 +113,17 @@ finish(void *command, struct buf *out, struct error *err)
 	return 0;
 }
 
+static int
+check_unknown_rate(void *command, struct error *err)
+{
+	const struct stats *s = command;
+
+	if (report_unknown_rate(&s->report) <= s->max_unknown)
+		return 0;
+	return error_set(err, "the unknown rate of %.3g is above --max-unknown %s",
+	    report_unknown_rate(&s->report), option_text(s->options, OPT_MAX_UNKNOWN));
+}
+
 static void
 dismiss(void *worker)
 {
@@ -162,21 +174,18 @@ stats_main(struct options *o, struct error *err)
 	    .commit = tally_unknown,
 	    .gather = gather,
 	    .finish = finish,
+	    .verdict = check_unknown_rate,
 	    .dismiss = dismiss};
 	struct stats s = {.options = o};
-	double most;
 	int rc = -1;
 
 	choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
-	if (read_rate(o, &most, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&
+	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&
 	    model_from_options(&s.draft, o, err) == 0) {
 		s.specials =
 		    template_special_count(&s.draft.model.templates[s.spec.text_count - 1]);
 		rc = pipeline_run(o, &s.spec, &steps, &s, err);
 	}
-	if (rc == 0 && report_unknown_rate(&s.report) > most)
-		rc = error_set(err, "the unknown rate of %.3g is above --max-unknown %s",
-		    report_unknown_rate(&s.report), option_text(o, OPT_MAX_UNKNOWN));
 	census_free(&s.report.census);
 	tally_free(&s.report.unknown_words);
 	input_spec_free(&s.spec);

@@ -45,13 +45,27 @@ count_words(void *worker, const struct record *record, struct sink *out, struct 
 	return 0;
 }
 
+static void
+dismiss(void *worker)
+{
+	struct worker *w = worker;
+
+	tokenizer_free(w->tokenizer);
+	tokens_free(&w->tokens);
+	lexicon_free(&w->lexicon);
+}
+
 static int
 gather(void *command, void *worker, struct error *err)
 {
 	struct train *t = command;
-	const struct worker *w = worker;
+	struct worker *w = worker;
+	int rc = lexicon_merge(&t->lexicon, &w->lexicon) < 0 ? error_memory(err) : 0;
 
-	return lexicon_merge(&t->lexicon, &w->lexicon) < 0 ? error_memory(err) : 0;
+	/* The search needs the memory. */
+	dismiss(w);
+	*w = (struct worker){0};
+	return rc;
 }
 
 static int
@@ -69,16 +83,6 @@ finish(void *command, struct buf *out, struct error *err)
 		buf_add_char(out, '\n');
 	}
 	return 0;
-}
-
-static void
-dismiss(void *worker)
-{
-	struct worker *w = worker;
-
-	tokenizer_free(w->tokenizer);
-	tokens_free(&w->tokens);
-	lexicon_free(&w->lexicon);
 }
 
 /* The model has only its special tokens: all that training needs is its rules. */
@@ -118,6 +122,26 @@ prepare(struct train *t, struct options *o, struct error *err)
 	return 0;
 }
 
+/* A vocab.txt states none of its settings, so name those that are not the defaults. */
+static void
+note_settings(const struct train *t)
+{
+	static const enum option_id carried[] = {OPT_CONFIG, OPT_CASED, OPT_STRIP_ACCENTS,
+	    OPT_KEEP_ACCENTS, OPT_UNK_TOKEN, OPT_CLS_TOKEN, OPT_SEP_TOKEN, OPT_PAD_TOKEN};
+	struct error list = {0};
+
+	for (size_t i = 0; i < COUNT_OF(carried); i++) {
+		const char *value = option_text(t->options, carried[i]);
+
+		if (option_is_typed(t->options, carried[i]))
+			error_append(&list, " --%s%s%s", option_table[carried[i]].name,
+			    *value != '\0' ? " " : "", value);
+	}
+	if (list.text[0] != '\0')
+		message_note(
+		    "a vocab.txt does not state its settings, so use this one with%s", list.text);
+}
+
 static void
 note_result(const struct train *t)
 {
@@ -131,8 +155,7 @@ note_result(const struct train *t)
 		    "the characters alone fill the vocabulary, and %zu rarer ones are left out; "
 		    "raise --size or --min-count",
 		    trainer->letters_left_out);
-	if (!trainer->rules->lowercase && !trainer->rules->whole_words)
-		message_note("a vocab.txt does not state its case, so use this one with --cased");
+	note_settings(t);
 }
 
 int

@@ -1,7 +1,7 @@
 /* wptok vocab: look up, describe or export a vocabulary. */
 #include "base/escape.h"
+#include "cli/destination.h"
 #include "cli/model_options.h"
-#include "cli/process.h"
 #include "output/export.h"
 
 static void
@@ -129,7 +129,8 @@ vocab_main(struct options *o, struct error *err)
 		return error_usage(
 		    err, "vocab reads no file; name the model with -v %s", o->operands[0]);
 	if (model_from_options(&draft, o, err) == 0 && answer(&draft, o, &out, err) == 0)
-		rc = process_print(option_text(o, OPT_OUTPUT), &out, err);
+		rc =
+		    destination_print(o, option_is_set(o, OPT_EXPORT) ? "json" : "text", &out, err);
 	buf_free(&out);
 	draft_free(&draft);
 	return rc;

@@ -8,6 +8,9 @@
 
 #include "token/tokenizer.h"
 
+/* No character makes this many tokens, so with such a budget only memory can fail. */
+#define CHUNKER_SAFE_BUDGET 40
+
 struct chunk {
 	struct range bytes;
 	size_t tokens;

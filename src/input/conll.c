@@ -49,6 +49,9 @@ next_cell(struct word_cells *c, struct span *cell)
 		return false;
 	c->done = !span_has(c->rest, '\t');
 	*cell = span_take(&c->rest, '\t');
+	/* Spaces at the end of a line are an accident, but a word may be a space. */
+	if (c->done && span_trim_end(*cell).len > 0)
+		*cell = span_trim_end(*cell);
 	return true;
 }
 

@@ -18,6 +18,7 @@ struct input_spec {
 	size_t max_record;
 	bool nul_ends; /* -z */
 	bool pretokenized;
+	bool bom_matters; /* the model does not remove U+FEFF */
 
 	/* The texts, the kept columns, the label and the answer's two, in that order. */
 	struct span *columns;

@@ -4,7 +4,8 @@
 static int
 parse_line(struct reader *r, struct span line, struct error *err)
 {
-	if (r->layout->format == &format_lines && span_starts(line, span_of(UTF8_BOM)))
+	if (r->spec->bom_matters && r->layout->format == &format_lines &&
+	    span_starts(line, span_of(UTF8_BOM)))
 		reader_suspect(r, SUSPECT_BOM, 0);
 	if (r->spec->text_count == 1) {
 		r->cells[0] = (struct cell){.text = line};

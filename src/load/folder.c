@@ -80,8 +80,7 @@ check_class(struct jsonfile *config, struct error *err)
 		return 0;
 	}
 	return jsonfile_error(config, class, err,
-	    "wptok cannot reproduce the tokenizer %.*s; to use BERT's rules anyway, "
-	    "name the vocab.txt itself",
+	    "wptok cannot reproduce the tokenizer %.*s, which splits text in its own way",
 	    SPAN_SHOWN(class));
 }
 

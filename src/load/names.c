@@ -56,7 +56,9 @@ add_root(struct buf *b, const struct place *places)
 	for (; places->variable != NULL; places++) {
 		const char *value = getenv(places->variable);
 
-		if (value != NULL && value[0] != '\0') {
+		/* XDG's specification has a relative path ignored; Hugging Face's tools use it. */
+		if (value != NULL && value[0] != '\0' &&
+		    (value[0] == '/' || strcmp(places->variable, "XDG_DATA_HOME") != 0)) {
 			buf_printf(b, "%s%s", value, places->below);
 			return;
 		}

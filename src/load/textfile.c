@@ -10,10 +10,31 @@
 #include "base/utf8.h"
 #include "token/kernel.h"
 
+/* Models and settings are read by one thread, at the start, and from few files. */
+static struct stat files_read[64];
+static size_t files_read_count;
+
+static void
+remember(int fd)
+{
+	struct stat *st = &files_read[files_read_count % COUNT_OF(files_read)];
+
+	files_read_count += fstat(fd, st) == 0;
+}
+
+bool
+textfile_was_read(const struct stat *st)
+{
+	for (size_t i = 0; i < min_size(files_read_count, COUNT_OF(files_read)); i++)
+		if (file_is_same(&files_read[i], st))
+			return true;
+	return false;
+}
+
 static int
 check_text(const char *path, struct span text, struct error *err)
 {
-	if (kernel_available(0)->is_utf8(text))
+	if (kernel_in_use()->is_utf8(text))
 		return 0;
 	if (magic_refuse_binary(text, err) < 0)
 		return error_locate(err, path, 0);
@@ -33,6 +54,7 @@ textfile_read(const char *path, struct buf *store, struct span *text, struct err
 
 	if (fd < 0)
 		return error_system(err, path);
+	remember(fd);
 	store->len = 0;
 
 	int rc = file_read_all(fd, store, TEXTFILE_BYTES_MAX);

@@ -59,8 +59,7 @@ vocab_txt_parse(struct draft *d, struct span text, struct error *err)
 		return error_set(err,
 		    "%s: its lines end in CR alone; convert them with tr '\\r' '\\n'",
 		    d->source.data);
-	if (vocab_reserve(&d->model.vocab, kernel_available(0)->count(text, '\n'), text.len, err) <
-	    0)
+	if (vocab_reserve(&d->model.vocab, kernel_in_use()->count(text, '\n'), text.len, err) < 0)
 		return -1;
 	for (size_t number = 0; text.len > 0; number++) {
 		struct span line = span_trim_end(span_take(&text, '\n'));

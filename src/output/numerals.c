@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/pages.h"
-#include "rows/row.h"
 
 /* Numbers beyond the table are put together from groups of three digits. */
 #define GROUP 1000
@@ -36,9 +35,9 @@ extend(struct numerals *n, uint32_t count)
 }
 
 int
-numerals_init(struct numerals *n, char separator, const char *none)
+numerals_init(struct numerals *n, char separator)
 {
-	*n = (struct numerals){.separator = separator, .none = none};
+	*n = (struct numerals){.separator = separator};
 	return extend(n, TABLE_MIN);
 }
 
@@ -57,11 +56,6 @@ numerals_put_rare(struct numerals *n, char *to, int32_t value)
 	int32_t groups[3];
 	size_t count = 0;
 
-	if (value == ROW_NONE) {
-		to = stpcpy(to, n->none);
-		*to++ = n->separator;
-		return to;
-	}
 	if (value < 0) {
 		*to++ = '-';
 		value = -value;

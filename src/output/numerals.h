@@ -17,12 +17,11 @@ struct numeral_table {
 struct numerals {
 	struct numeral_table table;
 	char separator;
-	const char *none; /* the text for ROW_NONE */
 	uint32_t missed, largest_missed;
 };
 
 /* These fail only for want of memory. */
-int numerals_init(struct numerals *n, char separator, const char *none);
+int numerals_init(struct numerals *n, char separator);
 int numerals_grow(struct numerals *n);
 
 static inline int

@@ -28,6 +28,14 @@ put_numbers(struct pen *p, struct run run)
 	return run.count;
 }
 
+static size_t
+put_none(struct pen *p, size_t count)
+{
+	for (size_t i = 0; i < count && sink_relieve(p->sink) == 0; i++)
+		buf_add_string(p->line.out, p->line.json ? "null," : "-1 ");
+	return count;
+}
+
 static inline char *
 format_offsets(struct numerals *n, char *to, const struct range *offsets, size_t count, bool json)
 {
@@ -142,6 +150,10 @@ put_list(struct pen *p, enum field field)
 			items += put_word_lengths(p, part);
 		else if (field == FIELD_LABELS && p->writer->spec->labels->floats)
 			items += put_float_labels(p, part);
+		else if (field == FIELD_SEQUENCES || field == FIELD_WORDS)
+			items += part->text == ROW_NONE ?
+			    put_none(p, part->slice.count) :
+			    put_numbers(p, row_run(p->row, part, field));
 		else
 			items += put_numbers(p, row_run(p->row, part, field));
 	}

@@ -15,7 +15,15 @@ writer_init(struct writer *w, const struct output_spec *spec)
 		return 0;
 	}
 	w->write = spec->format == OUTPUT_PRETTY ? pretty_write_row : text_write_row;
-	return numerals_init(&w->numerals, json ? ',' : ' ', json ? "null" : "-1");
+	return numerals_init(&w->numerals, json ? ',' : ' ');
+}
+
+bool
+writer_may_overflow(const struct output_spec *spec)
+{
+	return (spec->format == OUTPUT_NPY || spec->format == OUTPUT_BIN) &&
+	    (spec->dtype == DTYPE_UINT16 || fields_have(&spec->fields, FIELD_LABELS) ||
+		fields_have(&spec->fields, FIELD_RECORD));
 }
 
 int

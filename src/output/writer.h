@@ -34,6 +34,9 @@ struct writer {
 /* Fails only for want of memory. */
 int writer_init(struct writer *w, const struct output_spec *spec);
 
+/* Whether some value may turn out not to fit the dtype. */
+bool writer_may_overflow(const struct output_spec *spec);
+
 /* Check, ahead of writing them, that the ids fit the output. */
 int writer_check_ids(const struct writer *w, const struct tokens *tokens, struct error *err);
 

@@ -8,6 +8,9 @@
 /* Of what strtod reads, this leaves out hexadecimal, "inf" and "nan". */
 #define DECIMAL "0123456789+-.eE"
 
+/* A larger number that was written with an exponent has probably been rounded. */
+#define EXPONENT_FORM_MAX INT64_C(1000000000000000)
+
 static struct span
 trimmed(struct span text)
 {
@@ -26,33 +29,11 @@ without_zero_fraction(struct span text)
 	return text;
 }
 
-/* And numpy.savetxt writes it as 1.000000000000000000e+00. */
 static bool
-whole_with_exponent(struct span text, int64_t *number)
+signed_number(struct span text, int64_t *number)
 {
-	char copy[64] = {0}, *end;
-
-	memcpy(copy, text.data, min_size(text.len, sizeof(copy) - 1));
-
-	double value = strtod(copy, &end);
-
-	if (end != copy + text.len || strspn(copy, DECIMAL) != text.len || value < -1e15 ||
-	    value > 1e15)
-		return false;
-	*number = (int64_t)value;
-	return (double)*number == value;
-}
-
-bool
-labels_whole_number(struct span text, int64_t *number)
-{
-	uint64_t size;
-
-	text = without_zero_fraction(trimmed(text));
-	if (span_has(text, 'e') || span_has(text, 'E'))
-		return whole_with_exponent(text, number);
-
 	bool negative = span_skip(&text, "-");
+	uint64_t size;
 
 	if (!negative)
 		span_skip(&text, "+");
@@ -60,6 +41,58 @@ labels_whole_number(struct span text, int64_t *number)
 		return false;
 	*number = negative ? -(int64_t)size : (int64_t)size;
 	return true;
+}
+
+/*
+ * And numpy.savetxt writes it as 1.000000000000000000e+00.  This moves the
+ * point in the text, since strtod would round 1e-400 to a whole number.
+ */
+static bool
+whole_with_exponent(struct span text, int64_t *number)
+{
+	struct span fraction = span_take(&text, span_has(text, 'e') ? 'e' : 'E');
+	struct span whole = span_take(&fraction, '.');
+	bool negative = span_skip(&whole, "-");
+	int64_t exponent, value = 0;
+
+	if (!negative)
+		span_skip(&whole, "+");
+	if (!signed_number(text, &exponent) || exponent > 400 || whole.len + fraction.len == 0)
+		return false;
+
+	int64_t digits = (int64_t)(whole.len + fraction.len), point = (int64_t)whole.len + exponent;
+
+	for (int64_t i = 0; i < digits || i < point; i++) {
+		size_t at = (size_t)i;
+		char c = (char)(i >= digits ? '0' :
+			at < whole.len      ? whole.data[at] :
+					      fraction.data[at - whole.len]);
+
+		if (!ascii_is_digit(c) || (i >= point && c != '0') || value > EXPONENT_FORM_MAX)
+			return false;
+		if (i < point)
+			value = value * 10 + (c - '0');
+	}
+	*number = negative ? -value : value;
+	return value <= EXPONENT_FORM_MAX;
+}
+
+bool
+labels_whole_number(struct span text, int64_t *number)
+{
+	text = without_zero_fraction(trimmed(text));
+	if (span_has(text, 'e') || span_has(text, 'E'))
+		return whole_with_exponent(text, number);
+	return signed_number(text, number);
+}
+
+bool
+labels_have_prefix(const struct label_spec *spec, const char *prefix)
+{
+	for (size_t i = 0; i < spec->names.count; i++)
+		if (span_starts(strset_get(&spec->names, i), span_of(prefix)))
+			return true;
+	return false;
 }
 
 static int
@@ -230,7 +263,11 @@ labels_read(struct labels *l, const struct label_spec *spec, const struct record
 		return error_set(err, "the label is a list, but the first record's was not");
 	if (spec->aligned)
 		return error_set(err, "--align needs a label for each word; see --pretokenized");
-	return add_value(l, spec, r->label->text, err);
+	if (add_value(l, spec, r->label->text, err) == 0)
+		return 0;
+	if (r->index == 0 && r->label->json.len == 0)
+		error_append(err, "; if this row is a header, use --header");
+	return -1;
 }
 
 size_t

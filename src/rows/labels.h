@@ -34,6 +34,8 @@ int labels_read(struct labels *l, const struct label_spec *spec, const struct re
 size_t labels_lost(const struct labels *l, const struct label_spec *spec,
     const struct tokens *tokens, struct slice kept);
 
+bool labels_have_prefix(const struct label_spec *spec, const char *prefix);
+
 /* Read a whole number, with outer spaces or written as 1.0. */
 bool labels_whole_number(struct span text, int64_t *number);
 

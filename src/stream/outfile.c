@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -19,29 +20,48 @@ is_standard_output(const char *path)
 
 	return path == NULL || strcmp(path, "-") == 0 ||
 	    (strncmp(path, "/dev/", 5) == 0 && stat(path, &named) == 0 &&
-		fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
-		named.st_ino == standard.st_ino);
+		fstat(STDOUT_FILENO, &standard) == 0 && file_is_same(&named, &standard));
 }
 
-bool
-outfile_is_replaced(const char *path)
+/* Whether the path is an entry of /dev/fd, or of another process's /proc/PID/fd. */
+static bool
+names_descriptor(struct buf *path, bool *own)
 {
-	struct stat st;
+	size_t len = file_folder_length(path->data);
+	char first = path->data[len];
+	struct stat folder, descriptors;
+	uint64_t number;
 
-	return !is_standard_output(path) && (stat(path, &st) < 0 || S_ISREG(st.st_mode));
+	if (!span_number(span_from(buf_span(path), len), INT_MAX, &number))
+		return false;
+	path->data[len] = '\0';
+
+	int rc = stat(len > 0 ? path->data : ".", &folder);
+
+	path->data[len] = first;
+	if (rc < 0 || stat("/dev/fd", &descriptors) < 0 || folder.st_dev != descriptors.st_dev)
+		return false;
+	*own = folder.st_ino == descriptors.st_ino;
+	return true;
 }
 
-/* Unlike realpath, this also follows a link to a file that is yet to be. */
+/*
+ * Follow links as far as a descriptor.  Unlike realpath, this also follows a
+ * link to a file that is yet to be.
+ */
 static int
 follow_links(struct buf *path)
 {
 	for (int links = 0; links < LINKS_MAX; links++) {
 		char link[4096];
+		bool own;
 
 		if (buf_string(path) == NULL) {
 			errno = ENOMEM;
 			return -1;
 		}
+		if (names_descriptor(path, &own))
+			return 0;
 
 		ssize_t len = readlink(path->data, link, sizeof(link));
 
@@ -54,22 +74,70 @@ follow_links(struct buf *path)
 	return -1;
 }
 
-/* The old file's permissions, or those that creating it would give. */
-static mode_t
-mode_for(const char *path)
+int
+outfile_choose(struct outfile *o, const char *path, struct error *err)
+{
+	struct stat st;
+	bool own;
+
+	*o = (struct outfile){OUTFILE_DESCRIPTOR, .fd = -1, .name = path};
+	if (is_standard_output(path)) {
+		o->name = "stdout";
+		o->descriptor = STDOUT_FILENO;
+		return 0;
+	}
+	buf_add_string(&o->target, path);
+	if (follow_links(&o->target) < 0)
+		return error_system(err, path);
+	if (!names_descriptor(&o->target, &own))
+		o->kind =
+		    stat(path, &st) < 0 || S_ISREG(st.st_mode) ? OUTFILE_REPLACED : OUTFILE_DIRECT;
+	else if (own)
+		o->descriptor =
+		    (int)strtol(o->target.data + file_folder_length(o->target.data), NULL, 10);
+	else
+		o->kind = OUTFILE_DIRECT;
+	return 0;
+}
+
+int
+outfile_stat(const struct outfile *o, struct stat *st)
+{
+	return o->kind == OUTFILE_DESCRIPTOR ? fstat(o->descriptor, st) : stat(o->name, st);
+}
+
+bool
+outfile_can_rewind(const struct outfile *o)
+{
+	if (o->kind == OUTFILE_DESCRIPTOR)
+		return o->descriptor != STDOUT_FILENO && lseek(o->descriptor, 0, SEEK_CUR) == 0 &&
+		    (fcntl(o->descriptor, F_GETFL) & O_APPEND) == 0;
+	return o->kind == OUTFILE_REPLACED || strcmp(o->name, "/dev/null") == 0;
+}
+
+/*
+ * Give the new file the old one's owner, group and mode, or the mode that
+ * creating it would give.  Being refused any of them is no reason to stop.
+ */
+static void
+copy_attributes(int fd, const char *old)
 {
 	struct stat st;
 	mode_t mask = umask(0);
 
 	umask(mask);
-	return stat(path, &st) == 0 ? st.st_mode & 0777 : 0666 & ~mask;
+	if (stat(old, &st) < 0)
+		st.st_mode = 0666 & ~mask;
+	else if (fchown(fd, st.st_uid, st.st_gid) < 0 && fchown(fd, (uid_t)-1, st.st_gid) < 0)
+		st.st_mode &=
+		    ~(mask & 070); /* another group must not inherit the old one's rights */
+	(void)fchmod(fd, st.st_mode & 0777);
 }
 
 static int
 open_temporary(struct outfile *o, struct error *err)
 {
-	buf_add_string(&o->target, o->name);
-	if (follow_links(&o->target) < 0 || (access(o->target.data, W_OK) < 0 && errno != ENOENT))
+	if (access(o->target.data, W_OK) < 0 && errno != ENOENT)
 		return error_system(err, o->name);
 	buf_add(&o->temporary, (struct span){o->target.data, file_folder_length(o->target.data)});
 	buf_add_string(&o->temporary, ".wptok-XXXXXX");
@@ -82,24 +150,21 @@ open_temporary(struct outfile *o, struct error *err)
 		o->temporary.len = 0;
 		return error_system(err, o->name);
 	}
-	/* Some file systems have no permissions, and that is no reason to stop. */
-	(void)fchmod(o->fd, mode_for(o->target.data));
+	copy_attributes(o->fd, o->target.data);
 	return 0;
 }
 
 int
-outfile_open(struct outfile *o, const char *path, struct error *err)
+outfile_open(struct outfile *o, struct error *err)
 {
-	*o = (struct outfile){.fd = -1, .name = path};
-	if (outfile_is_replaced(path))
+	if (o->kind == OUTFILE_REPLACED)
 		return open_temporary(o, err);
-	if (is_standard_output(path)) {
-		o->name = "stdout";
-		o->fd = STDOUT_FILENO;
-		return 0;
-	}
-	o->fd = open(path, O_WRONLY | O_NOCTTY);
-	return o->fd < 0 ? error_system(err, path) : 0;
+	/* A copy, so that closing it leaves standard error open for the notes. */
+	if (o->kind == OUTFILE_DESCRIPTOR)
+		o->fd = fcntl(o->descriptor, F_DUPFD_CLOEXEC, 0);
+	else
+		o->fd = open(o->name, O_WRONLY | O_NOCTTY | O_APPEND | O_CLOEXEC);
+	return o->fd < 0 ? error_system(err, o->name) : 0;
 }
 
 int
@@ -132,7 +197,7 @@ outfile_commit(struct outfile *o, struct error *err)
 void
 outfile_free(struct outfile *o)
 {
-	if (o->fd > STDOUT_FILENO)
+	if (o->fd >= 0)
 		(void)close(o->fd);
 	if (o->temporary.len > 0)
 		(void)unlink(o->temporary.data);

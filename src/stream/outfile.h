@@ -1,26 +1,38 @@
 /*
  * The output.  A regular file is written under a temporary name and renamed
- * at the end, so it appears complete or not at all.  Standard output, devices
+ * at the end, so it appears complete or not at all.  Descriptors, devices
  * and FIFOs are written directly.
  */
 #ifndef STREAM_OUTFILE_H
 #define STREAM_OUTFILE_H
 
+#include <sys/stat.h>
+
 #include "base/buf.h"
 
 struct outfile {
+	enum { OUTFILE_REPLACED, OUTFILE_DESCRIPTOR, OUTFILE_DIRECT } kind;
+	int descriptor; /* the one that was named, as /dev/fd/5 names 5 */
 	int fd;
 	bool widened;
 	const char *name;     /* for messages */
+	const char *format;   /* the name of what is written, for messages */
 	struct buf target;    /* the path with its symbolic links followed */
 	struct buf temporary; /* empty if the output is written directly */
 };
 
-/* NULL or "-" is standard output.  Call outfile_free even after a failure. */
-int outfile_open(struct outfile *o, const char *path, struct error *err);
+/*
+ * Find out what a path stands for, and touch nothing yet.  NULL or "-" is
+ * standard output.  Call outfile_free even after a failure.
+ */
+int outfile_choose(struct outfile *o, const char *path, struct error *err);
 
-/* Whether outfile_open would create a temporary file. */
-bool outfile_is_replaced(const char *path);
+/* As stat, for the file that would be written to or replaced. */
+int outfile_stat(const struct outfile *o, struct stat *st);
+
+bool outfile_can_rewind(const struct outfile *o);
+
+int outfile_open(struct outfile *o, struct error *err);
 
 int outfile_write(struct outfile *o, struct span bytes, struct error *err);
 

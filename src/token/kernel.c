@@ -17,6 +17,23 @@ kernel_available(size_t rank)
 	return NULL;
 }
 
+static const struct kernel *forced;
+
+bool
+kernel_force(const char *name)
+{
+	for (size_t rank = 0; (forced = kernel_available(rank)) != NULL; rank++)
+		if (strcmp(name, forced->name) == 0)
+			return true;
+	return false;
+}
+
+const struct kernel *
+kernel_in_use(void)
+{
+	return forced != NULL ? forced : kernel_available(0);
+}
+
 /* The nth set bit lies after every prefix that has at most n bits set. */
 #define ONES(b) __builtin_popcount(b)
 #define NTH(b, n)                                                                         \

@@ -83,6 +83,10 @@ extern const struct kernel kernel_portable, kernel_plain, kernel_avx2, kernel_ne
 /* The kernels that this CPU runs, best first; NULL past the last. */
 const struct kernel *kernel_available(size_t rank);
 
+/* The best of them, unless one has been forced, which must precede any thread. */
+const struct kernel *kernel_in_use(void);
+bool kernel_force(const char *name);
+
 /* For each byte value, the positions of its set bits, lowest first. */
 extern const uint16_t kernel_bit_positions[256][8];
 

@@ -20,7 +20,7 @@ main(void)
 {
 	struct numerals n;
 
-	REQUIRE(numerals_init(&n, ',', "-1") == 0);
+	REQUIRE(numerals_init(&n, ',') == 0);
 	for (int32_t value = -200; value < 1100000; value++)
 		check(&n, value);
 	for (int32_t value = INT32_MAX; value > 0; value -= 100003)

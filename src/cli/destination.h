@@ -1,0 +1,25 @@
+/* Where a command's output goes: -o, or standard output. */
+#ifndef CLI_DESTINATION_H
+#define CLI_DESTINATION_H
+
+#include "cli/options.h"
+#include "stream/outfile.h"
+
+/*
+ * Open it, unless it is a file that the run reads.  A signal removes the
+ * temporary file.  `format` is what will be written, as -f would name it, or
+ * "text".  Call destination_free even after a failure.
+ */
+int destination_open(
+    struct outfile *out, const struct options *o, const char *format, struct error *err);
+
+/* Put the file in place.  From then on, no signal changes the exit status. */
+int destination_commit(struct outfile *out, struct error *err);
+
+void destination_free(struct outfile *out);
+
+/* All three, for a command whose whole output is at hand. */
+int destination_print(
+    const struct options *o, const char *format, const struct buf *text, struct error *err);
+
+#endif
