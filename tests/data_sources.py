@@ -2,9 +2,13 @@
 
 import argparse
 import lzma
+import sys
 from pathlib import Path
 
 BERTS = ["bert-base-uncased", "bert-base-cased", "bert-base-multilingual-cased", "bert-base-chinese"]
+
+# The Python that has tokenizers 1.x, in an environment beside this one.
+PYTHON_1 = f"{sys.prefix}-1/bin/python"
 
 
 def argument_parser(description, sections):

@@ -80,10 +80,16 @@ $(VENV)/rivals: tests/bench/rivals.txt $(VENV)/ready
 	-xargs -n 1 $(VENV)/bin/pip install -q -c tests/requirements.txt <tests/bench/rivals.txt
 	touch $@
 
+# tokenizers 1.x cannot share an environment with 0.23.3.
+$(VENV)-1/ready: tests/requirements-1.txt
+	$(PYTHON) -m venv $(VENV)-1
+	$(VENV)-1/bin/pip install -q -r tests/requirements-1.txt
+	touch $@
+
 $(BUILD)/tests/bench/serial_time: $(BUILD)/tests/bench/serial_time.o $(CORE)
 	$(LINK) -o $@ $^ $(LIBS)
 
-bench: $(PROGRAM) $(BUILD)/tests/bench/serial_time $(VENV)/rivals
+bench: $(PROGRAM) $(BUILD)/tests/bench/serial_time $(VENV)/rivals $(VENV)-1/ready
 	PYTHONPATH=tests $(VENV)/bin/python -m bench ./$(PROGRAM) --build $(BUILD) $(DATA_FLAGS) \
 	    $(if $(RUNS),--runs $(RUNS)) $(ONLY)
 

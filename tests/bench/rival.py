@@ -47,6 +47,15 @@ def tokenizers(model, path, cores, max_length):
     return lambda: tokenizer.encode_batch_fast(lines), lambda result: unframed(e.ids for e in result)
 
 
+def tokenizers_1(model, path, cores, max_length):
+    import tokenizers
+
+    tokenizer, lines = tokenizers.Tokenizer.from_file(f"{model}/tokenizer.json").compile(), read_lines(path)
+    options = {"padding": None, "truncation": tokenizers.Truncation(max_length=max_length) if max_length else None}
+    tokenizer.encode_batch(["warm up"], **options)
+    return lambda: tokenizer.encode_batch(lines, **options), lambda result: unframed(e.ids for e in result)
+
+
 def nanotoken(model, path, cores, max_length):
     import nanotoken
 
@@ -132,6 +141,7 @@ def trainer(folder, path, cores, size):
 
 
 RIVALS = {
+    "tokenizers 1.0.1": tokenizers_1,
     "nanotoken": nanotoken,
     "tokie": tokie,
     "blingfire": blingfire,

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from data_sources import model_folder, read_corpora
+from data_sources import PYTHON_1, model_folder, read_corpora
 
 CPUS = sorted(os.sched_getaffinity(0))
 
@@ -34,8 +34,13 @@ def process(command, cores=1, stdin=os.devnull, stdout=os.devnull):
     return measure
 
 
-def rival_command(*args):
-    return [sys.executable, Path(__file__).with_name("rival.py"), *args]
+def rival_command(name, *args):
+    return [
+        PYTHON_1 if name == "tokenizers 1.0.1" else sys.executable,
+        Path(__file__).with_name("rival.py"),
+        name,
+        *args,
+    ]
 
 
 def rival(name, model, path, cores=1, max_length=0, *digest_path):
