@@ -6,7 +6,7 @@
 #   27 kite   28 ##s   29 un   30 ##believ   31 ##able   32 cafe   33 café
 bats_require_minimum_version 1.5.0
 
-ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 : "${WPTOK:=$ROOT/wptok}" "${BUILD:=$ROOT/.build/release}"
 
 setup() {

@@ -5,7 +5,7 @@ FUZZERS = $(notdir $(wildcard tests/fuzz/seeds/*))
 TESTS = $(wildcard tests/*.bats)
 UNIT_HELPERS = $(BUILD)/tests/unit/twin.o
 C_FILES = $(wildcard src/*/*.[ch] tests/*/*.[ch])
-SHELL_FILES = configure .ci/run .packaging/deb.sh $(wildcard tests/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
+SHELL_FILES = configure .ci/run .packaging/deb.sh $(wildcard tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_HELPERS) $(CORE)
 	$(LINK) -o $@ $^ $(LIBS)
@@ -18,27 +18,40 @@ WRAPPED = malloc calloc realloc read pread64 write rename pthread_create
 $(BUILD)/wptok-faulty: $(OBJECTS) $(BUILD)/tests/faults/inject.o
 	$(LINK) -o $@ $^ $(LIBS) $(WRAPPED:%=-Wl,--wrap=%)
 
-check: $(PROGRAM) $(UNIT_PROGRAMS) $(FUZZERS:%=$(BUILD)/tests/fuzz/replay_%) \
-    $(if $(CAN_WRAP),$(BUILD)/wptok-faulty)
-	WPTOK="$(abspath $(PROGRAM))" BUILD="$(abspath $(BUILD))" tests/tools/run_bats.sh $(TESTS)
+BATS = WPTOK="$(abspath $(PROGRAM))" BUILD="$(abspath $(BUILD))" tests/tools/run_bats.sh
+
+run-tests: $(PROGRAM) $(UNIT_PROGRAMS) $(FUZZERS:%=$(BUILD)/tests/fuzz/replay_%)
+	$(BATS) $(TESTS)
+
+run-sweeps: $(PROGRAM) $(if $(CAN_WRAP),$(BUILD)/wptok-faulty)
+	$(BATS) $(wildcard tests/sweeps/*.bats)
 
 # $(call variant,NAME,FLAGS): the arguments for a second build beside the first.
 variant = BUILD=.build/$(1) PROGRAM=.build/$(1)/wptok VARIANT='$(2)'
+CHECKED = $(call variant,checked,)
 ASAN = -fsanitize=address,undefined -fno-sanitize-recover=all
 
+# The tests run on a build that has its asserts.
+check:
+	$(MAKE) $(CHECKED) run-tests
+
+check-faults:
+	$(MAKE) $(CHECKED) run-sweeps
+
 check-asan:
-	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 $(MAKE) $(call variant,asan,$(ASAN)) check
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 $(MAKE) $(call variant,asan,$(ASAN)) \
+	    run-tests run-sweeps
 
 # Address randomization upsets the thread sanitizer on some kernels.
 check-tsan:
-	TSAN_OPTIONS='exitcode=99 halt_on_error=1' setarch -R $(MAKE) $(call variant,tsan,-fsanitize=thread) check
+	TSAN_OPTIONS='exitcode=99 halt_on_error=1' setarch -R $(MAKE) $(call variant,tsan,-fsanitize=thread) run-tests
 
 check-packages: dist
 	tests/tools/check_packages.sh $(DIST).tar.gz
 
 coverage:
 	find .build -name '*.gcda' -exec rm {} +
-	$(MAKE) $(call variant,coverage,--coverage -O0) check
+	$(MAKE) $(call variant,coverage,--coverage -O0) run-tests run-sweeps
 	tests/tools/coverage.sh .build/coverage $(SOURCES)
 
 FUZZ_CC = clang
@@ -112,4 +125,4 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format -q --check tests
 	mandoc -Tlint -Wwarning man/*
 
-.PHONY: check check-asan check-tsan check-neon check-packages coverage fuzz conformance bench unicode-tables format lint
+.PHONY: run-tests run-sweeps check check-faults check-asan check-tsan check-neon check-packages coverage fuzz conformance bench unicode-tables format lint

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Run these bats files, and close with a count of them.
+# Run these bats files, as many at once as there are CPUs, and close with a count of them.
 set -o pipefail
 
 # A suite started in the background or under nohup inherits ignored signals.
@@ -12,7 +12,10 @@ for number in signal.SIGHUP, signal.SIGINT, signal.SIGPIPE, signal.SIGTERM, sign
 os.execvp(sys.argv[1], sys.argv[1:])' "$@"
 }
 
-with_default_signals bats --tap "$@" | awk '
+# Each file's report comes out whole, and the largest files start first.
+# shellcheck disable=SC2012,SC2016
+ls -S "$@" | with_default_signals xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} \
+	sh -c 'report=$(bats --tap "$1" 2>&1); status=$?; printf "# %s\n%s\n" "$1" "$report"; exit $status' sh {} | awk '
 	{ print; fflush() }
 	/^ok .*# skip/ { skipped++; next }
 	/^ok / { passed++ }

@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+# Each allocation, read, write and thread creation fails in turn: the output is right, or the old file stays.
+# shellcheck source=tests/helper.bash
+source "$BATS_TEST_DIRNAME/../helper.bash"
+
+faulty() {
+	[ -x "$BUILD/wptok-faulty" ] || skip 'this linker has no --wrap'
+	FAULT=$1 FAULT_MARK=../fired WPTOK_BATCH_BYTES=2000 "$BUILD/wptok-faulty" "${@:2}"
+}
+
+# survives ARG...: fail each allocation, read, write and thread creation in turn.
+survives() {
+	wptok "$@" -q -o ../expected
+	faulty grudging:0 "$@" -q -o out
+	cmp out ../expected
+	for kind in alloc read write thread; do
+		for ((n = 1; ; n++)); do
+			echo old >out
+			code=0
+			faulty $kind:$n "$@" -q -o out 2>../stderr || code=$?
+			mapfile -t lines <../stderr
+			if [ $code = 0 ]; then
+				cmp out ../expected && same "${#lines[@]}" 0
+			else
+				same "$code ${#lines[@]} ${lines[0]:0:6} $(<out)" '1 1 wptok: old'
+			fi || { echo "at $kind:$n: ${lines[*]}" && return 1; }
+			[ -e ../fired ] || break
+			rm ../fired
+		done
+		[ $n -gt 1 ] || [ $kind = thread ]
+	done
+	same "$(compgen -G '.wptok-*')" ''
+}
+
+@test "encode survives every fault" {
+	mixed_text 120 >text
+	survives -j3 --offsets -F ids,tokens text
+	survives -j1 --pack -n 9 -f npy text
+}
+
+@test "reading tables survives every fault" {
+	printf 'Title\nt,k,l\n"caf\xe9 ""a""",x,1.5\n' >a.csv
+	echo '{"t": ["kites", "\u00e9"], "k": [1], "l": ["B-x", "O"]}' >a.jsonl
+	printf 'a \xff\n' >a.conll
+	survives a.csv --encoding latin1 --text t --keep k --label l --float-labels
+	survives a.jsonl --text t --keep k --label l --labels O,B-x,I-x --align bio -n 4 --overlap 1
+	survives -i conll a.conll --keep 2 --invalid replace --json
+}
+
+@test "loading models survives every fault" {
+	model=$HOME/.local/share/wptok/models--acme--tiny
+	mkdir -p "$model"
+	cp "$WPTOK_VOCAB" "$model/vocab.txt"
+	echo '{"cls_token": "one"}' >"$model/tokenizer_config.json"
+	echo '{"caf\u00e9s": 99}' >"$model/added_tokens.json"
+	tokenizer_json '"added_tokens": ["\u00e9"]' >t.json
+	printf 'config: tfjs\nvocab: t.json\nfields: [tokens]\n' >c.yaml
+	echo 'Cafés ﬁ á̖' >text
+	survives -v tiny text
+	survives -c c.yaml text
+	survives vocab -v t.json --export
+}
+
+@test "the other commands survive every fault" {
+	echo 'Kites fly. ΟΔΟΣ, www.a.org ☃' | tee stop >text
+	echo 2 27 28 9 3 >ids
+	survives decode ids
+	survives chunk -n 5 --overlap 1 text
+	survives words --stop-words stop text
+	survives stats text
+	survives train --size 130 text
+	survives train -c word-lm text
+	survives -f pretty text
+}
