@@ -31,7 +31,7 @@ sink_flush(struct sink *s)
  * buf.failed set, if an append or the hand-over did.
  */
 static inline int
-sink_relieve(struct sink *s)
+sink_flush_if_full(struct sink *s)
 {
 	if (s->buf.len - s->whole < SINK_BYTES)
 		return s->buf.failed ? -1 : 0;
@@ -52,7 +52,7 @@ sink_end_record(struct sink *s)
 static inline char *
 sink_room(struct sink *s, size_t more)
 {
-	return sink_relieve(s) < 0 ? NULL : buf_room(&s->buf, more);
+	return sink_flush_if_full(s) < 0 ? NULL : buf_room(&s->buf, more);
 }
 
 #endif

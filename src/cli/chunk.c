@@ -14,7 +14,7 @@ static const char *const keys[] = {"record", "chunk", "start", "end", "length", 
 struct chunking {
 	const struct options *options;
 	struct input_spec spec;
-	struct draft draft;
+	struct model_builder builder;
 	struct kept_names kept;
 	size_t budget, specials;
 	uint64_t blank_records;
@@ -28,7 +28,7 @@ struct worker {
 };
 
 static int
-hire(void *command, void *worker)
+worker_init(void *command, void *worker)
 {
 	const struct chunking *c = command;
 	const struct options *o = c->options;
@@ -36,8 +36,8 @@ hire(void *command, void *worker)
 
 	w->chunking = c;
 	w->units = (struct units){.kernel = o->kernel, .unit = option_unit(o)};
-	w->chunker = (struct chunker){&c->draft.model,
-	    tokenizer_new((struct wordpiece){.model = &c->draft.model}, o->kernel), c->budget,
+	w->chunker = (struct chunker){&c->builder.model,
+	    tokenizer_new((struct wordpiece){.model = &c->builder.model}, o->kernel), c->budget,
 	    option_number(o, OPT_OVERLAP, 0)};
 	return w->chunker.tokenizer == NULL ? -1 : 0;
 }
@@ -72,14 +72,14 @@ chunk_record(void *worker, const struct record *record, struct sink *out, struct
 	if (units_index(&w->units, record->texts[0].text) < 0)
 		return error_memory(err);
 	chunker_start(&w->chunker, record->texts[0].text);
-	while (sink_relieve(out) == 0 && (rc = chunker_next(&w->chunker, &chunk, err)) > 0)
+	while (sink_flush_if_full(out) == 0 && (rc = chunker_next(&w->chunker, &chunk, err)) > 0)
 		write_chunk(w, record, number++, chunk, &out->buf);
 	w->blank_records += number == 0;
 	return rc < 0 ? -1 : 0;
 }
 
 static int
-gather(void *command, void *worker, struct error *err)
+merge(void *command, void *worker, struct error *err)
 {
 	struct chunking *c = command;
 	const struct worker *w = worker;
@@ -90,7 +90,7 @@ gather(void *command, void *worker, struct error *err)
 }
 
 static void
-dismiss(void *worker)
+worker_free(void *worker)
 {
 	struct worker *w = worker;
 
@@ -102,13 +102,13 @@ dismiss(void *worker)
 static int
 prepare(struct chunking *c, struct options *o, struct error *err)
 {
-	const struct template *template = &c->draft.model.templates[0];
+	const struct template *template = &c->builder.model.templates[0];
 
 	if (!option_is_set(o, OPT_MAX_LENGTH))
 		return error_usage(err, "chunk needs -n, the most tokens that a chunk may have");
 	if (input_from_options(&c->spec, o, err) < 0 ||
 	    output_kept_names(&c->kept, o, &c->spec, keys, COUNT_OF(keys), err) < 0 ||
-	    model_from_options(&c->draft, o, err) < 0)
+	    model_from_options(&c->builder, o, err) < 0)
 		return -1;
 	c->specials = template_special_count(template);
 	return room_from_options(o, template, 1, &c->budget, err);
@@ -118,10 +118,10 @@ int
 chunk_main(struct options *o, struct error *err)
 {
 	struct steps steps = {.worker_size = sizeof(struct worker),
-	    .hire = hire,
+	    .worker_init = worker_init,
 	    .record = chunk_record,
-	    .gather = gather,
-	    .dismiss = dismiss};
+	    .merge = merge,
+	    .worker_free = worker_free};
 	struct chunking c = {.options = o};
 	int rc = prepare(&c, o, err);
 
@@ -132,6 +132,6 @@ chunk_main(struct options *o, struct error *err)
 		message_note("%" PRIu64 " blank record%s gave no chunk", c.blank_records,
 		    plural(c.blank_records));
 	input_spec_free(&c.spec);
-	draft_free(&c.draft);
+	builder_free(&c.builder);
 	return rc;
 }

@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/file.h"
-#include "load/load.h"
+#include "hub/names.h"
 
 /* One file, and the keys that the files above it have already decided. */
 struct layer {
@@ -71,7 +71,7 @@ anchor_path(const struct layer *l, enum option_id id, struct buf *value)
 	buf_add_string(&path, value->data + at);
 
 	int rc = buf_string(&path) == NULL ? -1 : 0;
-	bool named = id == OPT_VOCAB ? load_is_name(value->data) :
+	bool named = id == OPT_VOCAB ? names_is_name(value->data) :
 				       id == OPT_CONFIG && config_profile(value->data) != NULL;
 
 	if (rc == 0 && (!named || file_exists(path.data)))

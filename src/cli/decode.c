@@ -7,7 +7,7 @@
 
 struct decode {
 	struct input_spec spec;
-	struct draft draft;
+	struct model_builder builder;
 	bool keep_special, pieces;
 };
 
@@ -16,7 +16,7 @@ struct worker {
 };
 
 static int
-hire(void *command, void *worker)
+worker_init(void *command, void *worker)
 {
 	struct worker *w = worker;
 
@@ -56,7 +56,7 @@ static int
 decode_record(void *worker, const struct record *record, struct sink *out, struct error *err)
 {
 	const struct decode *d = ((struct worker *)worker)->decode;
-	const struct model *m = &d->draft.model;
+	const struct model *m = &d->builder.model;
 	struct span rest = record->texts[0].text, word;
 	bool first = true;
 	int32_t id;
@@ -81,8 +81,9 @@ decode_record(void *worker, const struct record *record, struct sink *out, struc
 int
 decode_main(struct options *o, struct error *err)
 {
-	static const struct steps steps = {
-	    .worker_size = sizeof(struct worker), .hire = hire, .record = decode_record};
+	static const struct steps steps = {.worker_size = sizeof(struct worker),
+	    .worker_init = worker_init,
+	    .record = decode_record};
 	struct decode d = {.keep_special = option_is_set(o, OPT_KEEP_SPECIAL),
 	    .pieces = option_is(o, OPT_FIELDS, "tokens"),
 	    .spec.reads_ids = true};
@@ -91,9 +92,9 @@ decode_main(struct options *o, struct error *err)
 	if (option_is_typed(o, OPT_FIELDS) && !d.pieces)
 		option_format_error(o, OPT_FIELDS, err, "takes only tokens here");
 	else if (input_from_options(&d.spec, o, err) == 0 &&
-	    model_from_options(&d.draft, o, err) == 0)
+	    model_from_options(&d.builder, o, err) == 0)
 		rc = pipeline_run(o, &d.spec, &steps, &d, err);
 	input_spec_free(&d.spec);
-	draft_free(&d.draft);
+	builder_free(&d.builder);
 	return rc;
 }

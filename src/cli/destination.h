@@ -3,7 +3,7 @@
 #define CLI_DESTINATION_H
 
 #include "cli/options.h"
-#include "stream/outfile.h"
+#include "pipeline/outfile.h"
 
 /*
  * Open it, unless it is a file that the run reads.  A signal removes the

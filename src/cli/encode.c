@@ -16,7 +16,7 @@
 struct encode {
 	const struct options *options;
 	struct input_spec spec;
-	struct draft draft;
+	struct model_builder builder;
 	struct framing framing;
 	struct output_spec output;
 	struct losses losses;
@@ -72,7 +72,7 @@ begin(void *command, struct outfile *out, struct buf *head, struct error *err)
 	if (e->output.format == OUTPUT_BIN && isatty(out->fd))
 		return error_usage(err, "-f bin is not for a terminal; use -o or a pipe");
 	if (e->pack) {
-		packer_init(&e->packer, &e->framing, &e->draft.model);
+		packer_init(&e->packer, &e->framing, &e->builder.model);
 		e->packed = (struct sink){.drain = drain_packed, .owner = e};
 		if (writer_init(&e->pack_writer, &e->output) < 0)
 			return error_memory(err);
@@ -92,7 +92,7 @@ peek(void *command, const struct record *first)
 }
 
 static int
-hire(void *command, void *worker)
+worker_init(void *command, void *worker)
 {
 	const struct encode *e = command;
 	struct worker *w = worker;
@@ -100,7 +100,7 @@ hire(void *command, void *worker)
 	w->encode = e;
 	if (writer_init(&w->writer, &e->output) < 0)
 		return -1;
-	return framer_init(&w->framer, &e->framing, &e->draft.model, e->options->kernel);
+	return framer_init(&w->framer, &e->framing, &e->builder.model, e->options->kernel);
 }
 
 static int
@@ -170,7 +170,7 @@ commit(void *command, struct span bytes, struct error *err)
 }
 
 static int
-gather(void *command, void *worker, struct error *err)
+merge(void *command, void *worker, struct error *err)
 {
 	struct losses *sum = &((struct encode *)command)->losses;
 	const struct losses *own = &((struct worker *)worker)->framer.losses;
@@ -196,7 +196,7 @@ finish(void *command, struct buf *tail, struct error *err)
 }
 
 static void
-dismiss(void *worker)
+worker_free(void *worker)
 {
 	struct worker *w = worker;
 
@@ -231,12 +231,12 @@ prepare(struct encode *e, struct options *o, struct error *err)
 	if (input_from_options(&e->spec, o, err) < 0 ||
 	    output_from_options(&e->output, o, &e->spec, err) < 0 ||
 	    framing_from_options(&e->framing, o, &e->spec, &e->output.fields, err) < 0 ||
-	    model_from_options(&e->draft, o, err) < 0)
+	    model_from_options(&e->builder, o, err) < 0)
 		return -1;
-	e->spec.bom_matters = !rules_removes(&e->draft.model.rules, 0xfeff);
+	e->spec.bom_matters = !rules_removes(&e->builder.model.rules, 0xfeff);
 	/* A packed row has no one text for an unknown word to be shown from. */
 	e->output.keep_unknown &= !e->pack;
-	return framing_fit_model(&e->framing, o, &e->draft, &e->spec, err);
+	return framing_fit_model(&e->framing, o, &e->builder, &e->spec, err);
 }
 
 int
@@ -246,12 +246,12 @@ encode_main(struct options *o, struct error *err)
 	struct steps steps = {.worker_size = sizeof(struct worker),
 	    .begin = begin,
 	    .peek = option_is_set(o, OPT_LABEL) ? peek : NULL,
-	    .hire = hire,
+	    .worker_init = worker_init,
 	    .record = e.pack ? stream_record : encode_record,
 	    .commit = commit,
-	    .gather = gather,
+	    .merge = merge,
 	    .finish = finish,
-	    .dismiss = dismiss};
+	    .worker_free = worker_free};
 	int rc = prepare(&e, o, err);
 
 	steps.may_fail_part_way = !e.pack && writer_may_overflow(&e.output);
@@ -268,6 +268,6 @@ encode_main(struct options *o, struct error *err)
 	buf_free(&e.packed.buf);
 	strset_free(&e.framing.labels.names);
 	input_spec_free(&e.spec);
-	draft_free(&e.draft);
+	builder_free(&e.builder);
 	return rc;
 }

@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/curl.h"
 #include "cli/message.h"
 #include "cli/options.h"
 #include "cli/process.h"
+#include "hub/curl.h"
+#include "hub/names.h"
 #include "load/folder.h"
 #include "load/load.h"
-#include "load/names.h"
 
 #define DEFAULT_ENDPOINT "https://huggingface.co"
 
@@ -145,18 +145,18 @@ download_all(const struct fetch *f, struct error *err)
 static int
 check_download(const struct fetch *f, struct error *err)
 {
-	struct draft draft;
+	struct model_builder builder;
 
 	if (!file_exists(f->staged[FOLDER_TOKENIZER].data) &&
 	    !file_exists(f->staged[FOLDER_VOCAB].data))
 		return error_set(err,
 		    "%s: found no tokenizer.json and no vocab.txt; check the name and --revision",
 		    f->name);
-	draft_init(&draft);
+	builder_init(&builder);
 
-	int rc = load_path(&draft, f->staging.data, err) < 0 ? -1 : draft_finish(&draft, err);
+	int rc = load_path(&builder, f->staging.data, err) < 0 ? -1 : builder_finish(&builder, err);
 
-	draft_free(&draft);
+	builder_free(&builder);
 	if (rc == 0)
 		return 0;
 

@@ -3,21 +3,22 @@
 #include "base/file.h"
 #include "cli/message.h"
 #include "cli/process.h"
+#include "hub/names.h"
 #include "load/folder.h"
 #include "load/load.h"
 
 static void
-apply_case(struct draft *d, const struct options *o)
+apply_case(struct model_builder *b, const struct options *o)
 {
 	if (option_is_set(o, OPT_CASED) || option_is_set(o, OPT_UNCASED)) {
-		d->model.rules.lowercase = option_is_set(o, OPT_UNCASED);
-		d->accents = ACCENTS_BY_CASE;
-		d->case_known = true;
+		b->model.rules.lowercase = option_is_set(o, OPT_UNCASED);
+		b->accents = ACCENTS_BY_CASE;
+		b->case_known = true;
 	}
 	if (option_is_set(o, OPT_STRIP_ACCENTS))
-		d->accents = ACCENTS_STRIP;
+		b->accents = ACCENTS_STRIP;
 	if (option_is_set(o, OPT_KEEP_ACCENTS))
-		d->accents = ACCENTS_KEEP;
+		b->accents = ACCENTS_KEEP;
 }
 
 /* The choices of each key are in the order of the member's own values. */
@@ -39,48 +40,60 @@ apply_rules(struct rules *r, const struct options *o)
 }
 
 static int
-apply_template(struct draft *d, const struct options *o, struct error *err)
+apply_template(struct model_builder *b, const struct options *o, struct error *err)
 {
 	size_t parts = 0;
 
-	d->template = option_text(o, OPT_TEMPLATE);
-	for (struct span rest = span_of(d->template); span_take_word(&rest).len > 0;)
+	b->template = option_text(o, OPT_TEMPLATE);
+	for (struct span rest = span_of(b->template); span_take_word(&rest).len > 0;)
 		parts++;
 	if (parts > TEMPLATE_SLOTS)
 		return option_error(o, OPT_TEMPLATE, err, "has more than %d parts", TEMPLATE_SLOTS);
-	if (!draft_template_is_valid(d->template))
+	if (!builder_template_is_valid(b->template))
 		return option_error(
 		    o, OPT_TEMPLATE, err, "needs the letter A once, and may have B once after it");
 	return 0;
 }
 
 int
-model_apply_options(struct draft *d, const struct options *o, struct error *err)
+model_apply_options(struct model_builder *b, const struct options *o, struct error *err)
 {
 	static const enum option_id role_options[] = {[ROLE_UNK] = OPT_UNK_TOKEN,
 	    [ROLE_CLS] = OPT_CLS_TOKEN,
 	    [ROLE_SEP] = OPT_SEP_TOKEN,
 	    [ROLE_PAD] = OPT_PAD_TOKEN};
-	struct model *m = &d->model;
+	struct model *m = &b->model;
 
-	apply_case(d, o);
+	apply_case(b, o);
 	apply_rules(&m->rules, o);
 	for (enum role role = 0; role < COUNT_OF(role_options); role++)
 		if (option_is_set(o, role_options[role]))
-			draft_name_role(d, role, span_of(option_text(o, role_options[role])));
+			builder_name_role(b, role, span_of(option_text(o, role_options[role])));
 	if (option_is_set(o, OPT_PIECE_MARKER))
 		m->rules.marker = m->decoder_marker = span_of(option_text(o, OPT_PIECE_MARKER));
 	if (m->rules.whole_words)
 		m->joining = JOIN_SPACES;
-	d->no_special = option_is_set(o, OPT_NO_SPECIAL);
+	b->no_special = option_is_set(o, OPT_NO_SPECIAL);
 	if (option_is_set(o, OPT_PIECE_MARKER) && m->rules.marker.len > MARKER_BYTES_MAX)
 		return option_error(
 		    o, OPT_PIECE_MARKER, err, "is longer than %d bytes", MARKER_BYTES_MAX);
-	return option_is_set(o, OPT_TEMPLATE) ? apply_template(d, o, err) : 0;
+	return option_is_set(o, OPT_TEMPLATE) ? apply_template(b, o, err) : 0;
 }
 
 static int
-load_chosen(struct draft *d, const struct options *o, struct error *err)
+load_name(struct model_builder *b, const char *name, struct error *err)
+{
+	struct buf folder = {0};
+	int rc = names_find(name, &folder, err);
+
+	if (rc == 0)
+		rc = load_path(b, folder.data, err);
+	buf_free(&folder);
+	return rc;
+}
+
+static int
+load_chosen(struct model_builder *b, const struct options *o, struct error *err)
 {
 	const char *model = option_text(o, OPT_VOCAB);
 
@@ -89,34 +102,34 @@ load_chosen(struct draft *d, const struct options *o, struct error *err)
 	if (model == NULL) {
 		message_always("using the built-in vocabulary, whose ids fit no pretrained model; "
 			       "name a model with -v, or say -v builtin");
-		return load_builtin(d, err);
+		return load_builtin(b, err);
 	}
 
 	/* A configuration file's paths have already been told from its names. */
 	bool configured = option_is_set(o, OPT_VOCAB) && !option_is_typed(o, OPT_VOCAB);
 
-	if (!load_is_name(model) || (!configured && file_exists(model)))
-		return load_path(d, model, err);
-	return strcmp(model, "builtin") == 0 ? load_builtin(d, err) : load_name(d, model, err);
+	if (!names_is_name(model) || (!configured && file_exists(model)))
+		return load_path(b, model, err);
+	return strcmp(model, "builtin") == 0 ? load_builtin(b, err) : load_name(b, model, err);
 }
 
 int
-model_from_options(struct draft *d, const struct options *o, struct error *err)
+model_from_options(struct model_builder *b, const struct options *o, struct error *err)
 {
-	draft_init(d);
-	d->first_id = option_number(o, OPT_FIRST_ID, 0);
-	if (load_chosen(d, o, err) < 0 || model_apply_options(d, o, err) < 0 ||
-	    draft_finish(d, err) < 0)
+	builder_init(b);
+	b->first_id = option_number(o, OPT_FIRST_ID, 0);
+	if (load_chosen(b, o, err) < 0 || model_apply_options(b, o, err) < 0 ||
+	    builder_finish(b, err) < 0)
 		return -1;
-	if (d->model.vocab.shared_ids > 0)
+	if (b->model.vocab.shared_ids > 0)
 		message_note("%s: %zu token%s the id of another, so the ids cannot tell them apart",
-		    d->source.data, d->model.vocab.shared_ids,
-		    d->model.vocab.shared_ids == 1 ? " has" : "s have");
-	if (d->lone_file && !d->case_known && folder_disputes_case(d))
+		    b->source.data, b->model.vocab.shared_ids,
+		    b->model.vocab.shared_ids == 1 ? " has" : "s have");
+	if (b->lone_file && !b->case_known && folder_disputes_case(b))
 		message_note(
 		    "%s looks %scased, but the tokenizer_config.json beside it says otherwise; "
 		    "give its folder to -v, or use --%scased",
-		    d->source.data, d->model.rules.lowercase ? "un" : "",
-		    d->model.rules.lowercase ? "" : "un");
+		    b->source.data, b->model.rules.lowercase ? "un" : "",
+		    b->model.rules.lowercase ? "" : "un");
 	return 0;
 }

@@ -3,12 +3,12 @@
 #define CLI_MODEL_OPTIONS_H
 
 #include "cli/options.h"
-#include "load/draft.h"
+#include "load/builder.h"
 
-/* Put the options over what the draft's files said. */
-int model_apply_options(struct draft *d, const struct options *o, struct error *err);
+/* Put the options over what the builder's files said. */
+int model_apply_options(struct model_builder *b, const struct options *o, struct error *err);
 
-/* Takes a zeroed draft.  Call draft_free even after a failure. */
-int model_from_options(struct draft *d, const struct options *o, struct error *err);
+/* Takes a zeroed builder.  Call builder_free even after a failure. */
+int model_from_options(struct model_builder *b, const struct options *o, struct error *err);
 
 #endif

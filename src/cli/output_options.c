@@ -1,6 +1,6 @@
 #include "cli/output_options.h"
 
-#include "stream/outfile.h"
+#include "pipeline/outfile.h"
 
 /* The options that add a field.  A field marked as theirs exists only with them. */
 static const struct {

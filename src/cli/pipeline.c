@@ -10,8 +10,8 @@
 #include "cli/process.h"
 #include "cli/progress.h"
 #include "input/reader.h"
-#include "stream/cpus.h"
-#include "stream/stream.h"
+#include "pipeline/cpus.h"
+#include "pipeline/stream.h"
 
 /* One thread's share, allocated by that thread so that none share a cache line. */
 struct hand {
@@ -102,7 +102,7 @@ work_through(const struct pipeline *p, struct hand *hand, struct batch *b)
 	reader_start(&hand->reader, b);
 	while ((rc = reader_next(&hand->reader, &b->err)) > 0) {
 		/* Not before the first record, which the command may have peeked at. */
-		if (!hand->hired && p->steps->hire(p->command, hand->state) < 0)
+		if (!hand->hired && p->steps->worker_init(p->command, hand->state) < 0)
 			rc = error_memory(&b->err);
 		else
 			rc = write_record(p, hand, b);
@@ -202,9 +202,9 @@ run_steps(struct pipeline *p, const struct stream_job *job, struct error *err)
 	    flush_text(p, err) < 0 || stream_run(job, err) < 0)
 		return -1;
 	progress_end(&p->progress);
-	for (size_t i = 0; steps->gather != NULL && i < job->threads; i++)
+	for (size_t i = 0; steps->merge != NULL && i < job->threads; i++)
 		if (p->hands[i] != NULL && p->hands[i]->hired &&
-		    steps->gather(p->command, p->hands[i]->state, err) < 0)
+		    steps->merge(p->command, p->hands[i]->state, err) < 0)
 			return -1;
 	if (describe_suspects(p, job->threads, err) < 0 ||
 	    (steps->finish != NULL && steps->finish(p->command, &p->text, err) < 0) ||
@@ -231,8 +231,8 @@ dismiss_hands(struct pipeline *p, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		if (p->hands[i] == NULL)
 			continue;
-		if (p->steps->dismiss != NULL)
-			p->steps->dismiss(p->hands[i]->state);
+		if (p->steps->worker_free != NULL)
+			p->steps->worker_free(p->hands[i]->state);
 		reader_free(&p->hands[i]->reader);
 		free(p->hands[i]);
 	}

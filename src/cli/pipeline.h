@@ -4,9 +4,9 @@
 
 #include "cli/options.h"
 #include "input/splitter.h"
-#include "stream/outfile.h"
+#include "pipeline/outfile.h"
 
-/* What a command does.  Only `hire` and `record` are required. */
+/* What a command does.  Only `worker_init` and `record` are required. */
 struct steps {
 	size_t worker_size; /* of each thread's state, which starts out zeroed */
 
@@ -23,21 +23,21 @@ struct steps {
 	void (*peek)(void *command, const struct record *first);
 
 	/* In parallel: before a thread's first record, and for every record. */
-	int (*hire)(void *command, void *worker);
+	int (*worker_init)(void *command, void *worker);
 	int (*record)(void *worker, const struct record *r, struct sink *out, struct error *err);
 
 	/* In order, with what `record` wrote.  By default that is the output. */
 	int (*commit)(void *command, struct span bytes, struct error *err);
 
 	/* If all went well: for each thread's state, and then once, for what goes last. */
-	int (*gather)(void *command, void *worker, struct error *err);
+	int (*merge)(void *command, void *worker, struct error *err);
 	int (*finish)(void *command, struct buf *tail, struct error *err);
 
 	/* Once all is written.  If it fails, a file for -o does not appear. */
 	int (*verdict)(void *command, struct error *err);
 
 	/* For each thread's state, whatever happened. */
-	void (*dismiss)(void *worker);
+	void (*worker_free)(void *worker);
 };
 
 int pipeline_run(const struct options *o, const struct input_spec *spec, const struct steps *steps,

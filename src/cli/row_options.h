@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 #include "input/format.h"
-#include "load/draft.h"
+#include "load/builder.h"
 #include "rows/framer.h"
 
 /* Fill a zeroed framing with all that needs no model. */
@@ -12,7 +12,7 @@ int framing_from_options(struct framing *f, const struct options *o, const struc
     const struct fields *fields, struct error *err);
 
 /* Then fit it to the model. */
-int framing_fit_model(struct framing *f, const struct options *o, const struct draft *d,
+int framing_fit_model(struct framing *f, const struct options *o, const struct model_builder *b,
     const struct input_spec *spec, struct error *err);
 
 /* Set *room to what -n leaves beside the template's tokens, which must be `least` or more. */

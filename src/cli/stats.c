@@ -14,7 +14,7 @@
 struct stats {
 	const struct options *options;
 	struct input_spec spec;
-	struct draft draft;
+	struct model_builder builder;
 	size_t specials; /* in each row */
 	double max_unknown;
 	struct report report;
@@ -24,11 +24,11 @@ struct worker {
 	const struct stats *stats;
 	struct tokenizer *tokenizer;
 	struct tokens tokens;
-	struct census census;
+	struct length_stats lengths;
 };
 
 static int
-hire(void *command, void *worker)
+worker_init(void *command, void *worker)
 {
 	const struct stats *s = command;
 	struct worker *w = worker;
@@ -36,7 +36,7 @@ hire(void *command, void *worker)
 	w->stats = s;
 	w->tokens.detailed = true;
 	w->tokenizer =
-	    tokenizer_new((struct wordpiece){.model = &s->draft.model}, s->options->kernel);
+	    tokenizer_new((struct wordpiece){.model = &s->builder.model}, s->options->kernel);
 	return w->tokenizer == NULL ? -1 : 0;
 }
 
@@ -45,10 +45,10 @@ static void
 pass_on_unknown(struct worker *w, struct span text, struct sink *out)
 {
 	const struct tokens *t = &w->tokens;
-	int32_t unknown = w->stats->draft.model.unk_id;
+	int32_t unknown = w->stats->builder.model.unk_id;
 
 	for (size_t i = 0; i < t->count; i++) {
-		if (likely(t->ids[i] != unknown) || sink_relieve(out) < 0)
+		if (likely(t->ids[i] != unknown) || sink_flush_if_full(out) < 0)
 			continue;
 
 		struct span word = span_range(text, t->offsets[i]);
@@ -56,7 +56,7 @@ pass_on_unknown(struct worker *w, struct span text, struct sink *out)
 		word.len = utf8_advance(word, WORD_CHARACTERS);
 		buf_add_char(&out->buf, (char)word.len);
 		buf_add(&out->buf, word);
-		w->census.unknown++;
+		w->lengths.unknown++;
 	}
 }
 
@@ -71,10 +71,10 @@ measure_record(void *worker, const struct record *record, struct sink *out, stru
 			return error_memory(err);
 		pass_on_unknown(w, record->texts[i].text, out);
 		length += w->tokens.count;
-		w->census.text_tokens += w->tokens.count;
-		w->census.words += (uint64_t)w->tokens.word_count;
+		w->lengths.text_tokens += w->tokens.count;
+		w->lengths.words += (uint64_t)w->tokens.word_count;
 	}
-	return census_add_record(&w->census, length, w->stats->report.limits) < 0 ?
+	return length_stats_add_record(&w->lengths, length, w->stats->report.limits) < 0 ?
 	    error_memory(err) :
 	    0;
 }
@@ -95,12 +95,12 @@ tally_unknown(void *command, struct span words, struct error *err)
 }
 
 static int
-gather(void *command, void *worker, struct error *err)
+merge(void *command, void *worker, struct error *err)
 {
 	struct stats *s = command;
 	const struct worker *w = worker;
 
-	return census_merge(&s->report.census, &w->census) < 0 ? error_memory(err) : 0;
+	return length_stats_merge(&s->report.lengths, &w->lengths) < 0 ? error_memory(err) : 0;
 }
 
 static int
@@ -125,13 +125,13 @@ check_unknown_rate(void *command, struct error *err)
 }
 
 static void
-dismiss(void *worker)
+worker_free(void *worker)
 {
 	struct worker *w = worker;
 
 	tokenizer_free(w->tokenizer);
 	tokens_free(&w->tokens);
-	census_free(&w->census);
+	length_stats_free(&w->lengths);
 }
 
 static int
@@ -169,26 +169,26 @@ int
 stats_main(struct options *o, struct error *err)
 {
 	static const struct steps steps = {.worker_size = sizeof(struct worker),
-	    .hire = hire,
+	    .worker_init = worker_init,
 	    .record = measure_record,
 	    .commit = tally_unknown,
-	    .gather = gather,
+	    .merge = merge,
 	    .finish = finish,
 	    .verdict = check_unknown_rate,
-	    .dismiss = dismiss};
+	    .worker_free = worker_free};
 	struct stats s = {.options = o};
 	int rc = -1;
 
 	choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
 	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&
-	    model_from_options(&s.draft, o, err) == 0) {
+	    model_from_options(&s.builder, o, err) == 0) {
 		s.specials =
-		    template_special_count(&s.draft.model.templates[s.spec.text_count - 1]);
+		    template_special_count(&s.builder.model.templates[s.spec.text_count - 1]);
 		rc = pipeline_run(o, &s.spec, &steps, &s, err);
 	}
-	census_free(&s.report.census);
+	length_stats_free(&s.report.lengths);
 	tally_free(&s.report.unknown_words);
 	input_spec_free(&s.spec);
-	draft_free(&s.draft);
+	builder_free(&s.builder);
 	return rc;
 }

@@ -3,31 +3,31 @@
 #include "cli/message.h"
 #include "cli/model_options.h"
 #include "cli/pipeline.h"
-#include "corpus/trainer.h"
 #include "token/tokenizer.h"
+#include "train/trainer.h"
 
 struct train {
 	const struct options *options;
 	struct input_spec spec;
-	struct draft draft;
+	struct model_builder builder;
 	struct trainer trainer;
-	struct lexicon lexicon;
+	struct word_counts counts;
 };
 
 struct worker {
 	struct tokenizer *tokenizer;
 	struct tokens tokens;
-	struct lexicon lexicon;
+	struct word_counts counts;
 };
 
 static int
-hire(void *command, void *worker)
+worker_init(void *command, void *worker)
 {
 	const struct train *t = command;
 	struct worker *w = worker;
 
 	w->tokenizer = tokenizer_new(
-	    (struct wordpiece){.model = &t->draft.model, .lexicon = &w->lexicon.words},
+	    (struct wordpiece){.model = &t->builder.model, .lexicon = &w->counts.words},
 	    t->options->kernel);
 	return w->tokenizer == NULL ? -1 : 0;
 }
@@ -40,30 +40,30 @@ count_words(void *worker, const struct record *record, struct sink *out, struct 
 	(void)out;
 	for (size_t i = 0; i < record->text_count; i++)
 		if (tokenizer_run_cell(w->tokenizer, &record->texts[i], NO_LIMIT, &w->tokens) < 0 ||
-		    lexicon_count(&w->lexicon, &w->tokens, record->index, i) < 0)
+		    word_counts_add(&w->counts, &w->tokens, record->index, i) < 0)
 			return error_memory(err);
 	return 0;
 }
 
 static void
-dismiss(void *worker)
+worker_free(void *worker)
 {
 	struct worker *w = worker;
 
 	tokenizer_free(w->tokenizer);
 	tokens_free(&w->tokens);
-	lexicon_free(&w->lexicon);
+	word_counts_free(&w->counts);
 }
 
 static int
-gather(void *command, void *worker, struct error *err)
+merge(void *command, void *worker, struct error *err)
 {
 	struct train *t = command;
 	struct worker *w = worker;
-	int rc = lexicon_merge(&t->lexicon, &w->lexicon) < 0 ? error_memory(err) : 0;
+	int rc = word_counts_merge(&t->counts, &w->counts) < 0 ? error_memory(err) : 0;
 
 	/* The search needs the memory. */
-	dismiss(w);
+	worker_free(w);
 	*w = (struct worker){0};
 	return rc;
 }
@@ -74,9 +74,9 @@ finish(void *command, struct buf *out, struct error *err)
 	struct train *t = command;
 	const struct strset *entries = &t->trainer.entries;
 
-	if (t->lexicon.count == 0)
+	if (t->counts.count == 0)
 		return error_set(err, "the corpus has no words");
-	if (trainer_learn(&t->trainer, &t->lexicon, err) < 0)
+	if (trainer_learn(&t->trainer, &t->counts, err) < 0)
 		return -1;
 	for (size_t i = 0; i < entries->count; i++) {
 		buf_add(out, strset_get(entries, i));
@@ -89,17 +89,17 @@ finish(void *command, struct buf *out, struct error *err)
 static int
 prepare_model(struct train *t, struct error *err)
 {
-	struct draft *d = &t->draft;
+	struct model_builder *b = &t->builder;
 
-	draft_init(d);
-	d->case_known = d->model.rules.lowercase = true;
-	if (model_apply_options(d, t->options, err) < 0)
+	builder_init(b);
+	b->case_known = b->model.rules.lowercase = true;
+	if (model_apply_options(b, t->options, err) < 0)
 		return -1;
-	d->model.rules.split_special = true;
-	if (draft_add_own_tokens(d, err) < 0 || draft_finish(d, err) < 0)
+	b->model.rules.split_special = true;
+	if (builder_add_own_tokens(b, err) < 0 || builder_finish(b, err) < 0)
 		return -1;
-	for (size_t i = 0; i < d->model.vocab.indexed; i++)
-		if (strset_add(&t->trainer.entries, vocab_entry_text(&d->model.vocab, i)) < 0)
+	for (size_t i = 0; i < b->model.vocab.indexed; i++)
+		if (strset_add(&t->trainer.entries, vocab_entry_text(&b->model.vocab, i)) < 0)
 			return error_memory(err);
 	return 0;
 }
@@ -107,7 +107,7 @@ prepare_model(struct train *t, struct error *err)
 static int
 prepare(struct train *t, struct options *o, struct error *err)
 {
-	t->trainer = (struct trainer){.rules = &t->draft.model.rules,
+	t->trainer = (struct trainer){.rules = &t->builder.model.rules,
 	    .size = option_number(o, OPT_SIZE, VOCAB_ID_MAX),
 	    .min_count = option_number(o, OPT_MIN_COUNT, 1)};
 	if (!option_is_set(o, OPT_SIZE) && !option_is_set(o, OPT_WHOLE_WORDS))
@@ -162,11 +162,11 @@ int
 train_main(struct options *o, struct error *err)
 {
 	static const struct steps steps = {.worker_size = sizeof(struct worker),
-	    .hire = hire,
+	    .worker_init = worker_init,
 	    .record = count_words,
-	    .gather = gather,
+	    .merge = merge,
 	    .finish = finish,
-	    .dismiss = dismiss};
+	    .worker_free = worker_free};
 	struct train t = {.options = o};
 	int rc = prepare(&t, o, err);
 
@@ -174,9 +174,9 @@ train_main(struct options *o, struct error *err)
 		rc = pipeline_run(o, &t.spec, &steps, &t, err);
 	if (rc == 0)
 		note_result(&t);
-	lexicon_free(&t.lexicon);
+	word_counts_free(&t.counts);
 	strset_free(&t.trainer.entries);
 	input_spec_free(&t.spec);
-	draft_free(&t.draft);
+	builder_free(&t.builder);
 	return rc;
 }

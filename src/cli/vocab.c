@@ -52,9 +52,9 @@ describe_pieces(const struct rules *r, struct buf *out)
 }
 
 static void
-describe(const struct draft *d, struct buf *out)
+describe(const struct model_builder *b, struct buf *out)
 {
-	const struct model *m = &d->model;
+	const struct model *m = &b->model;
 	size_t ids = 0, specials = 0;
 
 	for (size_t id = 0; id < m->vocab.id_limit; id++)
@@ -62,10 +62,10 @@ describe(const struct draft *d, struct buf *out)
 	for (size_t i = 0; i < m->added.contents.count; i++)
 		specials += m->added.tokens[i].special;
 	buf_printf(out, "%-16s", "source");
-	escape_terminal(out, buf_span(&d->source));
+	escape_terminal(out, buf_span(&b->source));
 	buf_printf(out, "\n%-16s%zu\n", "size", ids);
 	buf_printf(out, "%-16s%s%s\n", "case", m->rules.lowercase ? "uncased" : "cased",
-	    d->case_known ? "" : ", to judge by its capitals");
+	    b->case_known ? "" : ", to judge by its capitals");
 	buf_printf(out, "%-16s%s\n", "accents", m->rules.strip_accents ? "stripped" : "kept");
 	describe_pieces(&m->rules, out);
 	describe_template(m, "template", &m->templates[0], out);
@@ -78,11 +78,11 @@ describe(const struct draft *d, struct buf *out)
 
 /* An id without a token gets an empty line, so that the list is a vocab.txt. */
 static void
-list(const struct draft *d, struct buf *out)
+list(const struct model_builder *b, struct buf *out)
 {
-	const struct vocab *v = &d->model.vocab;
+	const struct vocab *v = &b->model.vocab;
 
-	for (size_t id = vocab_has(v, 0) ? 0 : d->first_id; id < v->id_limit; id++) {
+	for (size_t id = vocab_has(v, 0) ? 0 : b->first_id; id < v->id_limit; id++) {
 		if (vocab_has(v, id))
 			escape_breaks(out, vocab_token(v, (int32_t)id));
 		buf_add_char(out, '\n');
@@ -90,9 +90,9 @@ list(const struct draft *d, struct buf *out)
 }
 
 static int
-answer(const struct draft *d, const struct options *o, struct buf *out, struct error *err)
+answer(const struct model_builder *b, const struct options *o, struct buf *out, struct error *err)
 {
-	const struct model *m = &d->model;
+	const struct model *m = &b->model;
 
 	if (option_is_set(o, OPT_TOKEN)) {
 		int32_t id = model_find(m, span_of(option_text(o, OPT_TOKEN)));
@@ -109,11 +109,11 @@ answer(const struct draft *d, const struct options *o, struct buf *out, struct e
 		escape_breaks(out, vocab_token(&m->vocab, (int32_t)id));
 		buf_add_char(out, '\n');
 	} else if (option_is_set(o, OPT_LIST)) {
-		list(d, out);
+		list(b, out);
 	} else if (option_is_set(o, OPT_EXPORT)) {
 		return export_model(m, out, err);
 	} else {
-		describe(d, out);
+		describe(b, out);
 	}
 	return 0;
 }
@@ -121,17 +121,17 @@ answer(const struct draft *d, const struct options *o, struct buf *out, struct e
 int
 vocab_main(struct options *o, struct error *err)
 {
-	struct draft draft = {0};
+	struct model_builder builder = {0};
 	struct buf out = {0};
 	int rc = -1;
 
 	if (o->operand_count > 0)
 		return error_usage(
 		    err, "vocab reads no file; name the model with -v %s", o->operands[0]);
-	if (model_from_options(&draft, o, err) == 0 && answer(&draft, o, &out, err) == 0)
+	if (model_from_options(&builder, o, err) == 0 && answer(&builder, o, &out, err) == 0)
 		rc =
 		    destination_print(o, option_is_set(o, OPT_EXPORT) ? "json" : "text", &out, err);
 	buf_free(&out);
-	draft_free(&draft);
+	builder_free(&builder);
 	return rc;
 }

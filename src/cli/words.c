@@ -4,14 +4,14 @@
 #include "cli/output_options.h"
 #include "cli/pipeline.h"
 #include "cli/row_options.h"
-#include "corpus/lexical.h"
 #include "load/textfile.h"
 #include "output/word_rows.h"
+#include "words/lexical.h"
 
 struct words {
 	const struct options *options;
 	struct input_spec spec;
-	struct draft draft;
+	struct model_builder builder;
 	struct word_spec output;
 };
 
@@ -34,7 +34,7 @@ begin(void *command, struct outfile *out, struct buf *head, struct error *err)
 }
 
 static int
-hire(void *command, void *worker)
+worker_init(void *command, void *worker)
 {
 	const struct words *c = command;
 	struct worker *w = worker;
@@ -44,7 +44,7 @@ hire(void *command, void *worker)
 	w->text.units =
 	    (struct units){.kernel = c->options->kernel, .unit = option_unit(c->options)};
 	w->tokenizer =
-	    tokenizer_new((struct wordpiece){.model = &c->draft.model}, c->options->kernel);
+	    tokenizer_new((struct wordpiece){.model = &c->builder.model}, c->options->kernel);
 	return w->tokenizer == NULL ? -1 : 0;
 }
 
@@ -62,7 +62,7 @@ list_words(void *worker, const struct record *record, struct sink *out, struct e
 }
 
 static void
-dismiss(void *worker)
+worker_free(void *worker)
 {
 	struct worker *w = worker;
 
@@ -123,22 +123,22 @@ words_main(struct options *o, struct error *err)
 {
 	static const struct steps steps = {.worker_size = sizeof(struct worker),
 	    .begin = begin,
-	    .hire = hire,
+	    .worker_init = worker_init,
 	    .record = list_words,
-	    .dismiss = dismiss};
+	    .worker_free = worker_free};
 	struct words c = {.options = o};
 	int rc = -1;
 
-	c.output = (struct word_spec){.model = &c.draft.model,
+	c.output = (struct word_spec){.model = &c.builder.model,
 	    .json = option_is(o, OPT_FORMAT, "json"),
 	    .keep_unknown = option_is_set(o, OPT_KEEP_UNKNOWN)};
 	if (option_is_typed(o, OPT_FORMAT) && option_number(o, OPT_FORMAT, 0) > OUTPUT_JSON)
 		option_format_error(o, OPT_FORMAT, err, "takes only tsv or json here");
 	else if (input_from_options(&c.spec, o, err) == 0 && choose_fields(&c, o, err) == 0 &&
-	    model_from_options(&c.draft, o, err) == 0)
+	    model_from_options(&c.builder, o, err) == 0)
 		rc = pipeline_run(o, &c.spec, &steps, &c, err);
 	strset_free(&c.output.stop_words);
 	input_spec_free(&c.spec);
-	draft_free(&c.draft);
+	builder_free(&c.builder);
 	return rc;
 }

@@ -1,7 +1,7 @@
 #include "corpus/chunker.h"
 
 #include "base/utf8.h"
-#include "corpus/lexical.h"
+#include "words/lexical.h"
 
 /* How far ahead to look at first: enough for the budget and any ordinary word. */
 #define BYTES_PER_TOKEN 8
@@ -12,7 +12,7 @@
 #define CLOSERS "\" ' ) ] » ’ ” 」 』 ）"
 
 /* How good a place is to cut at, worst first. */
-enum seam { INSIDE_WORD, BETWEEN_WORDS, AT_SPACE, AT_SENTENCE, AT_PARAGRAPH };
+enum boundary { INSIDE_WORD, BETWEEN_WORDS, AT_SPACE, AT_SENTENCE, AT_PARAGRAPH };
 
 /* Only what the model drops may lie between chunks. */
 static bool
@@ -94,8 +94,8 @@ ends_sentence(const struct chunker *c, size_t end, const char *marks)
 }
 
 /* Judge the place before token i. */
-static enum seam
-seam_before(const struct chunker *c, size_t i)
+static enum boundary
+boundary_before(const struct chunker *c, size_t i)
 {
 	if (!tokens_starts_word(&c->ahead, i))
 		return INSIDE_WORD;
@@ -115,19 +115,19 @@ seam_before(const struct chunker *c, size_t i)
 	return ends_sentence(c, end, SENTENCE_ENDS) ? AT_SENTENCE : AT_SPACE;
 }
 
-/* How many of at most `most` tokens to take: up to the best seam of the last third. */
+/* How many of at most `most` tokens to take: up to the best boundary of the last third. */
 static size_t
 choose_cut(const struct chunker *c, size_t most, bool multiline)
 {
-	enum seam best = INSIDE_WORD, enough = multiline ? AT_PARAGRAPH : AT_SENTENCE;
+	enum boundary best = INSIDE_WORD, enough = multiline ? AT_PARAGRAPH : AT_SENTENCE;
 	size_t cut = most, last_third = c->budget - c->budget / 3;
 
 	for (size_t i = most; i > 0 && best < enough && (i >= last_third || best == INSIDE_WORD);
 	     i--) {
-		enum seam seam = seam_before(c, i);
+		enum boundary boundary = boundary_before(c, i);
 
-		if (seam > best && skip_gap_back(c, token_start(c, i)) > c->covered) {
-			best = seam;
+		if (boundary > best && skip_gap_back(c, token_start(c, i)) > c->covered) {
+			best = boundary;
 			cut = i;
 		}
 	}

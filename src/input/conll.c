@@ -187,10 +187,10 @@ is_word(const struct layout *l, struct span line, bool opens_sentence)
 
 /* Here u->size is where the current line starts, and u->state counts the words. */
 static bool
-cut_sentence(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+cut_sentence(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	while (u->size < rest.len) {
-		struct unit_cut line = {.scanned = u->scanned};
+		struct cut line = {.scanned = u->scanned};
 
 		if (!cut_line_after_bom(l, span_from(rest, u->size), last, &line)) {
 			u->scanned = line.scanned;
@@ -249,7 +249,7 @@ parse_sentence(struct reader *r, struct span rest, struct error *err)
 	for (size_t i = 0; i < r->spec->column_count; i++)
 		reader_begin_list(r, i);
 	for (uint32_t number = 0; rest.len > 0; number++) {
-		struct unit_cut line = {0};
+		struct cut line = {0};
 
 		cut_line_after_bom(r->layout, rest, true, &line);
 		rest = span_from(rest, line.size);

@@ -64,8 +64,9 @@ struct layout {
 	} columns[];
 };
 
-/* The bytes of one record, or of something that stands between records. */
-struct unit_cut {
+/* Where an entry lies.  An entry is a record, or what stands between records, such as a blank line.
+ */
+struct cut {
 	struct span text; /* without what ends it */
 	size_t size;      /* with it */
 	uint64_t lines;
@@ -103,19 +104,19 @@ struct format {
 	/* If set: prepare the layout from the file's first bytes. */
 	int (*open)(struct layout *l, struct span opening, struct error *err);
 
-	/* If set: judge each unit that is not blank, until a header or a record. */
-	enum head (*head)(struct layout *l, struct head_search *search, struct span unit,
+	/* If set: judge each entry that is not blank, until a header or a record. */
+	enum head (*head)(struct layout *l, struct head_search *search, struct span entry,
 	    uint64_t line, struct error *err);
 
 	/*
-	 * Find the end of the unit that starts `rest`, which is not empty.
+	 * Find the end of the entry that starts `rest`, which is not empty.
 	 * *u is zero, or as the last call left it by returning false.  If
-	 * `last`, no more is to come and the unit ends at the latest with rest.
+	 * `last`, no more is to come and the entry ends at the latest with rest.
 	 */
-	bool (*cut)(const struct layout *l, struct span rest, bool last, struct unit_cut *u);
+	bool (*cut)(const struct layout *l, struct span rest, bool last, struct cut *u);
 
-	/* Fill the reader's cells from a unit, which is valid UTF-8. */
-	int (*parse)(struct reader *r, struct span unit, struct error *err);
+	/* Fill the reader's cells from an entry, which is valid UTF-8. */
+	int (*parse)(struct reader *r, struct span entry, struct error *err);
 };
 
 extern const struct format format_lines, format_files, format_tsv, format_csv, format_jsonl,
@@ -145,9 +146,9 @@ int format_conll_column(
 void format_describe_invalid(const struct input_spec *spec, struct error *err);
 void format_describe_too_long(const struct input_spec *spec, struct error *err);
 
-/* The cut of a format whose units are lines. */
+/* The cut of a format whose entries are lines. */
 static inline bool
-cut_line(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+cut_line(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	size_t end = u->scanned + span_find(span_from(rest, u->scanned), l->line_end);
 
@@ -164,7 +165,7 @@ cut_line(const struct layout *l, struct span rest, bool last, struct unit_cut *u
 
 /* The same without the BOM that starts a line where cat has joined two files. */
 static inline bool
-cut_line_after_bom(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+cut_line_after_bom(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	if (!cut_line(l, rest, last, u))
 		return false;

@@ -38,9 +38,9 @@ open_jsonl(struct layout *l, struct span opening, struct error *err)
 	return 0;
 }
 
-/* A unit of an array is its [ or a comma, an element, and for the last, the ]. */
+/* An entry of an array is its [ or a comma, an element, and for the last, the ]. */
 static bool
-cut_element(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+cut_element(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	size_t at = u->scanned, state = u->state;
 
@@ -76,7 +76,7 @@ cut_element(const struct layout *l, struct span rest, bool last, struct unit_cut
 }
 
 static bool
-cut_jsonl(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+cut_jsonl(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	if (l->in_array)
 		return cut_element(l, rest, last, u);
@@ -276,49 +276,49 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 
 /* Strip an element of the array's own punctuation, which must be complete. */
 static int
-unwrap_element(struct reader *r, struct span *unit, struct error *err)
+unwrap_element(struct reader *r, struct span *entry, struct error *err)
 {
-	struct span element = span_trim(span_from(span_trim(*unit), 1));
-	struct unit_cut again = {0};
+	struct span element = span_trim(span_from(span_trim(*entry), 1));
+	struct cut again = {0};
 
 	r->line += span_count(
-	    span_slice(*unit, 0, (size_t)(element.data - unit->data)), r->layout->line_end);
+	    span_slice(*entry, 0, (size_t)(element.data - entry->data)), r->layout->line_end);
 	if (r->rest.len == 0 && r->ends_file) {
-		cut_element(r->layout, *unit, true, &again);
+		cut_element(r->layout, *entry, true, &again);
 		if (again.state != 0 || !span_ends(element, "]"))
 			return error_set(
 			    err, "the file opens a JSON array, but does not end by closing it");
 		element.len--;
 	}
-	*unit = element;
+	*entry = element;
 	return 0;
 }
 
 static int
-parse_object(struct reader *r, struct span unit, struct error *err)
+parse_object(struct reader *r, struct span entry, struct error *err)
 {
-	if (r->layout->in_array && unwrap_element(r, &unit, err) < 0)
+	if (r->layout->in_array && unwrap_element(r, &entry, err) < 0)
 		return -1;
 
-	struct json j = json_open(unit);
+	struct json j = json_open(entry);
 
 	memset(r->cells, 0, r->spec->column_count * sizeof(*r->cells));
 	if (!json_enter(&j, JSON_OBJECT))
 		return error_set(
-		    err, "a record must be a JSON object, but this is: %.*s", SPAN_SHOWN(unit));
+		    err, "a record must be a JSON object, but this is: %.*s", SPAN_SHOWN(entry));
 	pick_members(r, &j);
 	if (!json_finish(&j)) {
-		r->line += span_count(span_slice(unit, 0, j.at), r->layout->line_end);
+		r->line += span_count(span_slice(entry, 0, j.at), r->layout->line_end);
 		return error_set(err, "invalid JSON: %s%s", j.problem,
-		    j.at == unit.len && !r->layout->in_array ?
+		    j.at == entry.len && !r->layout->in_array ?
 			"; each object must be on one line, as jq -c prints it" :
 			"");
 	}
-	find_values(r, unit);
+	find_values(r, entry);
 	if (buf_check(&r->scratch, err) < 0)
 		return -1;
 	for (size_t i = 0; i < r->spec->column_count; i++)
-		if (fill_cell(r, unit, i, err) < 0)
+		if (fill_cell(r, entry, i, err) < 0)
 			return -1;
 	return 0;
 }

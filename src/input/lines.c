@@ -24,7 +24,7 @@ parse_line(struct reader *r, struct span line, struct error *err)
 
 /* The splitter ends each file with one more byte, so that an empty one shows. */
 static bool
-cut_file(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+cut_file(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	(void)l;
 	u->text = span_slice(rest, 0, rest.len - 1);

@@ -29,7 +29,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	s->line = 1;
 	s->empty_rows = 0;
 	s->search = (struct head_search){0};
-	s->unit = (struct unit_cut){0};
+	s->entry = (struct cut){0};
 	s->magic_len = 0;
 	s->after_cr = false;
 	s->line_ends = (struct line_ends){layout->format->lone_cr == CR_AS_FIRST_LINE_SAYS};
@@ -159,7 +159,7 @@ static size_t
 whole_lines(struct splitter *s, struct span data, bool last)
 {
 	char line_end = s->layout->line_end;
-	size_t count = s->spec->kernel->count(span_from(data, s->unit.scanned), line_end);
+	size_t count = s->spec->kernel->count(span_from(data, s->entry.scanned), line_end);
 	size_t len = count > 0 || last ? data.len : 0;
 
 	if (last)
@@ -167,41 +167,41 @@ whole_lines(struct splitter *s, struct span data, bool last)
 	else
 		while (len > 0 && data.data[len - 1] != line_end)
 			len--;
-	s->unit.scanned = data.len - len;
+	s->entry.scanned = data.len - len;
 	s->line += count;
 	s->record += count;
 	return len;
 }
 
-/* Pass the unit that s->unit describes, and get ready for the next. */
+/* Pass the entry that s->entry describes, and get ready for the next. */
 static size_t
-pass_unit(struct splitter *s)
+pass_entry(struct splitter *s)
 {
-	size_t size = s->unit.size;
+	size_t size = s->entry.size;
 
-	s->line += s->unit.lines;
-	s->empty_rows += s->unit.blank && s->layout->format->tabular && !s->layout->in_array;
-	s->unit = (struct unit_cut){0};
+	s->line += s->entry.lines;
+	s->empty_rows += s->entry.blank && s->layout->format->tabular && !s->layout->in_array;
+	s->entry = (struct cut){0};
 	return size;
 }
 
 static bool
-cut_unit(struct splitter *s, struct span rest, bool last)
+cut_entry(struct splitter *s, struct span rest, bool last)
 {
-	if (rest.len == 0 || !s->layout->format->cut(s->layout, rest, last, &s->unit))
+	if (rest.len == 0 || !s->layout->format->cut(s->layout, rest, last, &s->entry))
 		return false;
-	s->after_cr = s->unit.size == rest.len && rest.data[rest.len - 1] == '\r';
+	s->after_cr = s->entry.size == rest.len && rest.data[rest.len - 1] == '\r';
 	return true;
 }
 
 static size_t
-whole_units(struct splitter *s, struct span data, bool last)
+whole_entries(struct splitter *s, struct span data, bool last)
 {
 	size_t len = 0;
 
-	while (cut_unit(s, span_from(data, len), last)) {
-		s->record += !s->unit.blank;
-		len += pass_unit(s);
+	while (cut_entry(s, span_from(data, len), last)) {
+		s->record += !s->entry.blank;
+		len += pass_entry(s);
 	}
 	return len;
 }
@@ -218,23 +218,23 @@ no_header(struct splitter *s, struct error *err)
 static int
 read_head(struct splitter *s, struct batch *b)
 {
-	while (s->stage == AT_HEAD && cut_unit(s, batch_input(b), b->ends_file)) {
+	while (s->stage == AT_HEAD && cut_entry(s, batch_input(b), b->ends_file)) {
 		enum head head = HEAD_SKIPPED;
 
-		if (s->unit.text.len > s->spec->max_record) {
+		if (s->entry.text.len > s->spec->max_record) {
 			format_describe_too_long(s->spec, &b->err);
 			return -1;
 		}
-		if (!s->unit.blank)
+		if (!s->entry.blank)
 			head = s->layout->format->head(
-			    s->layout, &s->search, s->unit.text, s->line, &b->err);
+			    s->layout, &s->search, s->entry.text, s->line, &b->err);
 		if (head == HEAD_FAILED)
 			return -1;
 		if (s->search.titles > TITLES_MAX)
 			return no_header(s, &b->err);
 		if (head == HEAD_RECORD)
-			s->unit = (struct unit_cut){0};
-		b->start += pass_unit(s);
+			s->entry = (struct cut){0};
+		b->start += pass_entry(s);
 		s->stage = head == HEAD_SKIPPED ? AT_HEAD : AT_RECORDS;
 	}
 	if (s->stage == AT_HEAD && b->ends_file && s->search.titles > 0)
@@ -276,7 +276,7 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 	if (s->stage == AT_RECORDS && s->layout->format == &format_lines)
 		*len = whole_lines(s, batch_input(b), b->ends_file);
 	else if (s->stage == AT_RECORDS)
-		*len = whole_units(s, batch_input(b), b->ends_file);
+		*len = whole_entries(s, batch_input(b), b->ends_file);
 	if (b->ends_file)
 		note_file(s, b->file);
 	/*

@@ -20,9 +20,9 @@ struct splitter {
 	struct head_search search;
 	uint64_t empty_rows;
 	uint64_t line;
-	struct buf carry; /* the bytes of the unfinished unit */
-	struct unit_cut unit;
-	bool after_cr; /* the last unit ended in CR, so an LF that comes next belongs to it */
+	struct buf carry; /* the bytes of the unfinished entry */
+	struct cut entry;
+	bool after_cr; /* the last entry ended in CR, so an LF that comes next belongs to it */
 	char magic[MAGIC_BYTES]; /* the file's first bytes, as they were read */
 	size_t magic_len;
 	struct recoder recoder;

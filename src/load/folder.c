@@ -76,7 +76,7 @@ check_class(struct jsonfile *config, struct error *err)
 		if (!span_skip(&name, like_bert[i]) || !span_skip(&name, "Tokenizer"))
 			continue;
 		if (strcmp(like_bert[i], "MPNet") == 0)
-			config->draft->template = "[CLS] A [SEP] [SEP] B [SEP]";
+			config->builder->template = "[CLS] A [SEP] [SEP] B [SEP]";
 		return 0;
 	}
 	return jsonfile_error(config, class, err,
@@ -87,16 +87,16 @@ check_class(struct jsonfile *config, struct error *err)
 static int
 apply_settings(struct jsonfile *config, struct error *err)
 {
-	struct draft *d = config->draft;
-	struct rules *r = &d->model.rules;
+	struct model_builder *b = config->builder;
+	struct rules *r = &b->model.rules;
 	bool ideographs = r->ideographs != IDEOGRAPHS_NONE;
 
-	if ((d->bare && check_class(config, err) < 0) ||
+	if ((b->bare && check_class(config, err) < 0) ||
 	    jsonfile_flag(config, config->text, "do_lower_case", &r->lowercase, err) < 0 ||
 	    jsonfile_flag(config, config->text, "tokenize_chinese_chars", &ideographs, err) < 0 ||
 	    jsonfile_flag(config, config->text, "split_special_tokens", &r->split_special, err) < 0)
 		return -1;
-	d->case_known |= json_type(json_get(config->text, "do_lower_case")) == JSON_BOOLEAN;
+	b->case_known |= json_type(json_get(config->text, "do_lower_case")) == JSON_BOOLEAN;
 	r->ideographs = ideographs ? IDEOGRAPHS_HF : IDEOGRAPHS_NONE;
 	return jsonfile_accents(config, config->text, err);
 }
@@ -112,7 +112,7 @@ by_id(const void *a, const void *b)
 static int
 add_listed(struct jsonfile *f, const struct listed_token *list, size_t count, struct error *err)
 {
-	struct model *m = &f->draft->model;
+	struct model *m = &f->builder->model;
 
 	for (size_t i = 0; i < count; i++) {
 		struct added_token flags = {.normalized = true};
@@ -162,7 +162,7 @@ static int
 make_special(
     struct jsonfile *f, struct span value, enum role role, bool has_flags, struct error *err)
 {
-	struct model *m = &f->draft->model;
+	struct model *m = &f->builder->model;
 	struct added_token flags = {.special = true};
 	struct span content;
 
@@ -171,7 +171,7 @@ make_special(
 	if (jsonfile_token(f, value, &content, &flags, err) < 0)
 		return -1;
 	if (role != ROLE_COUNT)
-		draft_name_role(f->draft, role, content);
+		builder_name_role(f->builder, role, content);
 
 	struct added_token *known = added_find(&m->added, content);
 
@@ -212,7 +212,7 @@ folder_apply_files(
 {
 	struct span described = json_get(config->text, "added_tokens_decoder");
 	bool modern = json_type(described) == JSON_OBJECT;
-	bool has_flags = modern || !config->draft->bare;
+	bool has_flags = modern || !config->builder->bare;
 
 	if (apply_settings(config, err) < 0 || add_tokens(config, described, true, err) < 0 ||
 	    add_tokens(added, added->text, false, err) < 0)
@@ -224,14 +224,14 @@ folder_apply_files(
 }
 
 int
-folder_apply(struct draft *d, const char *folder, struct error *err)
+folder_apply(struct model_builder *b, const char *folder, struct error *err)
 {
-	struct side_file config = {.json.draft = d}, specials = config, added = config;
+	struct side_file config = {.json.builder = b}, specials = config, added = config;
 	int rc = -1;
 
 	if (side_read(&config, folder, FOLDER_CONFIG, err) == 0 &&
 	    side_read(&specials, folder, FOLDER_SPECIALS, err) == 0 &&
-	    (!d->bare || side_read(&added, folder, FOLDER_ADDED, err) == 0))
+	    (!b->bare || side_read(&added, folder, FOLDER_ADDED, err) == 0))
 		rc = folder_apply_files(&config.json, &specials.json, &added.json, err);
 	side_free(&config);
 	side_free(&specials);
@@ -240,14 +240,14 @@ folder_apply(struct draft *d, const char *folder, struct error *err)
 }
 
 bool
-folder_disputes_case(const struct draft *d)
+folder_disputes_case(const struct model_builder *b)
 {
 	struct side_file config = {0};
 	struct buf folder = {0};
 	struct error ignored; /* the user did not ask for this file */
-	bool lowercase = d->model.rules.lowercase;
+	bool lowercase = b->model.rules.lowercase;
 
-	buf_add(&folder, (struct span){d->source.data, file_folder_length(d->source.data)});
+	buf_add(&folder, (struct span){b->source.data, file_folder_length(b->source.data)});
 	buf_add_char(&folder, '.');
 	if (buf_string(&folder) != NULL &&
 	    side_read(&config, folder.data, FOLDER_CONFIG, &ignored) == 0)
@@ -255,5 +255,5 @@ folder_disputes_case(const struct draft *d)
 		    &config.json, config.json.text, "do_lower_case", &lowercase, &ignored);
 	side_free(&config);
 	buf_free(&folder);
-	return lowercase != d->model.rules.lowercase;
+	return lowercase != b->model.rules.lowercase;
 }

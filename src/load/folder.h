@@ -18,14 +18,14 @@ extern const char *const folder_files[FOLDER_FILE_COUNT];
 /* Set `path` to the folder's tokenizer.json, else its vocab.txt, if it has one. */
 bool folder_find_model(const char *folder, struct buf *path);
 
-/* Apply the folder's settings and added tokens to a loaded draft. */
-int folder_apply(struct draft *d, const char *folder, struct error *err);
+/* Apply the folder's settings and added tokens to a loaded builder. */
+int folder_apply(struct model_builder *b, const char *folder, struct error *err);
 
 /* The same from its three files, each of which is valid JSON or empty. */
 int folder_apply_files(
     struct jsonfile *config, struct jsonfile *specials, struct jsonfile *added, struct error *err);
 
-/* Whether a tokenizer_config.json beside the draft's source states another case. */
-bool folder_disputes_case(const struct draft *d);
+/* Whether a tokenizer_config.json beside the builder's source states another case. */
+bool folder_disputes_case(const struct model_builder *b);
 
 #endif

@@ -66,9 +66,9 @@ jsonfile_accents(const struct jsonfile *f, struct span object, struct error *err
 	if (type != JSON_ABSENT && jsonfile_flag(f, object, "strip_accents", &strip, err) < 0)
 		return -1;
 	if (type == JSON_NULL)
-		f->draft->accents = ACCENTS_BY_CASE;
+		f->builder->accents = ACCENTS_BY_CASE;
 	else if (type == JSON_BOOLEAN)
-		f->draft->accents = strip ? ACCENTS_STRIP : ACCENTS_KEEP;
+		f->builder->accents = strip ? ACCENTS_STRIP : ACCENTS_KEEP;
 	return 0;
 }
 

@@ -2,9 +2,9 @@
 #ifndef LOAD_TOKENIZER_JSON_H
 #define LOAD_TOKENIZER_JSON_H
 
-#include "load/draft.h"
+#include "load/builder.h"
 
-/* Fill the draft and index its vocabulary.  Errors name d->source. */
-int tokenizer_json_parse(struct draft *d, struct span text, struct error *err);
+/* Fill the builder and index its vocabulary.  Errors name b->source. */
+int tokenizer_json_parse(struct model_builder *b, struct span text, struct error *err);
 
 #endif

@@ -34,9 +34,9 @@ count_numbered(struct span text)
 }
 
 static int
-add_numbered(struct draft *d, struct span line, size_t count, struct error *err)
+add_numbered(struct model_builder *b, struct span line, size_t count, struct error *err)
 {
-	struct vocab *v = &d->model.vocab;
+	struct vocab *v = &b->model.vocab;
 	struct span token;
 	uint64_t id;
 
@@ -51,23 +51,23 @@ add_numbered(struct draft *d, struct span line, size_t count, struct error *err)
 }
 
 int
-vocab_txt_parse(struct draft *d, struct span text, struct error *err)
+vocab_txt_parse(struct model_builder *b, struct span text, struct error *err)
 {
 	size_t numbered = count_numbered(text);
 
 	if (!span_has(text, '\n') && span_has(span_trim(text), '\r'))
 		return error_set(err,
 		    "%s: its lines end in CR alone; convert them with tr '\\r' '\\n'",
-		    d->source.data);
-	if (vocab_reserve(&d->model.vocab, kernel_in_use()->count(text, '\n'), text.len, err) < 0)
+		    b->source.data);
+	if (vocab_reserve(&b->model.vocab, kernel_in_use()->count(text, '\n'), text.len, err) < 0)
 		return -1;
 	for (size_t number = 0; text.len > 0; number++) {
 		struct span line = span_trim_end(span_take(&text, '\n'));
-		int rc = numbered > 0 ? add_numbered(d, line, numbered, err) :
-					vocab_add(&d->model.vocab, line, d->first_id + number, err);
+		int rc = numbered > 0 ? add_numbered(b, line, numbered, err) :
+					vocab_add(&b->model.vocab, line, b->first_id + number, err);
 
 		if (rc < 0)
-			return error_locate(err, d->source.data, number + 1);
+			return error_locate(err, b->source.data, number + 1);
 	}
 	return 0;
 }

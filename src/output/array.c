@@ -35,41 +35,41 @@ put_float(struct buf *out, float value)
 
 /* If they are stored narrower than they are, return all the bits that the values have. */
 static inline uint32_t
-store_run(char *to, struct run run, size_t size)
+store_values(char *to, struct values values, size_t size)
 {
 	uint32_t bits = 0;
 
-	if (run.values != NULL && size == sizeof(*run.values) && little_endian(1) == 1) {
-		memcpy(to, run.values, run.count * size);
-	} else if (run.values == NULL && run.same == 0) {
-		memset(to, 0, run.count * size);
+	if (values.items != NULL && size == sizeof(*values.items) && little_endian(1) == 1) {
+		memcpy(to, values.items, values.count * size);
+	} else if (values.items == NULL && values.same == 0) {
+		memset(to, 0, values.count * size);
 	} else {
-		for (size_t i = 0; i < run.count; i++) {
-			store64(to + i * size, (uint64_t)run_at(run, i));
-			bits |= (uint32_t)run_at(run, i);
+		for (size_t i = 0; i < values.count; i++) {
+			store64(to + i * size, (uint64_t)values_at(values, i));
+			bits |= (uint32_t)values_at(values, i);
 		}
 	}
 	return bits;
 }
 
 static inline int
-put_run(
-    const struct writer *w, enum field field, struct run run, struct sink *out, struct error *err)
+put_values(const struct writer *w, enum field field, struct values values, struct sink *out,
+    struct error *err)
 {
 	size_t size = array_dtypes[w->spec->dtype].size;
 
-	for (size_t at = 0; at < run.count; at += WRITER_STEP) {
-		struct run step = {run.values != NULL ? run.values + at : NULL, run.same,
-		    min_size(run.count - at, WRITER_STEP)};
+	for (size_t at = 0; at < values.count; at += WRITER_STEP) {
+		struct values step = {values.items != NULL ? values.items + at : NULL, values.same,
+		    min_size(values.count - at, WRITER_STEP)};
 		char *to = sink_room(out, step.count * size);
 
 		if (to == NULL)
 			return error_memory(err);
-		if (store_run(to, step, size) > UINT16_MAX && w->spec->dtype == DTYPE_UINT16) {
-			while (step.values != NULL && (uint32_t)*step.values <= UINT16_MAX)
-				step.values++;
+		if (store_values(to, step, size) > UINT16_MAX && w->spec->dtype == DTYPE_UINT16) {
+			while (step.items != NULL && (uint32_t)*step.items <= UINT16_MAX)
+				step.items++;
 			return array_does_not_fit(
-			    w, field, step.values != NULL ? *step.values : step.same, err);
+			    w, field, step.items != NULL ? *step.items : step.same, err);
 		}
 		out->buf.len += step.count * size;
 	}
@@ -84,10 +84,10 @@ put_offsets(const struct writer *w, const struct row *row, const struct part *pa
 
 	for (size_t at = 0; at < part->slice.count; at += WRITER_STEP) {
 		size_t count = min_size(part->slice.count - at, WRITER_STEP);
-		struct run flat = {
+		struct values flat = {
 		    (const void *)row_offsets(row, part, at, count, room), 0, 2 * count};
 
-		if (put_run(w, FIELD_OFFSETS, flat, out, err) < 0)
+		if (put_values(w, FIELD_OFFSETS, flat, out, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -100,12 +100,12 @@ put_part(const struct writer *w, const struct row *row, const struct part *part,
 	if (field == FIELD_OFFSETS)
 		return put_offsets(w, row, part, out, err);
 
-	struct run run = row_run(row, part, field);
+	struct values values = row_values(row, part, field);
 
 	if (field != FIELD_LABELS || !w->spec->labels->floats)
-		return put_run(w, field, run, out, err);
-	for (size_t i = 0; i < run.count && sink_relieve(out) == 0; i++) {
-		int32_t word = run_at(run, i);
+		return put_values(w, field, values, out, err);
+	for (size_t i = 0; i < values.count && sink_flush_if_full(out) == 0; i++) {
+		int32_t word = values_at(values, i);
 
 		put_float(&out->buf, word == ROW_NO_LABEL ? (float)word : row->labels[word].real);
 	}
@@ -139,5 +139,5 @@ array_write_row(struct writer *w, const struct row *row, struct sink *out, struc
 	for (size_t i = 0; i < w->spec->fields.count; i++)
 		if (put_field(w, row, w->spec->fields.list[i], out, err) < 0)
 			return -1;
-	return sink_relieve(out) < 0 ? error_memory(err) : 0;
+	return sink_flush_if_full(out) < 0 ? error_memory(err) : 0;
 }

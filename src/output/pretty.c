@@ -13,13 +13,13 @@
 #define LATER_PIECE "36"
 #define UNKNOWN "1;31"
 
-struct brush {
+struct styled_output {
 	struct buf *out;
 	bool colour;
 };
 
 static void
-paint(struct brush b, const char *style, struct span text)
+paint(struct styled_output b, const char *style, struct span text)
 {
 	if (b.colour && style != NULL)
 		buf_printf(b.out, "\033[%sm", style);
@@ -30,7 +30,8 @@ paint(struct brush b, const char *style, struct span text)
 
 /* Paint token i, and what lies between it and the byte `shown`. */
 static size_t
-paint_token(struct brush b, const struct row *row, const struct part *part, size_t i, size_t shown)
+paint_token(
+    struct styled_output b, const struct row *row, const struct part *part, size_t i, size_t shown)
 {
 	const struct row_text *source = &row->texts[part->text];
 	const struct tokens *t = &source->tokens;
@@ -55,7 +56,7 @@ paint_token(struct brush b, const struct row *row, const struct part *part, size
 }
 
 static void
-paint_text(struct brush b, const struct row *row, const struct part *part, struct sink *out)
+paint_text(struct styled_output b, const struct row *row, const struct part *part, struct sink *out)
 {
 	const struct row_text *source = &row->texts[part->text];
 	size_t first = part->slice.first, end = first + part->slice.count;
@@ -63,7 +64,7 @@ paint_text(struct brush b, const struct row *row, const struct part *part, struc
 
 	if (first > 0)
 		paint(b, DIM, span_of(CUT));
-	for (size_t i = first; i < end && sink_relieve(out) == 0; i++)
+	for (size_t i = first; i < end && sink_flush_if_full(out) == 0; i++)
 		shown = paint_token(b, row, part, i, shown);
 	if (end < source->tokens.count)
 		paint(b, DIM, span_of(CUT));
@@ -74,7 +75,7 @@ paint_text(struct brush b, const struct row *row, const struct part *part, struc
 int
 pretty_write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
 {
-	struct brush b = {&out->buf, w->spec->colour};
+	struct styled_output b = {&out->buf, w->spec->colour};
 	bool begun = false;
 
 	for (size_t i = 0; i < row->part_count; i++) {
@@ -92,5 +93,5 @@ pretty_write_row(struct writer *w, const struct row *row, struct sink *out, stru
 			buf_printf(b.out, "×%zu", part->slice.count);
 	}
 	buf_add_char(b.out, '\n');
-	return sink_relieve(out) < 0 ? error_memory(err) : 0;
+	return sink_flush_if_full(out) < 0 ? error_memory(err) : 0;
 }

@@ -22,7 +22,7 @@ ratio(uint64_t part, uint64_t whole)
 double
 report_unknown_rate(const struct report *r)
 {
-	return ratio(r->census.unknown, r->census.text_tokens);
+	return ratio(r->lengths.unknown, r->lengths.text_tokens);
 }
 
 /* The histogram's bars double in width: each holds the lengths [from, to). */
@@ -36,16 +36,16 @@ struct bars {
 };
 
 static struct bars
-make_bars(const struct census *c)
+make_bars(const struct length_stats *c)
 {
 	struct bars bars = {0};
-	size_t to = 1, from = census_percentile(c, 0);
+	size_t to = 1, from = length_stats_percentile(c, 0);
 	uint64_t before = 0;
 
 	while (to <= from || c->max >> (BARS_MAX - 1) >= to)
 		to *= 2;
 	for (; from <= c->max && c->records > 0; from = to, to *= 2) {
-		uint64_t records = census_shorter(c, to) - before;
+		uint64_t records = length_stats_shorter(c, to) - before;
 
 		bars.list[bars.count++] = (struct bar){from, min_size(to, c->max + 1), records};
 		bars.tallest = records > bars.tallest ? records : bars.tallest;
@@ -55,7 +55,7 @@ make_bars(const struct census *c)
 }
 
 static void
-draw_histogram(const struct census *c, struct buf *out)
+draw_histogram(const struct length_stats *c, struct buf *out)
 {
 	static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
 	struct bars bars = make_bars(c);
@@ -99,15 +99,15 @@ list_unknown_words(const struct tally *t, struct buf *out)
 void
 report_text(const struct report *r, struct buf *out)
 {
-	const struct census *c = &r->census;
+	const struct length_stats *c = &r->lengths;
 
 	buf_printf(out,
 	    "records          %" PRIu64 "\nwords            %" PRIu64 "\ntokens           %" PRIu64
 	    ", special ones included\ntokens per word  %.2f\nlength           min %zu",
 	    c->records, c->words, c->tokens, ratio(c->text_tokens, c->words),
-	    census_percentile(c, 0));
+	    length_stats_percentile(c, 0));
 	for (size_t i = 0; i < COUNT_OF(percents); i++)
-		buf_printf(out, ", p%u %zu", percents[i], census_percentile(c, percents[i]));
+		buf_printf(out, ", p%u %zu", percents[i], length_stats_percentile(c, percents[i]));
 	buf_printf(out, ", max %zu\ncut by -n      ", c->max);
 	for (size_t i = 0; i < r->limit_count; i++) {
 		double percent = 100 * ratio(c->over[i], c->records);
@@ -128,7 +128,7 @@ static void
 json_lists(const struct report *r, struct buf *out)
 {
 	const struct tally *t = &r->unknown_words;
-	struct bars bars = make_bars(&r->census);
+	struct bars bars = make_bars(&r->lengths);
 	size_t top[TOP_WORDS], count = tally_top(t, top, TOP_WORDS);
 
 	buf_add_string(out, "\"histogram\":[");
@@ -147,15 +147,16 @@ json_lists(const struct report *r, struct buf *out)
 void
 report_json(const struct report *r, struct buf *out)
 {
-	const struct census *c = &r->census;
+	const struct length_stats *c = &r->lengths;
 
 	buf_printf(out,
 	    "{\"records\":%" PRIu64 ",\"words\":%" PRIu64 ",\"tokens\":%" PRIu64
 	    ",\"tokens_per_word\":%.6g,\"unknown\":%" PRIu64 ",\"unknown_rate\":%.6g,\"min\":%zu",
 	    c->records, c->words, c->tokens, ratio(c->text_tokens, c->words), c->unknown,
-	    report_unknown_rate(r), census_percentile(c, 0));
+	    report_unknown_rate(r), length_stats_percentile(c, 0));
 	for (size_t i = 0; i < COUNT_OF(percents); i++)
-		buf_printf(out, ",\"p%u\":%zu", percents[i], census_percentile(c, percents[i]));
+		buf_printf(
+		    out, ",\"p%u\":%zu", percents[i], length_stats_percentile(c, percents[i]));
 	buf_printf(out, ",\"max\":%zu,\"cut\":{", c->max);
 	for (size_t i = 0; i < r->limit_count; i++)
 		buf_printf(out, "%s\"%zu\":%.6g", i > 0 ? "," : "", r->limits[i],

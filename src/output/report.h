@@ -2,12 +2,12 @@
 #ifndef OUTPUT_REPORT_H
 #define OUTPUT_REPORT_H
 
-#include "corpus/census.h"
+#include "corpus/length_stats.h"
 
 struct report {
-	struct census census;
+	struct length_stats lengths;
 	struct tally unknown_words;
-	size_t limits[CENSUS_LIMITS]; /* the lengths that rows might be cut to */
+	size_t limits[LENGTH_LIMITS]; /* the lengths that rows might be cut to */
 	size_t limit_count;
 };
 

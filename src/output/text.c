@@ -3,7 +3,7 @@
 #include "base/json.h"
 
 /* A row on its way out.  Each put_ function returns how many items it wrote. */
-struct pen {
+struct row_cursor {
 	struct writer *writer;
 	const struct row *row;
 	struct sink *sink;
@@ -11,27 +11,27 @@ struct pen {
 };
 
 static size_t
-put_numbers(struct pen *p, struct run run)
+put_numbers(struct row_cursor *p, struct values values)
 {
 	struct numerals *n = &p->writer->numerals;
 
-	for (size_t at = 0; at < run.count; at += WRITER_STEP) {
-		size_t count = min_size(run.count - at, WRITER_STEP);
+	for (size_t at = 0; at < values.count; at += WRITER_STEP) {
+		size_t count = min_size(values.count - at, WRITER_STEP);
 		char *to = sink_room(p->sink, count * NUMERAL_BYTES);
 
 		if (to == NULL)
 			break;
 		buf_end_at(&p->sink->buf,
-		    run.values != NULL ? numerals_put_list(n, to, run.values + at, count) :
-					 numerals_put_copies(n, to, run.same, count));
+		    values.items != NULL ? numerals_put_list(n, to, values.items + at, count) :
+					   numerals_put_copies(n, to, values.same, count));
 	}
-	return run.count;
+	return values.count;
 }
 
 static size_t
-put_none(struct pen *p, size_t count)
+put_none(struct row_cursor *p, size_t count)
 {
-	for (size_t i = 0; i < count && sink_relieve(p->sink) == 0; i++)
+	for (size_t i = 0; i < count && sink_flush_if_full(p->sink) == 0; i++)
 		buf_add_string(p->line.out, p->line.json ? "null," : "-1 ");
 	return count;
 }
@@ -59,7 +59,7 @@ format_offsets(struct numerals *n, char *to, const struct range *offsets, size_t
 }
 
 static size_t
-put_offsets(struct pen *p, const struct part *part)
+put_offsets(struct row_cursor *p, const struct part *part)
 {
 	struct numerals *n = &p->writer->numerals;
 	struct range room[WRITER_STEP];
@@ -79,11 +79,11 @@ put_offsets(struct pen *p, const struct part *part)
 }
 
 static size_t
-put_tokens(struct pen *p, const struct part *part)
+put_tokens(struct row_cursor *p, const struct part *part)
 {
 	const struct row *row = p->row;
 
-	for (size_t i = 0; i < part->slice.count && sink_relieve(p->sink) == 0; i++)
+	for (size_t i = 0; i < part->slice.count && sink_flush_if_full(p->sink) == 0; i++)
 		line_token(&p->line,
 		    part->text == ROW_NONE ?
 			vocab_token(&row->model->vocab, part->id) :
@@ -93,14 +93,14 @@ put_tokens(struct pen *p, const struct part *part)
 }
 
 static size_t
-put_word_lengths(struct pen *p, const struct part *part)
+put_word_lengths(struct row_cursor *p, const struct part *part)
 {
-	struct run words = row_run(p->row, part, FIELD_WORDS);
+	struct values words = row_values(p->row, part, FIELD_WORDS);
 	size_t items = 0, start = 0;
 
-	for (size_t end = 1; words.values != NULL && end <= words.count; end++)
-		if (end == words.count || words.values[end] != words.values[start]) {
-			items += put_numbers(p, (struct run){NULL, (int32_t)(end - start), 1});
+	for (size_t end = 1; words.items != NULL && end <= words.count; end++)
+		if (end == words.count || words.items[end] != words.items[start]) {
+			items += put_numbers(p, (struct values){NULL, (int32_t)(end - start), 1});
 			start = end;
 		}
 	return items;
@@ -119,22 +119,22 @@ put_float(struct buf *out, const struct label *label)
 }
 
 static size_t
-put_float_labels(struct pen *p, const struct part *part)
+put_float_labels(struct row_cursor *p, const struct part *part)
 {
-	struct run words = row_run(p->row, part, FIELD_LABELS);
+	struct values words = row_values(p->row, part, FIELD_LABELS);
 
-	for (size_t i = 0; i < words.count && sink_relieve(p->sink) == 0; i++) {
-		if (run_at(words, i) == ROW_NO_LABEL)
+	for (size_t i = 0; i < words.count && sink_flush_if_full(p->sink) == 0; i++) {
+		if (values_at(words, i) == ROW_NO_LABEL)
 			buf_add_number(p->line.out, ROW_NO_LABEL);
 		else
-			put_float(p->line.out, &p->row->labels[run_at(words, i)]);
+			put_float(p->line.out, &p->row->labels[values_at(words, i)]);
 		buf_add_char(p->line.out, p->writer->numerals.separator);
 	}
 	return words.count;
 }
 
 static void
-put_list(struct pen *p, enum field field)
+put_list(struct row_cursor *p, enum field field)
 {
 	size_t items = 0;
 
@@ -153,9 +153,9 @@ put_list(struct pen *p, enum field field)
 		else if (field == FIELD_SEQUENCES || field == FIELD_WORDS)
 			items += part->text == ROW_NONE ?
 			    put_none(p, part->slice.count) :
-			    put_numbers(p, row_run(p->row, part, field));
+			    put_numbers(p, row_values(p->row, part, field));
 		else
-			items += put_numbers(p, row_run(p->row, part, field));
+			items += put_numbers(p, row_values(p->row, part, field));
 	}
 	line_close_list(&p->line, items);
 }
@@ -163,7 +163,7 @@ put_list(struct pen *p, enum field field)
 int
 text_write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
 {
-	struct pen p = {w, row, out, {&out->buf, w->spec->format == OUTPUT_JSON, false}};
+	struct row_cursor p = {w, row, out, {&out->buf, w->spec->format == OUTPUT_JSON, false}};
 
 	if (w->spec->kept.count > 0)
 		line_kept(&p.line, w->spec->kept, row->record, SIZE_MAX);
@@ -180,7 +180,8 @@ text_write_row(struct writer *w, const struct row *row, struct sink *out, struct
 			buf_add_number(&out->buf, value);
 	}
 	line_end(&p.line);
-	return sink_relieve(out) < 0 || numerals_adapt(&w->numerals) < 0 ? error_memory(err) : 0;
+	return sink_flush_if_full(out) < 0 || numerals_adapt(&w->numerals) < 0 ? error_memory(err) :
+										 0;
 }
 
 void

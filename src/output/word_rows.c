@@ -1,8 +1,8 @@
 #include "output/word_rows.h"
 
 #include "base/utf8.h"
-#include "corpus/lexical.h"
-#include "corpus/likeness.h"
+#include "words/lexical.h"
+#include "words/like.h"
 
 const char *const word_field_names[] = {"record", "index", "start", "end", "text", "whitespace",
     "lower", "norm", "shape", "prefix", "suffix", "length", "tokens", "ids", "is_oov", "is_alpha",
@@ -23,7 +23,7 @@ struct word {
 	struct range bytes;
 	size_t next_start;
 	struct span text;
-	struct likeness likeness;
+	struct like_flags like;
 };
 
 /* What WordPiece sees; or an added token, which it does not see. */
@@ -92,14 +92,14 @@ number_field(const struct word *word, enum word_field field)
 static bool
 boolean_field(struct word_writer *w, struct word *word, enum word_field field)
 {
-	struct likeness *like = &word->likeness;
+	struct like_flags *like = &word->like;
 	bool unknown = false;
 
 	if (field == WORD_IS_STOP)
 		return strset_find(&w->spec->stop_words, text_field(w, word, WORD_LOWER)) >= 0;
 	if (field >= WORD_LIKE_URL) {
-		likeness_advance(like, word->source->text, word->bytes.start);
-		return likeness_covers(like, word->bytes) &&
+		like_advance(like, word->source->text, word->bytes.start);
+		return like_covers(like, word->bytes) &&
 		    (field == WORD_LIKE_URL          ? like->url :
 			    field == WORD_LIKE_EMAIL ? like->email :
 						       like->number);
@@ -184,7 +184,7 @@ word_rows_write(struct word_writer *w, const struct record *record, const struct
 {
 	struct word word = {.record = record, .source = text};
 
-	for (; word.index < (size_t)text->tokens.word_count && sink_relieve(out) == 0;
+	for (; word.index < (size_t)text->tokens.word_count && sink_flush_if_full(out) == 0;
 	     word.index++) {
 		locate(&word);
 		put_word(w, &word, &out->buf);

@@ -13,7 +13,7 @@ packer_stream_record(const struct framing *f, const struct tokens *tokens, struc
 
 	if (tokens->count > 0 && closing->text < 0)
 		buf_add(&out->buf, (struct span){(const char *)&marked, sizeof(marked)});
-	for (size_t at = 0; at < tokens->count && sink_relieve(out) == 0; at += STEP)
+	for (size_t at = 0; at < tokens->count && sink_flush_if_full(out) == 0; at += STEP)
 		buf_add(&out->buf,
 		    (struct span){(const char *)(tokens->ids + at),
 			min_size(tokens->count - at, STEP) * sizeof(int32_t)});

@@ -70,17 +70,17 @@ struct row {
 	size_t start, end;           /* of the answer */
 };
 
-/* `count` numbers: those at `values`, or if that is NULL, copies of `same`. */
-struct run {
-	const int32_t *values;
+/* `count` numbers: those at `items`, or if that is NULL, copies of `same`. */
+struct values {
+	const int32_t *items;
 	int32_t same;
 	size_t count;
 };
 
 static inline int32_t
-run_at(struct run run, size_t i)
+values_at(struct values values, size_t i)
 {
-	return run.values != NULL ? run.values[i] : run.same;
+	return values.items != NULL ? values.items[i] : values.same;
 }
 
 /* Lay the slices of the texts out in the template, and pad. */
@@ -90,42 +90,42 @@ void row_frame(struct row *row, const struct row_shape *shape, const struct slic
 bool row_scalar(const struct row *row, enum field field, int64_t *value);
 
 /* A part's values of a field that has one number for each token. */
-static inline struct run
-row_run(const struct row *row, const struct part *part, enum field field)
+static inline struct values
+row_values(const struct row *row, const struct part *part, enum field field)
 {
-	struct run run = {NULL, ROW_NONE, part->slice.count};
+	struct values values = {NULL, ROW_NONE, part->slice.count};
 	bool text = part->text != ROW_NONE;
 
 	switch (field) {
 	case FIELD_MASK:
-		run.same = !part->padding;
+		values.same = !part->padding;
 		break;
 	case FIELD_SEGMENTS:
-		run.same = part->segment;
+		values.same = part->segment;
 		break;
 	case FIELD_WORDS:
 		if (text)
-			run.values = row->texts[part->text].tokens.words + part->slice.first;
+			values.items = row->texts[part->text].tokens.words + part->slice.first;
 		break;
 	case FIELD_SEQUENCES:
-		run.same = part->text;
+		values.same = part->text;
 		break;
 	case FIELD_SPECIAL:
-		run.same = !text;
+		values.same = !text;
 		if (text && row->special != NULL)
-			run.values = row->special;
+			values.items = row->special;
 		break;
 	case FIELD_LABELS:
-		run.same = ROW_NO_LABEL;
+		values.same = ROW_NO_LABEL;
 		if (text)
-			run.values = row->token_labels + part->slice.first;
+			values.items = row->token_labels + part->slice.first;
 		break;
 	default:
-		run.same = part->id;
+		values.same = part->id;
 		if (text)
-			run.values = row->texts[part->text].tokens.ids + part->slice.first;
+			values.items = row->texts[part->text].tokens.ids + part->slice.first;
 	}
-	return run;
+	return values;
 }
 
 /*

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "input/splitter.h"
-#include "stream/stream.h"
+#include "pipeline/stream.h"
 
 struct timed {
 	struct splitter splitter;

@@ -12,14 +12,14 @@
 #include "output/export.h"
 
 static int
-apply_folder(struct draft *d, struct span rest, struct error *err)
+apply_folder(struct model_builder *b, struct span rest, struct error *err)
 {
 	struct jsonfile files[3] = {0};
 
 	for (size_t i = 0; i < COUNT_OF(files); i++) {
 		struct json j = json_open(span_take(&rest, '\0'));
 
-		files[i] = (struct jsonfile){.draft = d, .path = "fuzz", .text = json_value(&j)};
+		files[i] = (struct jsonfile){.builder = b, .path = "fuzz", .text = json_value(&j)};
 	}
 
 	int rc = folder_apply_files(&files[0], &files[1], &files[2], err);
@@ -30,15 +30,15 @@ apply_folder(struct draft *d, struct span rest, struct error *err)
 }
 
 static bool
-load(struct draft *d, struct span files)
+load(struct model_builder *b, struct span files)
 {
 	struct error err;
 
-	draft_init(d);
-	buf_add_string(&d->source, "fuzz");
-	REQUIRE(buf_string(&d->source) != NULL);
-	return load_text(d, span_take(&files, '\0'), &err) == 0 &&
-	    apply_folder(d, files, &err) == 0 && draft_finish(d, &err) == 0;
+	builder_init(b);
+	buf_add_string(&b->source, "fuzz");
+	REQUIRE(buf_string(&b->source) != NULL);
+	return load_text(b, span_take(&files, '\0'), &err) == 0 &&
+	    apply_folder(b, files, &err) == 0 && builder_finish(b, &err) == 0;
 }
 
 static void
@@ -97,13 +97,13 @@ int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct buf text = {0};
-	struct draft d;
+	struct model_builder b;
 
 	utf8_repair(&text, (struct span){(const char *)data, size});
 	compare_shortcut(buf_span(&text));
-	if (load(&d, buf_span(&text)))
-		exercise(&d.model, buf_span(&text));
-	draft_free(&d);
+	if (load(&b, buf_span(&text)))
+		exercise(&b.model, buf_span(&text));
+	builder_free(&b);
 	buf_free(&text);
 	return 0;
 }

@@ -62,7 +62,7 @@ main(void)
 
 		twin_init(&twin, seed);
 		for (size_t i = 0; i < 20; i++) {
-			struct chunker c = {&twin.draft.model, twin.tokenizers[0][1],
+			struct chunker c = {&twin.builder.model, twin.tokenizers[0][1],
 			    LEAST_BUDGET + twin_random(&state, 20)};
 			struct buf valid = {0};
 

@@ -1,7 +1,7 @@
 /* Print the default thread count for a made-up /proc and /sys under this folder. */
 #include <stdio.h>
 
-#include "stream/cpus.h"
+#include "pipeline/cpus.h"
 
 int
 main(int argc, char **argv)

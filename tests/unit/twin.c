@@ -123,20 +123,20 @@ add_tokens(struct model *m, uint64_t *state)
 void
 twin_init(struct twin *t, uint64_t seed)
 {
-	struct model *m = &t->draft.model;
+	struct model *m = &t->builder.model;
 	const struct kernel *kernel;
 	struct error err;
 
-	draft_init(&t->draft);
-	t->draft.case_known = true;
-	t->draft.accents = (enum accents)twin_random(&seed, 3);
+	builder_init(&t->builder);
+	t->builder.case_known = true;
+	t->builder.accents = (enum accents)twin_random(&seed, 3);
 	m->rules.lowercase = one_in(&seed, 2);
 	if (one_in(&seed, 2))
 		vary_rules(&m->rules, &seed);
 	fill_vocabulary(m, &seed);
 	REQUIRE(vocab_index(&m->vocab, &err) == 0);
 	add_tokens(m, &seed);
-	REQUIRE(draft_finish(&t->draft, &err) == 0);
+	REQUIRE(builder_finish(&t->builder, &err) == 0);
 	for (t->kernel_count = 0; !(kernel = kernel_available(t->kernel_count))->plain;) {
 		t->kernels[t->kernel_count] = kernel;
 		for (size_t detail = 0; detail < 2; detail++) {
@@ -199,7 +199,7 @@ compare_units(const struct kernel *kernel, struct span text, enum unit unit)
 void
 twin_compare(struct twin *t, struct span bytes, size_t limit)
 {
-	struct plain plain = {.pieces.model = &t->draft.model};
+	struct plain plain = {.pieces.model = &t->builder.model};
 	struct tokens expected = {.detailed = true};
 	struct buf text = {0};
 
@@ -233,5 +233,5 @@ twin_free(struct twin *t)
 		tokenizer_free(t->tokenizers[k][0]);
 		tokenizer_free(t->tokenizers[k][1]);
 	}
-	draft_free(&t->draft);
+	builder_free(&t->builder);
 }

@@ -2,13 +2,13 @@
 #ifndef TESTS_TWIN_H
 #define TESTS_TWIN_H
 
-#include "load/draft.h"
+#include "load/builder.h"
 #include "token/tokenizer.h"
 
 #define TWIN_KERNELS 4
 
 struct twin {
-	struct draft draft;
+	struct model_builder builder;
 	const struct kernel *kernels[TWIN_KERNELS];
 	struct tokenizer *tokenizers[TWIN_KERNELS][2]; /* without and with detail */
 	size_t kernel_count;

@@ -1,9 +1,9 @@
-#include "corpus/likeness.h"
+#include "words/like.h"
 
 #include "base/utf8.h"
-#include "corpus/lexical.h"
 #include "token/rules.h"
 #include "token/unicode.h"
+#include "words/lexical.h"
 
 /* The number words of spaCy's English. */
 static const char number_words[] =
@@ -142,7 +142,7 @@ is_outer(uint32_t cp)
 }
 
 void
-likeness_advance(struct likeness *l, struct span text, size_t at)
+like_advance(struct like_flags *l, struct span text, size_t at)
 {
 	size_t start = at = unicode_skip_space(text, at), end = at, next = at;
 

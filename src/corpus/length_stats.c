@@ -1,4 +1,4 @@
-#include "corpus/census.h"
+#include "corpus/length_stats.h"
 
 #include <stdlib.h>
 
@@ -33,7 +33,7 @@ longest_in_bin(size_t bin)
 }
 
 static int
-add_to_bin(struct census *c, size_t bin, uint64_t count)
+add_to_bin(struct length_stats *c, size_t bin, uint64_t count)
 {
 	if (ARRAY_RESERVE(c->bins, c->bin_cap, bin + 1) < 0)
 		return -1;
@@ -44,18 +44,18 @@ add_to_bin(struct census *c, size_t bin, uint64_t count)
 }
 
 int
-census_add_record(struct census *c, size_t length, const size_t limits[CENSUS_LIMITS])
+length_stats_add_record(struct length_stats *c, size_t length, const size_t limits[LENGTH_LIMITS])
 {
 	c->records++;
 	c->tokens += length;
 	c->max = max_size(c->max, length);
-	for (size_t i = 0; i < CENSUS_LIMITS; i++)
+	for (size_t i = 0; i < LENGTH_LIMITS; i++)
 		c->over[i] += length > limits[i];
 	return add_to_bin(c, bin_of(length), 1);
 }
 
 int
-census_merge(struct census *sum, const struct census *part)
+length_stats_merge(struct length_stats *sum, const struct length_stats *part)
 {
 	sum->records += part->records;
 	sum->words += part->words;
@@ -63,7 +63,7 @@ census_merge(struct census *sum, const struct census *part)
 	sum->tokens += part->tokens;
 	sum->text_tokens += part->text_tokens;
 	sum->max = max_size(sum->max, part->max);
-	for (size_t i = 0; i < CENSUS_LIMITS; i++)
+	for (size_t i = 0; i < LENGTH_LIMITS; i++)
 		sum->over[i] += part->over[i];
 	for (size_t bin = 0; bin < part->bin_count; bin++)
 		if (add_to_bin(sum, bin, part->bins[bin]) < 0)
@@ -72,7 +72,7 @@ census_merge(struct census *sum, const struct census *part)
 }
 
 size_t
-census_percentile(const struct census *c, unsigned percent)
+length_stats_percentile(const struct length_stats *c, unsigned percent)
 {
 	uint64_t seen = 0;
 
@@ -83,7 +83,7 @@ census_percentile(const struct census *c, unsigned percent)
 }
 
 uint64_t
-census_shorter(const struct census *c, size_t length)
+length_stats_shorter(const struct length_stats *c, size_t length)
 {
 	uint64_t count = 0;
 
@@ -93,7 +93,7 @@ census_shorter(const struct census *c, size_t length)
 }
 
 void
-census_free(struct census *c)
+length_stats_free(struct length_stats *c)
 {
 	free(c->bins);
 }

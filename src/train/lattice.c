@@ -1,4 +1,4 @@
-#include "corpus/lattice.h"
+#include "train/lattice.h"
 
 #include <stdlib.h>
 
@@ -19,7 +19,7 @@
 #define PLACES_PER_CANDIDATE 8
 
 /* A place whose longest candidate may yet grow. */
-struct sprout {
+struct cursor {
 	uint32_t place, word;
 	uint32_t slot; /* of its string in the level */
 };
@@ -47,13 +47,13 @@ is_usable(struct span word, const struct rules *r)
 
 static int
 lay_out_words(
-    struct lattice *l, const struct lexicon *words, const struct rules *r, struct error *err)
+    struct lattice *l, const struct word_counts *words, const struct rules *r, struct error *err)
 {
 	size_t places = 0;
 
 	for (size_t i = 0; i < words->count; i++)
-		if (is_usable(lexicon_word(words, i), r))
-			places += utf8_length(lexicon_word(words, i));
+		if (is_usable(word_counts_word(words, i), r))
+			places += utf8_length(word_counts_word(words, i));
 	if (places > PLACES_MAX)
 		return error_set(err,
 		    "the distinct words have more than %zu characters; train on a sample",
@@ -66,24 +66,24 @@ lay_out_words(
 		return error_memory(err);
 	places = 0;
 	for (size_t i = 0; i < words->count; i++) {
-		struct span word = lexicon_word(words, i);
+		struct span word = word_counts_word(words, i);
 
 		if (!is_usable(word, r))
 			continue;
 		for (size_t at = 0; at < word.len;)
 			l->letters[places++] = utf8_next(word.data, &at);
-		l->counts[l->word_count++] = words->lexemes[i].count;
+		l->counts[l->word_count++] = words->entries[i].count;
 		l->starts[l->word_count] = (uint32_t)places;
 	}
 	return 0;
 }
 
 static void
-count_level(const struct lattice *l, struct level *level, struct sprout *sprouts, size_t count)
+count_level(const struct lattice *l, struct level *level, struct cursor *cursors, size_t count)
 {
 	const uint32_t *letters = l->letters + level->length - 1;
 
-	for (struct sprout *s = sprouts; s < sprouts + count; s++) {
+	for (struct cursor *s = cursors; s < cursors + count; s++) {
 		uint32_t parent = l->longest[s->place], letter = letters[s->place], seen;
 		uint64_t hash = ((uint64_t)parent << 21 | letter) * MIX_A;
 		size_t i = (size_t)(((hash ^ hash >> 32) * MIX_B >> 32) * level->slot_count >> 32);
@@ -127,14 +127,14 @@ add_candidate(struct lattice *l, uint32_t place, size_t length, uint64_t count)
 	return 0;
 }
 
-/* Make candidates of the strings that are common enough, and keep their sprouts. */
+/* Make candidates of the strings that are common enough, and keep their cursors. */
 static int
-keep_level(struct lattice *l, struct level *level, struct sprout *sprouts, size_t *count,
+keep_level(struct lattice *l, struct level *level, struct cursor *cursors, size_t *count,
     uint64_t min_count)
 {
 	size_t kept = 0;
 
-	for (const struct sprout *s = sprouts; s < sprouts + *count; s++) {
+	for (const struct cursor *s = cursors; s < cursors + *count; s++) {
 		struct level_slot *slot = &level->slots[s->slot];
 
 		if (slot->place_plus_one != 0) {
@@ -148,14 +148,14 @@ keep_level(struct lattice *l, struct level *level, struct sprout *sprouts, size_
 			continue;
 		l->longest[s->place] = slot->value - 1;
 		if (s->place + level->length < l->starts[s->word + 1])
-			sprouts[kept++] = *s;
+			cursors[kept++] = *s;
 	}
 	*count = kept;
 	return 0;
 }
 
 static size_t
-plant_sprouts(struct lattice *l, struct sprout *sprouts, const struct rules *r)
+place_cursors(struct lattice *l, struct cursor *cursors, const struct rules *r)
 {
 	size_t count = 0;
 
@@ -164,7 +164,7 @@ plant_sprouts(struct lattice *l, struct sprout *sprouts, const struct rules *r)
 			l->longest[place] = place == l->starts[word] && r->marker.len > 0 ?
 			    FIRST_LETTER :
 			    LATER_LETTER;
-			sprouts[count++] = (struct sprout){place, word, 0};
+			cursors[count++] = (struct cursor){place, word, 0};
 		}
 	return count;
 }
@@ -175,9 +175,9 @@ plant_sprouts(struct lattice *l, struct sprout *sprouts, const struct rules *r)
  * of long, rare words the rarest strings are the ones left out.
  */
 static int
-grow(struct lattice *l, struct sprout *sprouts, const struct rules *r, uint64_t min_count)
+grow(struct lattice *l, struct cursor *cursors, const struct rules *r, uint64_t min_count)
 {
-	size_t count = plant_sprouts(l, sprouts, r),
+	size_t count = place_cursors(l, cursors, r),
 	       room = CANDIDATES_BASE + count / PLACES_PER_CANDIDATE;
 	size_t parents = 2, letters = 0x110000, longest = min_size(r->max_piece, LATTICE_PIECE_MAX);
 	int rc = 0;
@@ -190,10 +190,10 @@ grow(struct lattice *l, struct sprout *sprouts, const struct rules *r, uint64_t 
 
 		if (level.slots == NULL)
 			return -1;
-		count_level(l, &level, sprouts, count);
+		count_level(l, &level, cursors, count);
 		if (length > 1)
 			min_count = count_to_fit(&level, min_count, room / 3);
-		rc = keep_level(l, &level, sprouts, &count, length == 1 ? 1 : min_count);
+		rc = keep_level(l, &level, cursors, &count, length == 1 ? 1 : min_count);
 		free(level.slots);
 		parents = l->candidate_count - before;
 		if (length == 1)
@@ -205,16 +205,16 @@ grow(struct lattice *l, struct sprout *sprouts, const struct rules *r, uint64_t 
 }
 
 int
-lattice_build(struct lattice *l, const struct lexicon *words, const struct rules *r,
+lattice_build(struct lattice *l, const struct word_counts *words, const struct rules *r,
     uint64_t min_count, struct error *err)
 {
 	if (lay_out_words(l, words, r, err) < 0)
 		return -1;
 
-	struct sprout *sprouts = calloc((size_t)l->starts[l->word_count] + 1, sizeof(*sprouts));
-	int rc = sprouts == NULL ? -1 : grow(l, sprouts, r, min_count);
+	struct cursor *cursors = calloc((size_t)l->starts[l->word_count] + 1, sizeof(*cursors));
+	int rc = cursors == NULL ? -1 : grow(l, cursors, r, min_count);
 
-	free(sprouts);
+	free(cursors);
 	return rc < 0 ? error_memory(err) : 0;
 }
 

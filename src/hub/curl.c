@@ -1,4 +1,4 @@
-#include "cli/curl.h"
+#include "hub/curl.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,16 +1,16 @@
 /* A corpus's lengths and unknown words, in bounded memory.  Zeroed ones are empty. */
-#ifndef CORPUS_CENSUS_H
-#define CORPUS_CENSUS_H
+#ifndef CORPUS_LENGTH_STATS_H
+#define CORPUS_LENGTH_STATS_H
 
 #include "base/strset.h"
 
-#define CENSUS_LIMITS 5
+#define LENGTH_LIMITS 5
 
-struct census {
+struct length_stats {
 	uint64_t records, words, unknown;
 	uint64_t tokens, text_tokens; /* with the template's tokens, and without */
 	size_t max;
-	uint64_t over[CENSUS_LIMITS]; /* records longer than each of the caller's limits */
+	uint64_t over[LENGTH_LIMITS]; /* records longer than each of the caller's limits */
 
 	/* Records by length: exact below 65,536, and within 0.1% from there. */
 	uint64_t *bins;
@@ -18,16 +18,17 @@ struct census {
 };
 
 /* These fail only for want of memory. */
-int census_add_record(struct census *c, size_t length, const size_t limits[CENSUS_LIMITS]);
-int census_merge(struct census *sum, const struct census *part);
+int length_stats_add_record(
+    struct length_stats *c, size_t length, const size_t limits[LENGTH_LIMITS]);
+int length_stats_merge(struct length_stats *sum, const struct length_stats *part);
 
 /* The least length that this percentage of the records do not exceed. */
-size_t census_percentile(const struct census *c, unsigned percent);
+size_t length_stats_percentile(const struct length_stats *c, unsigned percent);
 
 /* How many records are shorter than `length`, which is a power of two. */
-uint64_t census_shorter(const struct census *c, size_t length);
+uint64_t length_stats_shorter(const struct length_stats *c, size_t length);
 
-void census_free(struct census *c);
+void length_stats_free(struct length_stats *c);
 
 /* Word counts.  When full it forgets the rarer words, so counts are then lower bounds. */
 struct tally {

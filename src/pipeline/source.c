@@ -1,4 +1,4 @@
-#include "stream/source.h"
+#include "pipeline/source.h"
 
 #include <errno.h>
 #include <fcntl.h>

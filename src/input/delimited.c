@@ -24,7 +24,7 @@ open_csv(struct layout *l, struct span opening, struct error *err)
 }
 
 static bool
-cut_tsv(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+cut_tsv(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	if (!cut_line_after_bom(l, rest, last, u))
 		return false;
@@ -70,7 +70,7 @@ is_blank_csv(struct dialect d, struct span row)
 
 /* Move u->scanned to the first CR or LF outside quotes, or to the end. */
 static void
-scan_csv(const struct layout *l, struct span rest, struct unit_cut *u)
+scan_csv(const struct layout *l, struct span rest, struct cut *u)
 {
 	static const struct byteset stops = {
 	    .rows = {['"' % 16] = 1 << '"' / 16, ['\n'] = 1, ['\r'] = 1}};
@@ -107,7 +107,7 @@ count_line_ends(const struct layout *l, struct span row)
 
 /* A row ends at LF, CRLF or CR.  The splitter sees to an LF that a later read brings. */
 static bool
-cut_csv(const struct layout *l, struct span rest, bool last, struct unit_cut *u)
+cut_csv(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	scan_csv(l, rest, u);
 

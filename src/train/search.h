@@ -5,10 +5,10 @@
  * ever smaller steps.  All of it is integer arithmetic with no ties, so every
  * machine chooses alike.
  */
-#ifndef CORPUS_SEARCH_H
-#define CORPUS_SEARCH_H
+#ifndef TRAIN_SEARCH_H
+#define TRAIN_SEARCH_H
 
-#include "corpus/lattice.h"
+#include "train/lattice.h"
 
 /*
  * Write up to `room` candidates of several letters to `chosen`, most useful

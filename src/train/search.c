@@ -1,4 +1,4 @@
-#include "corpus/search.h"
+#include "train/search.h"
 
 #include <stdlib.h>
 
@@ -26,7 +26,7 @@ struct search {
 };
 
 static void
-weigh_word(struct search *s, const uint32_t *longest, size_t length, int64_t weight)
+score_word(struct search *s, const uint32_t *longest, size_t length, int64_t weight)
 {
 	const struct node *nodes = s->nodes;
 	uint32_t *costs = s->costs;
@@ -47,7 +47,7 @@ weigh_word(struct search *s, const uint32_t *longest, size_t length, int64_t wei
 }
 
 static void
-weigh(struct search *s)
+score(struct search *s)
 {
 	const struct lattice *l = s->lattice;
 
@@ -59,7 +59,7 @@ weigh(struct search *s)
 		s->savings[c] = 0;
 	}
 	for (size_t w = 0; w < l->word_count; w++)
-		weigh_word(s, l->longest + l->starts[w], l->starts[w + 1] - l->starts[w],
+		score_word(s, l->longest + l->starts[w], l->starts[w + 1] - l->starts[w],
 		    (int64_t)l->counts[w]);
 }
 
@@ -113,7 +113,7 @@ rank(struct search *s, bool chosen)
 {
 	size_t count = 0;
 
-	weigh(s);
+	score(s);
 	for (uint32_t c = 0; c < s->lattice->candidate_count; c++)
 		if (s->nodes[c].chosen == chosen && s->nodes[c].length > 1)
 			s->ranks[count++] =

@@ -1,6 +1,6 @@
 /* How many threads the process can keep busy. */
-#ifndef STREAM_CPUS_H
-#define STREAM_CPUS_H
+#ifndef PIPELINE_CPUS_H
+#define PIPELINE_CPUS_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* A word's attributes, as spaCy's Token has them, and so as Python's str does. */
-#ifndef CORPUS_LEXICAL_H
-#define CORPUS_LEXICAL_H
+#ifndef WORDS_LEXICAL_H
+#define WORDS_LEXICAL_H
 
 #include "base/buf.h"
 

@@ -1,6 +1,6 @@
 /* One download, by running curl. */
-#ifndef CLI_CURL_H
-#define CLI_CURL_H
+#ifndef HUB_CURL_H
+#define HUB_CURL_H
 
 #include "base/buf.h"
 

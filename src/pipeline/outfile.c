@@ -1,4 +1,4 @@
-#include "stream/outfile.h"
+#include "pipeline/outfile.h"
 
 #include <errno.h>
 #include <fcntl.h>

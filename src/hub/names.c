@@ -1,4 +1,4 @@
-#include "load/names.h"
+#include "hub/names.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -48,6 +48,13 @@ names_is_valid(const char *name)
 	if (span_has(rest, '/') && !part_is_valid(span_take(&rest, '/')))
 		return false;
 	return part_is_valid(rest);
+}
+
+bool
+names_is_name(const char *model)
+{
+	return names_is_valid(model) && !span_ends(span_of(model), ".txt") &&
+	    !span_ends(span_of(model), ".json");
 }
 
 static void

@@ -1,9 +1,9 @@
 /* From a corpus's words to the entries of a vocabulary. */
-#ifndef CORPUS_TRAINER_H
-#define CORPUS_TRAINER_H
+#ifndef TRAIN_TRAINER_H
+#define TRAIN_TRAINER_H
 
-#include "corpus/lexicon.h"
 #include "token/rules.h"
+#include "train/word_counts.h"
 
 struct trainer {
 	const struct rules *rules;
@@ -16,7 +16,7 @@ struct trainer {
 /* Add what every vocabulary of pieces holds: printable ASCII, wherever it can occur. */
 int trainer_add_ascii(struct trainer *t, struct error *err);
 
-/* Add entries until there are `size`, or the corpus runs out.  This sorts the lexicon. */
-int trainer_learn(struct trainer *t, struct lexicon *words, struct error *err);
+/* Add entries until there are `size`, or the corpus runs out.  This sorts the counts. */
+int trainer_learn(struct trainer *t, struct word_counts *words, struct error *err);
 
 #endif

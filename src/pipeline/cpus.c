@@ -1,4 +1,4 @@
-#include "stream/cpus.h"
+#include "pipeline/cpus.h"
 
 #include <fcntl.h>
 #include <sched.h>

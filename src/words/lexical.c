@@ -1,4 +1,4 @@
-#include "corpus/lexical.h"
+#include "words/lexical.h"
 
 #include <utf8proc.h>
 

@@ -1,6 +1,6 @@
 /* The input files, read in order.  The caller sees to locking. */
-#ifndef STREAM_SOURCE_H
-#define STREAM_SOURCE_H
+#ifndef PIPELINE_SOURCE_H
+#define PIPELINE_SOURCE_H
 
 #include <sys/types.h>
 

@@ -4,11 +4,11 @@
  * each candidate knows itself less a letter, so greedy matching under any
  * choice of candidates needs no text and no search.
  */
-#ifndef CORPUS_LATTICE_H
-#define CORPUS_LATTICE_H
+#ifndef TRAIN_LATTICE_H
+#define TRAIN_LATTICE_H
 
-#include "corpus/lexicon.h"
 #include "token/rules.h"
+#include "train/word_counts.h"
 
 /* In letters.  A longer piece is seldom worth its entry. */
 #define LATTICE_PIECE_MAX 48
@@ -33,10 +33,10 @@ struct lattice {
 };
 
 /*
- * Fill a zeroed lattice with the lexicon's words, every letter, and each longer
+ * Fill a zeroed lattice with the counts's words, every letter, and each longer
  * string seen `min_count` times, or more often if there would be too many.
  */
-int lattice_build(struct lattice *l, const struct lexicon *words, const struct rules *r,
+int lattice_build(struct lattice *l, const struct word_counts *words, const struct rules *r,
     uint64_t min_count, struct error *err);
 
 /* Append a candidate as the vocabulary spells it. */

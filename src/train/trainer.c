@@ -1,8 +1,8 @@
-#include "corpus/trainer.h"
+#include "train/trainer.h"
 
 #include <stdlib.h>
 
-#include "corpus/search.h"
+#include "train/search.h"
 
 /* Add the entry that `spelling` holds, and empty that for the next. */
 static int
@@ -95,15 +95,15 @@ add_pieces(struct trainer *t, const struct lattice *l, struct buf *spelling)
 
 /* A string far rarer than the last word that could have an entry will get none. */
 static uint64_t
-candidate_floor(const struct trainer *t, const struct lexicon *words)
+candidate_floor(const struct trainer *t, const struct word_counts *words)
 {
-	uint64_t floor = 2 * t->size < words->count ? words->lexemes[2 * t->size].count : 0;
+	uint64_t floor = 2 * t->size < words->count ? words->entries[2 * t->size].count : 0;
 
 	return floor > t->min_count ? floor : t->min_count;
 }
 
 static int
-learn_pieces(struct trainer *t, const struct lexicon *words, struct error *err)
+learn_pieces(struct trainer *t, const struct word_counts *words, struct error *err)
 {
 	struct lattice lattice = {0};
 	struct buf spelling = {0};
@@ -119,28 +119,28 @@ learn_pieces(struct trainer *t, const struct lexicon *words, struct error *err)
 
 /* Keep the commonest words that fit, and list them in the order first seen. */
 static int
-learn_words(struct trainer *t, struct lexicon *words, struct error *err)
+learn_words(struct trainer *t, struct word_counts *words, struct error *err)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < words->count && t->entries.count + kept < t->size; i++) {
-		struct span word = lexicon_word(words, i);
+		struct span word = word_counts_word(words, i);
 
-		if (words->lexemes[i].count >= t->min_count && strset_find(&t->entries, word) < 0 &&
+		if (words->entries[i].count >= t->min_count && strset_find(&t->entries, word) < 0 &&
 		    span_trim_end(word).len == word.len)
-			words->lexemes[kept++] = words->lexemes[i];
+			words->entries[kept++] = words->entries[i];
 	}
 	words->count = kept;
-	lexicon_sort_by_arrival(words);
+	word_counts_sort_by_arrival(words);
 	for (size_t i = 0; i < kept; i++)
-		if (strset_add(&t->entries, lexicon_word(words, i)) < 0)
+		if (strset_add(&t->entries, word_counts_word(words, i)) < 0)
 			return error_memory(err);
 	return 0;
 }
 
 int
-trainer_learn(struct trainer *t, struct lexicon *words, struct error *err)
+trainer_learn(struct trainer *t, struct word_counts *words, struct error *err)
 {
-	lexicon_sort_by_count(words);
+	word_counts_sort_by_count(words);
 	return t->rules->whole_words ? learn_words(t, words, err) : learn_pieces(t, words, err);
 }

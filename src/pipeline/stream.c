@@ -1,9 +1,9 @@
-#include "stream/stream.h"
+#include "pipeline/stream.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "stream/source.h"
+#include "pipeline/source.h"
 
 /* With two batches a thread, one that is ahead need not wait for its turn. */
 #define BATCHES_PER_THREAD 2
@@ -14,17 +14,17 @@
 /* Nothing recurses.  The usual 8 MiB would count against a limit on address space. */
 #define STACK_BYTES ((size_t)1 << 20)
 
-struct ticket {
+struct batch_slot {
 	struct batch batch;
 	struct stream *stream;
 	uint64_t number;
 	size_t output_bytes;
 	bool more_input; /* some file may have bytes after this batch */
 	bool done;
-	struct ticket *next; /* in the queue, or among the spare ones */
+	struct batch_slot *next; /* in the queue, or among the spare ones */
 };
 
-struct worker {
+struct thread {
 	struct stream *stream;
 	size_t number;
 	pthread_t thread;
@@ -40,20 +40,20 @@ struct stream {
 	pthread_mutex_t lock; /* guards the rest */
 	pthread_cond_t changed;
 	uint64_t issued, split, committed; /* counts of batches */
-	struct ticket *oldest, *newest, *spare;
+	struct batch_slot *oldest, *newest, *spare;
 	size_t read_size;
 	size_t unshared_bytes; /* read since a thread was last started */
 	bool committing;
 	bool input_failed; /* a batch holds an error, so read no more */
 	bool stopped;      /* the error has been reached */
-	struct worker *workers;
-	size_t worker_count;
-	bool hiring;
+	struct thread *threads;
+	size_t thread_count;
+	bool may_start_threads;
 };
 
 /* Wait until a count has reached a batch's number.  False if it never will. */
 static bool
-await_turn(struct stream *s, const uint64_t *count, const struct ticket *t)
+await_turn(struct stream *s, const uint64_t *count, const struct batch_slot *t)
 {
 	pthread_mutex_lock(&s->lock);
 	while (*count != t->number && !s->stopped)
@@ -75,7 +75,7 @@ stop(struct stream *s)
 }
 
 static int
-commit(struct stream *s, struct ticket *t)
+commit(struct stream *s, struct batch_slot *t)
 {
 	t->output_bytes += t->batch.out.buf.len;
 	return s->job->commit(s->job->context, &t->batch, s->err);
@@ -83,9 +83,9 @@ commit(struct stream *s, struct ticket *t)
 
 /* A batch's output has grown large: commit it, as soon as it is the oldest. */
 static int
-hand_over(struct sink *out)
+commit_early(struct sink *out)
 {
-	struct ticket *t = out->owner;
+	struct batch_slot *t = out->owner;
 	struct stream *s = t->stream;
 
 	if (!await_turn(s, &s->committed, t))
@@ -99,7 +99,7 @@ hand_over(struct sink *out)
 }
 
 static void
-recycle(struct stream *s, struct ticket *t)
+recycle(struct stream *s, struct batch_slot *t)
 {
 	struct buf in = t->batch.in, out = t->batch.out.buf;
 
@@ -108,24 +108,24 @@ recycle(struct stream *s, struct ticket *t)
 	if (out.cap > KEPT_BYTES)
 		buf_free(&out);
 	in.len = out.len = 0;
-	*t = (struct ticket){.stream = s, .next = s->spare};
+	*t = (struct batch_slot){.stream = s, .next = s->spare};
 	t->batch.in = in;
-	t->batch.out = (struct sink){.buf = out, .drain = hand_over, .owner = t};
+	t->batch.out = (struct sink){.buf = out, .drain = commit_early, .owner = t};
 	s->spare = t;
 }
 
-/* A hand-over waits for its turn, so read less when the output is swelling. */
+/* An early commit makes its thread wait, so read less while a byte of input makes much output. */
 static void
-adjust_read_size(struct stream *s, const struct ticket *t)
+adjust_read_size(struct stream *s, const struct batch_slot *t)
 {
-	size_t swelling = t->output_bytes / max_size(t->batch.bytes_read, 1);
+	size_t expansion_ratio = t->output_bytes / max_size(t->batch.bytes_read, 1);
 
 	s->read_size =
-	    min_size(s->job->batch_bytes, max_size(SINK_BYTES / 2 / (swelling + 1), 256));
+	    min_size(s->job->batch_bytes, max_size(SINK_BYTES / 2 / (expansion_ratio + 1), 256));
 }
 
 static void
-finish(struct stream *s, struct ticket *t)
+finish(struct stream *s, struct batch_slot *t)
 {
 	pthread_mutex_lock(&s->lock);
 	t->done = true;
@@ -151,10 +151,10 @@ finish(struct stream *s, struct ticket *t)
 }
 
 /* Queue the next batch and say how much to read; NULL if none is to come. */
-static struct ticket *
+static struct batch_slot *
 issue(struct stream *s, size_t *size)
 {
-	struct ticket *t = NULL;
+	struct batch_slot *t = NULL;
 
 	if (source_exhausted(&s->source))
 		return NULL;
@@ -176,7 +176,7 @@ issue(struct stream *s, size_t *size)
 
 /* Do the part of a read that must be serial; that may be just a claim. */
 static struct claim
-read_serially(struct stream *s, struct ticket *t, size_t size)
+read_serially(struct stream *s, struct batch_slot *t, size_t size)
 {
 	struct source *source = &s->source;
 	struct batch *b = &t->batch;
@@ -201,31 +201,31 @@ read_serially(struct stream *s, struct ticket *t, size_t size)
 	return none;
 }
 
-static void *run_worker(void *worker);
+static void *run_thread(void *worker);
 
 /* Called with the lock held.  A thread that cannot start is done without. */
 static void
-hire(struct stream *s)
+start_thread(struct stream *s)
 {
-	if (!s->hiring || s->worker_count == s->job->threads)
+	if (!s->may_start_threads || s->thread_count == s->job->threads)
 		return;
 
-	struct worker *w = &s->workers[s->worker_count];
+	struct thread *w = &s->threads[s->thread_count];
 	pthread_attr_t attributes;
 
-	*w = (struct worker){.stream = s, .number = s->worker_count};
-	s->hiring = pthread_attr_init(&attributes) == 0;
-	if (!s->hiring)
+	*w = (struct thread){.stream = s, .number = s->thread_count};
+	s->may_start_threads = pthread_attr_init(&attributes) == 0;
+	if (!s->may_start_threads)
 		return;
-	s->hiring = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-	    pthread_create(&w->thread, &attributes, run_worker, w) == 0;
+	s->may_start_threads = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+	    pthread_create(&w->thread, &attributes, run_thread, w) == 0;
 	pthread_attr_destroy(&attributes);
-	s->worker_count += s->hiring;
+	s->thread_count += s->may_start_threads;
 	s->unshared_bytes = 0;
 }
 
 static bool
-split(struct stream *s, struct ticket *t, size_t size)
+split(struct stream *s, struct batch_slot *t, size_t size)
 {
 	struct batch *b = &t->batch;
 
@@ -241,16 +241,16 @@ split(struct stream *s, struct ticket *t, size_t size)
 	s->input_failed |= b->failed;
 	s->unshared_bytes += b->bytes_read;
 	if (s->unshared_bytes >= size / 4 && t->more_input)
-		hire(s);
+		start_thread(s);
 	pthread_cond_broadcast(&s->changed);
 	pthread_mutex_unlock(&s->lock);
 	return true;
 }
 
 static void *
-run_worker(void *worker)
+run_thread(void *worker)
 {
-	const struct worker *w = worker;
+	const struct thread *w = worker;
 	struct stream *s = w->stream;
 
 	for (;;) {
@@ -259,7 +259,7 @@ run_worker(void *worker)
 
 		pthread_mutex_lock(&s->reading);
 
-		struct ticket *t = issue(s, &size);
+		struct batch_slot *t = issue(s, &size);
 
 		if (t != NULL) {
 			claim = read_serially(s, t, size);
@@ -279,46 +279,46 @@ run_worker(void *worker)
 }
 
 static void
-run_workers(struct stream *s)
+run_threads(struct stream *s)
 {
-	s->workers[0] = (struct worker){.stream = s};
-	run_worker(&s->workers[0]);
+	s->threads[0] = (struct thread){.stream = s};
+	run_thread(&s->threads[0]);
 	pthread_mutex_lock(&s->lock);
-	s->hiring = false;
+	s->may_start_threads = false;
 	pthread_mutex_unlock(&s->lock);
-	for (size_t i = 1; i < s->worker_count; i++)
-		pthread_join(s->workers[i].thread, NULL);
+	for (size_t i = 1; i < s->thread_count; i++)
+		pthread_join(s->threads[i].thread, NULL);
 }
 
 int
 stream_run(const struct stream_job *job, struct error *err)
 {
-	size_t ticket_count = job->threads * BATCHES_PER_THREAD;
-	struct ticket *tickets = calloc(ticket_count, sizeof(*tickets));
+	size_t slot_count = job->threads * BATCHES_PER_THREAD;
+	struct batch_slot *slots = calloc(slot_count, sizeof(*slots));
 	struct stream s = {.job = job,
 	    .err = err,
 	    .reading = PTHREAD_MUTEX_INITIALIZER,
 	    .lock = PTHREAD_MUTEX_INITIALIZER,
 	    .changed = PTHREAD_COND_INITIALIZER,
 	    .read_size = job->batch_bytes,
-	    .workers = calloc(job->threads, sizeof(*s.workers)),
-	    .worker_count = 1,
-	    .hiring = true};
-	int rc = tickets == NULL || s.workers == NULL ?
+	    .threads = calloc(job->threads, sizeof(*s.threads)),
+	    .thread_count = 1,
+	    .may_start_threads = true};
+	int rc = slots == NULL || s.threads == NULL ?
 	    error_memory(err) :
 	    source_init(&s.source, job->paths, job->path_count, err);
 
 	if (rc == 0) {
-		for (size_t i = 0; i < ticket_count; i++)
-			recycle(&s, &tickets[i]);
-		run_workers(&s);
-		for (size_t i = 0; i < ticket_count; i++) {
-			buf_free(&tickets[i].batch.in);
-			buf_free(&tickets[i].batch.out.buf);
+		for (size_t i = 0; i < slot_count; i++)
+			recycle(&s, &slots[i]);
+		run_threads(&s);
+		for (size_t i = 0; i < slot_count; i++) {
+			buf_free(&slots[i].batch.in);
+			buf_free(&slots[i].batch.out.buf);
 		}
 		source_free(&s.source);
 	}
-	free(tickets);
-	free(s.workers);
+	free(slots);
+	free(s.threads);
 	return s.stopped ? -1 : rc;
 }

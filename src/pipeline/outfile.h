@@ -3,8 +3,8 @@
  * at the end, so it appears complete or not at all.  Descriptors, devices
  * and FIFOs are written directly.
  */
-#ifndef STREAM_OUTFILE_H
-#define STREAM_OUTFILE_H
+#ifndef PIPELINE_OUTFILE_H
+#define PIPELINE_OUTFILE_H
 
 #include <sys/stat.h>
 

@@ -4,8 +4,8 @@
  * through every step, and whoever finishes the oldest batch commits all that
  * are ready.
  */
-#ifndef STREAM_STREAM_H
-#define STREAM_STREAM_H
+#ifndef PIPELINE_STREAM_H
+#define PIPELINE_STREAM_H
 
 #include "base/batch.h"
 

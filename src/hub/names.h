@@ -2,13 +2,16 @@
  * Models by name.  `wptok fetch` stores ORG/NAME in the folder
  * models--ORG--NAME, which is also how Hugging Face's cache names it.
  */
-#ifndef LOAD_NAMES_H
-#define LOAD_NAMES_H
+#ifndef HUB_NAMES_H
+#define HUB_NAMES_H
 
 #include "base/buf.h"
 
 /* Whether this is NAME or ORG/NAME by the hub's rules.  It is then safe in a path or URL. */
 bool names_is_valid(const char *name);
+
+/* Whether a model that is no existing path is to be taken as a name. */
+bool names_is_name(const char *model);
 
 /* Set `folder` to where `wptok fetch` stores a valid name. */
 int names_store_folder(const char *name, struct buf *folder, struct error *err);
