@@ -18,13 +18,15 @@ endif
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings \
-	-Wno-missing-field-initializers
+	-Wno-missing-field-initializers -Werror=switch
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Isrc \
 	-DWPTOK_VERSION='"$(VERSION)"' $(FEATURES) $(LIB_CFLAGS) $(CPPFLAGS)
+# Asserts are on in every build but the one that is installed.
+VARIANT = -DNDEBUG
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -pthread $(CFLAGS) $(VARIANT)
 LINK = $(CC) -pthread $(CFLAGS) $(VARIANT) $(LDFLAGS)
 
-SOURCES = $(sort $(wildcard src/*/*.c))
+SOURCES = $(sort $(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) \
 	$(BUILD)/embedded_profiles.o $(BUILD)/embedded_vocabularies.o
 CORE = $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
@@ -46,7 +48,7 @@ $(BUILD)/embedded_%.c: src/load/embed.sh
 $(BUILD)/embedded_%.o: $(BUILD)/embedded_%.c src/load/embedded.h .config.mk
 	$(COMPILE) -c -o $@ $<
 
--include $(wildcard $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
 
 BINDIR = $(PREFIX)/bin
 DATADIR = $(PREFIX)/share

@@ -4,7 +4,7 @@ UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 FUZZERS = $(notdir $(wildcard tests/fuzz/seeds/*))
 TESTS = $(wildcard tests/*.bats)
 UNIT_HELPERS = $(BUILD)/tests/unit/twin.o
-C_FILES = $(wildcard src/*/*.[ch] tests/*/*.[ch])
+C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch])
 SHELL_FILES = configure .ci/run .packaging/deb.sh $(wildcard tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_HELPERS) $(CORE)

@@ -9,6 +9,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+#define NO_LIMIT SIZE_MAX
+
 /* Bytes that someone else owns. */
 struct span {
 	const char *data;

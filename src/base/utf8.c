@@ -1,14 +1,12 @@
 #include "base/utf8.h"
 
-#include <utf8proc.h>
-
 void
 utf8_add(struct buf *b, uint32_t cp)
 {
-	char *to = buf_room(b, 4);
+	char *to = buf_room(b, UTF8_BYTES_MAX);
 
 	if (to != NULL)
-		b->len += (size_t)utf8proc_encode_char((int32_t)cp, (uint8_t *)to);
+		b->len += utf8_put(to, cp);
 }
 
 size_t

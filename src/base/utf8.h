@@ -5,6 +5,7 @@
 #include "base/buf.h"
 
 #define UTF8_BOM "\xef\xbb\xbf"
+#define UTF8_BYTES_MAX 4
 #define UTF8_REPLACEMENT 0xfffd
 
 static inline bool
@@ -48,6 +49,18 @@ utf8_back(const char *text, size_t at)
 	while (utf8_is_continuation(text[--at]))
 		continue;
 	return at;
+}
+
+/* Write a code point, and return its length. */
+static inline size_t
+utf8_put(char *to, uint32_t cp)
+{
+	size_t len = 1U + (cp >= 0x80) + (cp >= 0x800) + (cp >= 0x10000);
+
+	for (size_t i = len - 1; i > 0; i--, cp >>= 6)
+		to[i] = (char)(0x80 | (cp & 0x3f));
+	to[0] = (char)(len == 1 ? cp : 0xf00U >> len | cp);
+	return len;
 }
 
 void utf8_add(struct buf *b, uint32_t cp);

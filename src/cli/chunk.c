@@ -14,7 +14,7 @@ static const char *const keys[] = {"record", "chunk", "start", "end", "length", 
 struct chunking {
 	const struct options *options;
 	struct input_spec spec;
-	struct model_builder builder;
+	struct loaded_model loaded;
 	struct kept_names kept;
 	size_t budget, specials;
 	uint64_t blank_records;
@@ -36,10 +36,9 @@ worker_init(void *command, void *worker)
 
 	w->chunking = c;
 	w->units = (struct units){.kernel = o->kernel, .unit = option_unit(o)};
-	w->chunker = (struct chunker){&c->builder.model,
-	    tokenizer_new((struct wordpiece){.model = &c->builder.model}, o->kernel), c->budget,
-	    option_number(o, OPT_OVERLAP, 0)};
-	return w->chunker.tokenizer == NULL ? -1 : 0;
+	w->chunker = (struct chunker){&c->loaded.model, encoder_new(&c->loaded.model, true),
+	    c->budget, option_number(o, OPT_OVERLAP, 0)};
+	return w->chunker.encoder == NULL ? -1 : 0;
 }
 
 static void
@@ -94,7 +93,7 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	tokenizer_free(w->chunker.tokenizer);
+	encoder_free(w->chunker.encoder);
 	chunker_free(&w->chunker);
 	units_free(&w->units);
 }
@@ -102,13 +101,13 @@ worker_free(void *worker)
 static int
 prepare(struct chunking *c, struct options *o, struct error *err)
 {
-	const struct template *template = &c->builder.model.templates[0];
+	const struct template *template = &c->loaded.model.templates[0];
 
 	if (!option_is_set(o, OPT_MAX_LENGTH))
 		return error_usage(err, "chunk needs -n, the most tokens that a chunk may have");
 	if (input_from_options(&c->spec, o, err) < 0 ||
 	    output_kept_names(&c->kept, o, &c->spec, keys, COUNT_OF(keys), err) < 0 ||
-	    model_from_options(&c->builder, o, err) < 0)
+	    model_from_options(&c->loaded, o, err) < 0)
 		return -1;
 	c->specials = template_special_count(template);
 	return room_from_options(o, template, 1, &c->budget, err);
@@ -132,6 +131,6 @@ chunk_main(struct options *o, struct error *err)
 		message_note("%" PRIu64 " blank record%s gave no chunk", c.blank_records,
 		    plural(c.blank_records));
 	input_spec_free(&c.spec);
-	builder_free(&c.builder);
+	loaded_model_free(&c.loaded);
 	return rc;
 }

@@ -3,16 +3,17 @@
 #include "cli/input_options.h"
 #include "cli/model_options.h"
 #include "cli/pipeline.h"
-#include "output/detokenize.h"
 
 struct decode {
 	struct input_spec spec;
-	struct model_builder builder;
+	struct loaded_model loaded;
 	bool keep_special, pieces;
 };
 
 struct worker {
 	const struct decode *decode;
+	struct tokens tokens;
+	struct buf text;
 };
 
 static int
@@ -53,29 +54,47 @@ read_id(const struct model *m, struct span word, int32_t *id, struct error *err)
 }
 
 static int
-decode_record(void *worker, const struct record *record, struct sink *out, struct error *err)
+read_ids(const struct decode *d, struct span text, struct tokens *tokens, struct error *err)
 {
-	const struct decode *d = ((struct worker *)worker)->decode;
-	const struct model *m = &d->builder.model;
-	struct span rest = record->texts[0].text, word;
-	bool first = true;
+	const struct model *m = &d->loaded.model;
 	int32_t id;
 
-	while ((word = span_take_word(&rest)).len > 0) {
+	tokens->count = 0;
+	for (struct span word; (word = span_take_word(&text)).len > 0;) {
 		if (read_id(m, word, &id, err) < 0)
 			return -1;
-		if (!d->keep_special && is_framing(m, id))
-			continue;
-		if (d->pieces) {
-			buf_add_string(&out->buf, first ? "" : " ");
-			escape_breaks(&out->buf, vocab_token(&m->vocab, id));
-		} else {
-			detokenize(m, id, first, &out->buf);
-		}
-		first = false;
+		if ((d->keep_special || !is_framing(m, id)) && tokens_push(tokens, id, 0, 0) < 0)
+			return error_memory(err);
 	}
-	buf_add_char(&out->buf, '\n');
 	return 0;
+}
+
+static int
+decode_record(void *worker, const struct record *record, struct sink *out, struct error *err)
+{
+	struct worker *w = worker;
+	const struct model *m = &w->decode->loaded.model;
+
+	if (read_ids(w->decode, record->texts[0].text, &w->tokens, err) < 0)
+		return -1;
+	w->text.len = 0;
+	if (w->decode->pieces)
+		model_spell(m, w->tokens.ids, w->tokens.count, &w->text);
+	else
+		model_decode(m, w->tokens.ids, w->tokens.count, &w->text);
+	/* A line end inside a token would shift every later row. */
+	escape_breaks(&out->buf, buf_span(&w->text));
+	buf_add_char(&out->buf, '\n');
+	return buf_check(&w->text, err);
+}
+
+static void
+worker_free(void *worker)
+{
+	struct worker *w = worker;
+
+	tokens_free(&w->tokens);
+	buf_free(&w->text);
 }
 
 int
@@ -83,7 +102,8 @@ decode_main(struct options *o, struct error *err)
 {
 	static const struct steps steps = {.worker_size = sizeof(struct worker),
 	    .worker_init = worker_init,
-	    .record = decode_record};
+	    .record = decode_record,
+	    .worker_free = worker_free};
 	struct decode d = {.keep_special = option_is_set(o, OPT_KEEP_SPECIAL),
 	    .pieces = option_is(o, OPT_FIELDS, "tokens"),
 	    .spec.reads_ids = true};
@@ -92,9 +112,9 @@ decode_main(struct options *o, struct error *err)
 	if (option_is_typed(o, OPT_FIELDS) && !d.pieces)
 		option_format_error(o, OPT_FIELDS, err, "takes only tokens here");
 	else if (input_from_options(&d.spec, o, err) == 0 &&
-	    model_from_options(&d.builder, o, err) == 0)
+	    model_from_options(&d.loaded, o, err) == 0)
 		rc = pipeline_run(o, &d.spec, &steps, &d, err);
 	input_spec_free(&d.spec);
-	builder_free(&d.builder);
+	loaded_model_free(&d.loaded);
 	return rc;
 }

@@ -16,7 +16,7 @@
 struct encode {
 	const struct options *options;
 	struct input_spec spec;
-	struct model_builder builder;
+	struct loaded_model loaded;
 	struct framing framing;
 	struct output_spec output;
 	struct losses losses;
@@ -72,7 +72,7 @@ begin(void *command, struct outfile *out, struct buf *head, struct error *err)
 	if (e->output.format == OUTPUT_BIN && isatty(out->fd))
 		return error_usage(err, "-f bin is not for a terminal; use -o or a pipe");
 	if (e->pack) {
-		packer_init(&e->packer, &e->framing, &e->builder.model);
+		packer_init(&e->packer, &e->framing, &e->loaded.model);
 		e->packed = (struct sink){.drain = drain_packed, .owner = e};
 		if (writer_init(&e->pack_writer, &e->output) < 0)
 			return error_memory(err);
@@ -100,7 +100,7 @@ worker_init(void *command, void *worker)
 	w->encode = e;
 	if (writer_init(&w->writer, &e->output) < 0)
 		return -1;
-	return framer_init(&w->framer, &e->framing, &e->builder.model, e->options->kernel);
+	return framer_init(&w->framer, &e->framing, &e->loaded.model, e->options->kernel);
 }
 
 static int
@@ -126,7 +126,7 @@ stream_record(void *worker, const struct record *record, struct sink *out, struc
 	struct worker *w = worker;
 	struct tokens *tokens = &w->framer.texts[0].tokens;
 
-	if (tokenizer_run_cell(w->framer.tokenizer, record->texts, NO_LIMIT, tokens) < 0)
+	if (encoder_run_cell(w->framer.encoder, record->texts, NO_LIMIT, tokens) < 0)
 		return error_memory(err);
 	/* Here the record and its line are still known. */
 	if (writer_check_ids(&w->writer, tokens, err) < 0)
@@ -231,12 +231,12 @@ prepare(struct encode *e, struct options *o, struct error *err)
 	if (input_from_options(&e->spec, o, err) < 0 ||
 	    output_from_options(&e->output, o, &e->spec, err) < 0 ||
 	    framing_from_options(&e->framing, o, &e->spec, &e->output.fields, err) < 0 ||
-	    model_from_options(&e->builder, o, err) < 0)
+	    model_from_options(&e->loaded, o, err) < 0)
 		return -1;
-	e->spec.bom_matters = !rules_removes(&e->builder.model.rules, 0xfeff);
+	e->spec.bom_matters = !normalizer_removes(&e->loaded.model.normalizer, 0xfeff);
 	/* A packed row has no one text for an unknown word to be shown from. */
 	e->output.keep_unknown &= !e->pack;
-	return framing_fit_model(&e->framing, o, &e->builder, &e->spec, err);
+	return framing_fit_model(&e->framing, o, &e->loaded, &e->spec, err);
 }
 
 int
@@ -268,6 +268,6 @@ encode_main(struct options *o, struct error *err)
 	buf_free(&e.packed.buf);
 	strset_free(&e.framing.labels.names);
 	input_spec_free(&e.spec);
-	builder_free(&e.builder);
+	loaded_model_free(&e.loaded);
 	return rc;
 }

@@ -154,8 +154,12 @@ check_download(const struct fetch *f, struct error *err)
 		    f->name);
 	builder_init(&builder);
 
-	int rc = load_path(&builder, f->staging.data, err) < 0 ? -1 : builder_finish(&builder, err);
+	struct loaded_model loaded = {0};
+	int rc = load_path(&builder, f->staging.data, err) < 0 ?
+	    -1 :
+	    builder_finish(&builder, &loaded, err);
 
+	loaded_model_free(&loaded);
 	builder_free(&builder);
 	if (rc == 0)
 		return 0;

@@ -1,6 +1,7 @@
 /* wptok turns text into BERT inputs.  src/README.md is the map of the code. */
 #include <stdlib.h>
 
+#include "base/counters.h"
 #include "cli/arguments.h"
 #include "cli/completion.h"
 #include "cli/configure.h"
@@ -60,6 +61,17 @@ run(struct options *o, int argc, char **argv, struct error *err)
 	return command_table[o->command].run(o, err);
 }
 
+static void
+print_counters(void)
+{
+	struct buf line = {0};
+
+	counters_describe(&line);
+	if (buf_string(&line) != NULL)
+		message_always(line.data);
+	buf_free(&line);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -68,6 +80,8 @@ main(int argc, char **argv)
 	int rc = run(&options, argc, argv, &err);
 
 	options_free(&options);
+	if (process_getenv("WPTOK_COUNTERS") != NULL)
+		print_counters();
 	if (rc == 0)
 		return EXIT_SUCCESS;
 	message_always(err.text);

@@ -46,3 +46,13 @@ message_note(const char *format, ...)
 	if (!silenced)
 		message_always(text);
 }
+
+void
+message_notes(struct span notes)
+{
+	while (notes.len > 0) {
+		struct span note = span_take(&notes, '\n');
+
+		message_note("%.*s", (int)note.len, note.data);
+	}
+}

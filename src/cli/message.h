@@ -11,6 +11,9 @@ void message_always(const char *text);
 
 void message_note(const char *format, ...) PRINTF_LIKE(1);
 
+/* A note for each line. */
+void message_notes(struct span notes);
+
 static inline const char *
 plural(uint64_t count)
 {

@@ -11,32 +11,47 @@ static void
 apply_case(struct model_builder *b, const struct options *o)
 {
 	if (option_is_set(o, OPT_CASED) || option_is_set(o, OPT_UNCASED)) {
-		b->model.rules.lowercase = option_is_set(o, OPT_UNCASED);
-		b->accents = ACCENTS_BY_CASE;
+		b->recipe.lowercase = option_is_set(o, OPT_UNCASED);
+		b->recipe.accents = ACCENTS_BY_CASE;
 		b->case_known = true;
 	}
 	if (option_is_set(o, OPT_STRIP_ACCENTS))
-		b->accents = ACCENTS_STRIP;
+		b->recipe.accents = ACCENTS_STRIP;
 	if (option_is_set(o, OPT_KEEP_ACCENTS))
-		b->accents = ACCENTS_KEEP;
+		b->recipe.accents = ACCENTS_KEEP;
 }
 
-/* The choices of each key are in the order of the member's own values. */
 static void
-apply_rules(struct rules *r, const struct options *o)
+apply_recipe(struct recipe *r, const struct options *o)
 {
 	r->removal = (enum removal)option_number(o, OPT_REMOVE, r->removal);
 	r->ideographs = (enum ideographs)option_number(o, OPT_IDEOGRAPHS, r->ideographs);
 	r->punctuation = (enum punctuation)option_number(o, OPT_PUNCTUATION, r->punctuation);
 	r->ascii_spaces = option_is(o, OPT_WHITE_SPACE, "ascii");
 	r->nfkc = option_is(o, OPT_NORMAL_FORM, "nfkc");
-	r->marker_first = option_is(o, OPT_MARKED_PIECES, "first");
-	r->whole_words = option_is_set(o, OPT_WHOLE_WORDS);
-	r->max_word = option_number(o, OPT_MAX_WORD_LENGTH, r->max_word);
-	r->max_word_bytes = option_is(o, OPT_WORD_LENGTH_UNIT, "byte");
-	r->max_piece = option_number(o, OPT_MAX_PIECE_LENGTH, r->max_piece);
-	r->split_unknown = option_is_set(o, OPT_SPLIT_UNKNOWN);
-	r->split_special |= option_is_set(o, OPT_SPLIT_SPECIAL);
+}
+
+static int
+apply_wordpiece(struct model *m, const struct options *o, struct error *err)
+{
+	struct wordpiece *w = &m->subword.wordpiece;
+
+	w->marks_first = option_is(o, OPT_MARKED_PIECES, "first");
+	w->max_word = option_number(o, OPT_MAX_WORD_LENGTH, w->max_word);
+	w->max_word_in_bytes = option_is(o, OPT_WORD_LENGTH_UNIT, "byte");
+	w->max_piece = option_number(o, OPT_MAX_PIECE_LENGTH, w->max_piece);
+	w->split_unknown = option_is_set(o, OPT_SPLIT_UNKNOWN);
+	if (option_is_set(o, OPT_WHOLE_WORDS)) {
+		m->subword.kind = SUBWORD_WHOLE_WORDS;
+		m->decoder.kind = DECODER_SPACES;
+	}
+	if (!option_is_set(o, OPT_PIECE_MARKER))
+		return 0;
+	if (!marker_set(&w->marker, span_of(option_text(o, OPT_PIECE_MARKER))))
+		return option_error(
+		    o, OPT_PIECE_MARKER, err, "is longer than %d bytes", MARKER_BYTES_MAX);
+	m->decoder.marker = w->marker;
+	return 0;
 }
 
 static int
@@ -65,18 +80,14 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 	struct model *m = &b->model;
 
 	apply_case(b, o);
-	apply_rules(&m->rules, o);
+	apply_recipe(&b->recipe, o);
 	for (enum role role = 0; role < COUNT_OF(role_options); role++)
 		if (option_is_set(o, role_options[role]))
 			builder_name_role(b, role, span_of(option_text(o, role_options[role])));
-	if (option_is_set(o, OPT_PIECE_MARKER))
-		m->rules.marker = m->decoder_marker = span_of(option_text(o, OPT_PIECE_MARKER));
-	if (m->rules.whole_words)
-		m->joining = JOIN_SPACES;
 	b->no_special = option_is_set(o, OPT_NO_SPECIAL);
-	if (option_is_set(o, OPT_PIECE_MARKER) && m->rules.marker.len > MARKER_BYTES_MAX)
-		return option_error(
-		    o, OPT_PIECE_MARKER, err, "is longer than %d bytes", MARKER_BYTES_MAX);
+	m->added.split_special |= option_is_set(o, OPT_SPLIT_SPECIAL);
+	if (apply_wordpiece(m, o, err) < 0)
+		return -1;
 	return option_is_set(o, OPT_TEMPLATE) ? apply_template(b, o, err) : 0;
 }
 
@@ -113,23 +124,32 @@ load_chosen(struct model_builder *b, const struct options *o, struct error *err)
 	return strcmp(model, "builtin") == 0 ? load_builtin(b, err) : load_name(b, model, err);
 }
 
-int
-model_from_options(struct model_builder *b, const struct options *o, struct error *err)
+static void
+note_disputed_case(const struct loaded_model *l)
 {
-	builder_init(b);
-	b->first_id = option_number(o, OPT_FIRST_ID, 0);
-	if (load_chosen(b, o, err) < 0 || model_apply_options(b, o, err) < 0 ||
-	    builder_finish(b, err) < 0)
-		return -1;
-	if (b->model.vocab.shared_ids > 0)
-		message_note("%s: %zu token%s the id of another, so the ids cannot tell them apart",
-		    b->source.data, b->model.vocab.shared_ids,
-		    b->model.vocab.shared_ids == 1 ? " has" : "s have");
-	if (b->lone_file && !b->case_known && folder_disputes_case(b))
+	bool lowercase = l->recipe.lowercase;
+
+	if (l->case_guessed && folder_disputes_case(l->source.data, lowercase))
 		message_note(
 		    "%s looks %scased, but the tokenizer_config.json beside it says otherwise; "
 		    "give its folder to -v, or use --%scased",
-		    b->source.data, b->model.rules.lowercase ? "un" : "",
-		    b->model.rules.lowercase ? "" : "un");
-	return 0;
+		    l->source.data, lowercase ? "un" : "", lowercase ? "" : "un");
+}
+
+int
+model_from_options(struct loaded_model *l, const struct options *o, struct error *err)
+{
+	struct model_builder b;
+	int rc = -1;
+
+	builder_init(&b);
+	b.first_id = option_number(o, OPT_FIRST_ID, 0);
+	if (load_chosen(&b, o, err) == 0 && model_apply_options(&b, o, err) == 0)
+		rc = builder_finish(&b, l, err);
+	if (rc == 0)
+		message_notes(buf_span(&l->notes));
+	if (rc == 0 && b.lone_file)
+		note_disputed_case(l);
+	builder_free(&b);
+	return rc;
 }

@@ -8,7 +8,7 @@
 /* Put the options over what the builder's files said. */
 int model_apply_options(struct model_builder *b, const struct options *o, struct error *err);
 
-/* Takes a zeroed builder.  Call builder_free even after a failure. */
-int model_from_options(struct model_builder *b, const struct options *o, struct error *err);
+/* Takes a zeroed struct.  Call loaded_model_free even after a failure. */
+int model_from_options(struct loaded_model *l, const struct options *o, struct error *err);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/buf.h"
 #include "cli/table.h"
 #include "load/config.h"
-#include "token/kernel.h"
+#include "token/fast/kernel.h"
 
 struct setting {
 	const char *value; /* NULL if unset; "" for a flag */

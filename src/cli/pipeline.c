@@ -216,16 +216,6 @@ run_steps(struct pipeline *p, const struct stream_job *job, struct error *err)
 }
 
 static void
-print_notes(struct span notes)
-{
-	while (notes.len > 0) {
-		struct span note = span_take(&notes, '\n');
-
-		message_note("%.*s", (int)note.len, note.data);
-	}
-}
-
-static void
 dismiss_hands(struct pipeline *p, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
@@ -281,7 +271,7 @@ pipeline_run(const struct options *o, const struct input_spec *spec, const struc
 	}
 	/* A failed run gets its one line, and nothing that depends on timing. */
 	if (rc == 0)
-		print_notes(buf_span(&p.splitter.notes));
+		message_notes(buf_span(&p.splitter.notes));
 	destination_free(&p.out);
 	dismiss_hands(&p, job.threads);
 	splitter_free(&p.splitter);

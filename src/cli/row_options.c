@@ -123,10 +123,10 @@ room_from_options(const struct options *o, const struct template *t, size_t leas
 }
 
 int
-framing_fit_model(struct framing *f, const struct options *o, const struct model_builder *b,
+framing_fit_model(struct framing *f, const struct options *o, const struct loaded_model *l,
     const struct input_spec *spec, struct error *err)
 {
-	const struct template *t = &b->model.templates[spec->text_count - 1];
+	const struct template *t = &l->model.templates[spec->text_count - 1];
 
 	f->shape.template = t;
 	if (room_from_options(o, t, f->windows || option_is_set(o, OPT_PACK), &f->room, err) < 0)
@@ -137,9 +137,9 @@ framing_fit_model(struct framing *f, const struct options *o, const struct model
 	if (f->room == NO_LIMIT || option_is_set(o, OPT_NO_PAD))
 		return 0;
 	f->shape.padded_length = option_number(o, OPT_MAX_LENGTH, 0);
-	f->shape.pad_id = b->model.pad_id;
+	f->shape.pad_id = l->model.pad_id;
 	f->shape.pad_left = option_is(o, OPT_PAD_SIDE, "left");
 	if (option_is(o, OPT_PAD_SEGMENT, "next"))
 		f->shape.pad_segment = t->slots[t->count - 1].segment + 1;
-	return b->model.pad_id < 0 ? builder_lacks(b, ROLE_PAD, err) : 0;
+	return l->model.pad_id < 0 ? loaded_model_lacks_padding(l, err) : 0;
 }

@@ -12,7 +12,7 @@ int framing_from_options(struct framing *f, const struct options *o, const struc
     const struct fields *fields, struct error *err);
 
 /* Then fit it to the model. */
-int framing_fit_model(struct framing *f, const struct options *o, const struct model_builder *b,
+int framing_fit_model(struct framing *f, const struct options *o, const struct loaded_model *l,
     const struct input_spec *spec, struct error *err);
 
 /* Set *room to what -n leaves beside the template's tokens, which must be `least` or more. */

@@ -6,7 +6,7 @@
 #include "cli/model_options.h"
 #include "cli/pipeline.h"
 #include "output/report.h"
-#include "token/tokenizer.h"
+#include "token/token.h"
 
 /* Unknown words are told apart by this many characters. */
 #define WORD_CHARACTERS 60
@@ -14,7 +14,7 @@
 struct stats {
 	const struct options *options;
 	struct input_spec spec;
-	struct model_builder builder;
+	struct loaded_model loaded;
 	size_t specials; /* in each row */
 	double max_unknown;
 	struct report report;
@@ -22,7 +22,7 @@ struct stats {
 
 struct worker {
 	const struct stats *stats;
-	struct tokenizer *tokenizer;
+	struct encoder *encoder;
 	struct tokens tokens;
 	struct length_stats lengths;
 };
@@ -34,10 +34,8 @@ worker_init(void *command, void *worker)
 	struct worker *w = worker;
 
 	w->stats = s;
-	w->tokens.detailed = true;
-	w->tokenizer =
-	    tokenizer_new((struct wordpiece){.model = &s->builder.model}, s->options->kernel);
-	return w->tokenizer == NULL ? -1 : 0;
+	w->encoder = encoder_new(&s->loaded.model, true);
+	return w->encoder == NULL ? -1 : 0;
 }
 
 /* Unknown words are passed on, each after its length, to be tallied in input order. */
@@ -45,7 +43,7 @@ static void
 pass_on_unknown(struct worker *w, struct span text, struct sink *out)
 {
 	const struct tokens *t = &w->tokens;
-	int32_t unknown = w->stats->builder.model.unk_id;
+	int32_t unknown = w->stats->loaded.model.unk_id;
 
 	for (size_t i = 0; i < t->count; i++) {
 		if (likely(t->ids[i] != unknown) || sink_flush_if_full(out) < 0)
@@ -67,7 +65,7 @@ measure_record(void *worker, const struct record *record, struct sink *out, stru
 	size_t length = w->stats->specials;
 
 	for (size_t i = 0; i < record->text_count; i++) {
-		if (tokenizer_run_cell(w->tokenizer, &record->texts[i], NO_LIMIT, &w->tokens) < 0)
+		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens) < 0)
 			return error_memory(err);
 		pass_on_unknown(w, record->texts[i].text, out);
 		length += w->tokens.count;
@@ -129,7 +127,7 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	tokenizer_free(w->tokenizer);
+	encoder_free(w->encoder);
 	tokens_free(&w->tokens);
 	length_stats_free(&w->lengths);
 }
@@ -181,14 +179,14 @@ stats_main(struct options *o, struct error *err)
 
 	choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
 	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&
-	    model_from_options(&s.builder, o, err) == 0) {
+	    model_from_options(&s.loaded, o, err) == 0) {
 		s.specials =
-		    template_special_count(&s.builder.model.templates[s.spec.text_count - 1]);
+		    template_special_count(&s.loaded.model.templates[s.spec.text_count - 1]);
 		rc = pipeline_run(o, &s.spec, &steps, &s, err);
 	}
 	length_stats_free(&s.report.lengths);
 	tally_free(&s.report.unknown_words);
 	input_spec_free(&s.spec);
-	builder_free(&s.builder);
+	loaded_model_free(&s.loaded);
 	return rc;
 }

@@ -3,7 +3,7 @@
 #include "cli/message.h"
 #include "cli/model_options.h"
 #include "cli/pipeline.h"
-#include "token/tokenizer.h"
+#include "token/token.h"
 #include "train/trainer.h"
 
 struct train {
@@ -15,7 +15,7 @@ struct train {
 };
 
 struct worker {
-	struct tokenizer *tokenizer;
+	struct encoder *encoder;
 	struct tokens tokens;
 	struct word_counts counts;
 };
@@ -26,10 +26,8 @@ worker_init(void *command, void *worker)
 	const struct train *t = command;
 	struct worker *w = worker;
 
-	w->tokenizer = tokenizer_new(
-	    (struct wordpiece){.model = &t->builder.model, .lexicon = &w->counts.words},
-	    t->options->kernel);
-	return w->tokenizer == NULL ? -1 : 0;
+	w->encoder = encoder_new_for_words(&t->builder.model, &w->counts.words);
+	return w->encoder == NULL ? -1 : 0;
 }
 
 static int
@@ -39,7 +37,7 @@ count_words(void *worker, const struct record *record, struct sink *out, struct 
 
 	(void)out;
 	for (size_t i = 0; i < record->text_count; i++)
-		if (tokenizer_run_cell(w->tokenizer, &record->texts[i], NO_LIMIT, &w->tokens) < 0 ||
+		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens) < 0 ||
 		    word_counts_add(&w->counts, &w->tokens, record->index, i) < 0)
 			return error_memory(err);
 	return 0;
@@ -50,7 +48,7 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	tokenizer_free(w->tokenizer);
+	encoder_free(w->encoder);
 	tokens_free(&w->tokens);
 	word_counts_free(&w->counts);
 }
@@ -85,34 +83,28 @@ finish(void *command, struct buf *out, struct error *err)
 	return 0;
 }
 
-/* The model has only its special tokens: all that training needs is its rules. */
 static int
-prepare_model(struct train *t, struct error *err)
+prepare_stages(struct train *t, struct error *err)
 {
 	struct model_builder *b = &t->builder;
 
 	builder_init(b);
-	b->case_known = b->model.rules.lowercase = true;
+	b->recipe.lowercase = true;
 	if (model_apply_options(b, t->options, err) < 0)
 		return -1;
-	b->model.rules.split_special = true;
-	if (builder_add_own_tokens(b, err) < 0 || builder_finish(b, err) < 0)
-		return -1;
-	for (size_t i = 0; i < b->model.vocab.indexed; i++)
-		if (strset_add(&t->trainer.entries, vocab_entry_text(&b->model.vocab, i)) < 0)
-			return error_memory(err);
-	return 0;
+	builder_compose(b);
+	return builder_special_tokens(b, &t->trainer.entries, err);
 }
 
 static int
 prepare(struct train *t, struct options *o, struct error *err)
 {
-	t->trainer = (struct trainer){.rules = &t->builder.model.rules,
+	t->trainer = (struct trainer){.model = &t->builder.model,
 	    .size = option_number(o, OPT_SIZE, VOCAB_ID_MAX),
 	    .min_count = option_number(o, OPT_MIN_COUNT, 1)};
 	if (!option_is_set(o, OPT_SIZE) && !option_is_set(o, OPT_WHOLE_WORDS))
 		return error_usage(err, "train needs --size, the number of entries");
-	if (input_from_options(&t->spec, o, err) < 0 || prepare_model(t, err) < 0 ||
+	if (input_from_options(&t->spec, o, err) < 0 || prepare_stages(t, err) < 0 ||
 	    trainer_add_ascii(&t->trainer, err) < 0)
 		return -1;
 	if (t->trainer.entries.count > t->trainer.size)

@@ -36,25 +36,27 @@ describe_token(const struct model *m, const char *label, int32_t id, struct buf 
 }
 
 static void
-describe_pieces(const struct rules *r, struct buf *out)
+describe_pieces(const struct subword *s, struct buf *out)
 {
+	const struct wordpiece *r = &s->wordpiece;
+
 	buf_printf(out, "%-16s", "pieces");
-	if (r->whole_words) {
+	if (s->kind == SUBWORD_WHOLE_WORDS) {
 		buf_add_string(out, "whole words only");
 	} else {
-		escape_terminal(out, r->marker);
-		buf_printf(out, " marks %s ones", r->marker_first ? "first" : "later");
+		escape_terminal(out, marker_text(&r->marker));
+		buf_printf(out, " marks %s ones", r->marks_first ? "first" : "later");
 	}
 	if (r->max_word != NO_LIMIT)
 		buf_printf(out, "; a word over %zu %s is unknown", r->max_word,
-		    r->max_word_bytes ? "bytes" : "characters");
+		    r->max_word_in_bytes ? "bytes" : "characters");
 	buf_add_char(out, '\n');
 }
 
 static void
-describe(const struct model_builder *b, struct buf *out)
+describe(const struct loaded_model *l, struct buf *out)
 {
-	const struct model *m = &b->model;
+	const struct model *m = &l->model;
 	size_t ids = 0, specials = 0;
 
 	for (size_t id = 0; id < m->vocab.id_limit; id++)
@@ -62,12 +64,13 @@ describe(const struct model_builder *b, struct buf *out)
 	for (size_t i = 0; i < m->added.contents.count; i++)
 		specials += m->added.tokens[i].special;
 	buf_printf(out, "%-16s", "source");
-	escape_terminal(out, buf_span(&b->source));
+	escape_terminal(out, buf_span(&l->source));
 	buf_printf(out, "\n%-16s%zu\n", "size", ids);
-	buf_printf(out, "%-16s%s%s\n", "case", m->rules.lowercase ? "uncased" : "cased",
-	    b->case_known ? "" : ", to judge by its capitals");
-	buf_printf(out, "%-16s%s\n", "accents", m->rules.strip_accents ? "stripped" : "kept");
-	describe_pieces(&m->rules, out);
+	buf_printf(out, "%-16s%s%s\n", "case", l->recipe.lowercase ? "uncased" : "cased",
+	    l->case_guessed ? ", to judge by its capitals" : "");
+	buf_printf(
+	    out, "%-16s%s\n", "accents", recipe_strips_accents(&l->recipe) ? "stripped" : "kept");
+	describe_pieces(&m->subword, out);
 	describe_template(m, "template", &m->templates[0], out);
 	describe_template(m, "pair template", &m->templates[1], out);
 	describe_token(m, "unknown token", m->unk_id, out);
@@ -78,11 +81,11 @@ describe(const struct model_builder *b, struct buf *out)
 
 /* An id without a token gets an empty line, so that the list is a vocab.txt. */
 static void
-list(const struct model_builder *b, struct buf *out)
+list(const struct loaded_model *l, struct buf *out)
 {
-	const struct vocab *v = &b->model.vocab;
+	const struct vocab *v = &l->model.vocab;
 
-	for (size_t id = vocab_has(v, 0) ? 0 : b->first_id; id < v->id_limit; id++) {
+	for (size_t id = vocab_has(v, 0) ? 0 : l->first_id; id < v->id_limit; id++) {
 		if (vocab_has(v, id))
 			escape_breaks(out, vocab_token(v, (int32_t)id));
 		buf_add_char(out, '\n');
@@ -90,9 +93,9 @@ list(const struct model_builder *b, struct buf *out)
 }
 
 static int
-answer(const struct model_builder *b, const struct options *o, struct buf *out, struct error *err)
+answer(const struct loaded_model *l, const struct options *o, struct buf *out, struct error *err)
 {
-	const struct model *m = &b->model;
+	const struct model *m = &l->model;
 
 	if (option_is_set(o, OPT_TOKEN)) {
 		int32_t id = model_find(m, span_of(option_text(o, OPT_TOKEN)));
@@ -109,11 +112,11 @@ answer(const struct model_builder *b, const struct options *o, struct buf *out, 
 		escape_breaks(out, vocab_token(&m->vocab, (int32_t)id));
 		buf_add_char(out, '\n');
 	} else if (option_is_set(o, OPT_LIST)) {
-		list(b, out);
+		list(l, out);
 	} else if (option_is_set(o, OPT_EXPORT)) {
-		return export_model(m, out, err);
+		return export_model(m, &l->recipe, out, err);
 	} else {
-		describe(b, out);
+		describe(l, out);
 	}
 	return 0;
 }
@@ -121,17 +124,17 @@ answer(const struct model_builder *b, const struct options *o, struct buf *out, 
 int
 vocab_main(struct options *o, struct error *err)
 {
-	struct model_builder builder = {0};
+	struct loaded_model loaded = {0};
 	struct buf out = {0};
 	int rc = -1;
 
 	if (o->operand_count > 0)
 		return error_usage(
 		    err, "vocab reads no file; name the model with -v %s", o->operands[0]);
-	if (model_from_options(&builder, o, err) == 0 && answer(&builder, o, &out, err) == 0)
+	if (model_from_options(&loaded, o, err) == 0 && answer(&loaded, o, &out, err) == 0)
 		rc =
 		    destination_print(o, option_is_set(o, OPT_EXPORT) ? "json" : "text", &out, err);
 	buf_free(&out);
-	builder_free(&builder);
+	loaded_model_free(&loaded);
 	return rc;
 }

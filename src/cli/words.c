@@ -8,15 +8,15 @@
 #include "output/word_rows.h"
 #include "words/lexical.h"
 
-struct words {
+struct words_command {
 	const struct options *options;
 	struct input_spec spec;
-	struct model_builder builder;
+	struct loaded_model loaded;
 	struct word_spec output;
 };
 
 struct worker {
-	struct tokenizer *tokenizer;
+	struct encoder *encoder;
 	struct row_text text;
 	struct word_writer writer;
 };
@@ -24,7 +24,7 @@ struct worker {
 static int
 begin(void *command, struct outfile *out, struct buf *head, struct error *err)
 {
-	const struct words *c = command;
+	const struct words_command *c = command;
 
 	(void)out;
 	(void)err;
@@ -36,16 +36,15 @@ begin(void *command, struct outfile *out, struct buf *head, struct error *err)
 static int
 worker_init(void *command, void *worker)
 {
-	const struct words *c = command;
+	const struct words_command *c = command;
 	struct worker *w = worker;
 
 	w->writer.spec = &c->output;
-	w->text.tokens.detailed = true;
 	w->text.units =
 	    (struct units){.kernel = c->options->kernel, .unit = option_unit(c->options)};
-	w->tokenizer =
-	    tokenizer_new((struct wordpiece){.model = &c->builder.model}, c->options->kernel);
-	return w->tokenizer == NULL ? -1 : 0;
+	w->encoder = encoder_new(&c->loaded.model, true);
+	w->writer.encoder = w->encoder;
+	return w->encoder == NULL ? -1 : 0;
 }
 
 static int
@@ -54,7 +53,7 @@ list_words(void *worker, const struct record *record, struct sink *out, struct e
 	struct worker *w = worker;
 
 	w->text.text = record->texts[0].text;
-	if (tokenizer_run_cell(w->tokenizer, record->texts, NO_LIMIT, &w->text.tokens) < 0 ||
+	if (encoder_run_cell(w->encoder, record->texts, NO_LIMIT, &w->text.tokens) < 0 ||
 	    units_index(&w->text.units, w->text.text) < 0)
 		return error_memory(err);
 	word_rows_write(&w->writer, record, &w->text, out);
@@ -66,7 +65,7 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	tokenizer_free(w->tokenizer);
+	encoder_free(w->encoder);
 	tokens_free(&w->text.tokens);
 	units_free(&w->text.units);
 	word_writer_free(&w->writer);
@@ -92,7 +91,7 @@ read_stop_words(struct strset *set, const char *path, struct error *err)
 
 /* By default, all of them; is_stop is the last, and needs its list. */
 static int
-choose_fields(struct words *c, const struct options *o, struct error *err)
+choose_fields(struct words_command *c, const struct options *o, struct error *err)
 {
 	struct word_spec *out = &c->output;
 	const char *keys[WORD_FIELD_COUNT];
@@ -126,19 +125,19 @@ words_main(struct options *o, struct error *err)
 	    .worker_init = worker_init,
 	    .record = list_words,
 	    .worker_free = worker_free};
-	struct words c = {.options = o};
+	struct words_command c = {.options = o};
 	int rc = -1;
 
-	c.output = (struct word_spec){.model = &c.builder.model,
+	c.output = (struct word_spec){.model = &c.loaded.model,
 	    .json = option_is(o, OPT_FORMAT, "json"),
 	    .keep_unknown = option_is_set(o, OPT_KEEP_UNKNOWN)};
 	if (option_is_typed(o, OPT_FORMAT) && option_number(o, OPT_FORMAT, 0) > OUTPUT_JSON)
 		option_format_error(o, OPT_FORMAT, err, "takes only tsv or json here");
 	else if (input_from_options(&c.spec, o, err) == 0 && choose_fields(&c, o, err) == 0 &&
-	    model_from_options(&c.builder, o, err) == 0)
+	    model_from_options(&c.loaded, o, err) == 0)
 		rc = pipeline_run(o, &c.spec, &steps, &c, err);
 	strset_free(&c.output.stop_words);
 	input_spec_free(&c.spec);
-	builder_free(&c.builder);
+	loaded_model_free(&c.loaded);
 	return rc;
 }

@@ -18,7 +18,7 @@ enum boundary { INSIDE_WORD, BETWEEN_WORDS, AT_SPACE, AT_SENTENCE, AT_PARAGRAPH 
 static bool
 is_gap(const struct chunker *c, uint32_t cp)
 {
-	return rules_is_space(&c->model->rules, cp);
+	return model_is_space(c->model, cp);
 }
 
 static size_t
@@ -44,7 +44,6 @@ chunker_start(struct chunker *c, struct span text)
 	c->start = 0;
 	c->text.len = skip_gap_back(c, text.len);
 	c->start = c->covered = skip_gap(c, 0);
-	c->ahead.detailed = c->check.detailed = true;
 }
 
 /*
@@ -61,7 +60,7 @@ look_ahead(struct chunker *c)
 
 		while (view.len < rest.len && utf8_is_continuation(rest.data[view.len]))
 			view.len++;
-		if (tokenizer_run(c->tokenizer, view, c->budget + 1, &c->ahead) < 0)
+		if (encoder_run(c->encoder, view, c->budget + 1, &c->ahead) < 0)
 			return -1;
 		if (view.len == rest.len ||
 		    (c->ahead.count > c->budget &&
@@ -157,7 +156,7 @@ find_end(struct chunker *c, struct chunk *chunk, size_t *cut)
 			break;
 		if (is_clean_cut(c, end, *cut))
 			return 0;
-		if (tokenizer_run(c->tokenizer, span_range(c->text, chunk->bytes), c->budget + 1,
+		if (encoder_run(c->encoder, span_range(c->text, chunk->bytes), c->budget + 1,
 			&c->check) < 0)
 			return -1;
 		chunk->tokens = c->check.count;

@@ -6,7 +6,7 @@
 #ifndef CORPUS_CHUNKER_H
 #define CORPUS_CHUNKER_H
 
-#include "token/tokenizer.h"
+#include "token/token.h"
 
 /* No character makes this many tokens, so with such a budget only memory can fail. */
 #define CHUNKER_SAFE_BUDGET 40
@@ -19,7 +19,7 @@ struct chunk {
 /* Zero it and set the first four members before use. */
 struct chunker {
 	const struct model *model;
-	struct tokenizer *tokenizer;
+	struct encoder *encoder;
 	size_t budget, overlap; /* in tokens of text; overlap is the smaller */
 
 	struct span text;

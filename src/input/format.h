@@ -6,7 +6,7 @@
 #include "base/record.h"
 #include "base/utf8.h"
 #include "input/columns.h"
-#include "token/kernel.h"
+#include "token/fast/kernel.h"
 
 /* The input options. */
 struct input_spec {

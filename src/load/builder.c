@@ -13,10 +13,12 @@ static const struct {
 void
 builder_init(struct model_builder *b)
 {
-	*b = (struct model_builder){.model.rules = rules_bert,
-	    .model.decoder_marker = rules_bert.marker,
-	    .bare = true,
-	    .template = "[CLS] A [SEP] B [SEP]"};
+	static const struct marker hashes = {"##", 2};
+
+	*b = (struct model_builder){.bare = true, .template = "[CLS] A [SEP] B [SEP]"};
+	b->model.subword.wordpiece =
+	    (struct wordpiece){hashes, .max_word = 100, .max_piece = NO_LIMIT};
+	b->model.decoder = (struct decoder){DECODER_WORDPIECE, hashes, true};
 }
 
 void
@@ -41,13 +43,17 @@ role_token(const struct model_builder *b, enum role role)
 	return b->roles[role].len > 0 ? buf_span(&b->roles[role]) : span_of(roles[role].token);
 }
 
-int
+static int
+describe_lack(const char *source, enum role role, struct span token, struct error *err)
+{
+	return error_set(err, "%s: the vocabulary has no %.*s; %s", source, SPAN_SHOWN(token),
+	    roles[role].remedy);
+}
+
+static int
 builder_lacks(const struct model_builder *b, enum role role, struct error *err)
 {
-	struct span token = role_token(b, role);
-
-	return error_set(err, "%s: the vocabulary has no %.*s; %s", b->source.data,
-	    SPAN_SHOWN(token), roles[role].remedy);
+	return describe_lack(b->source.data, role, role_token(b, role), err);
 }
 
 /* The tokens that play a role are special, where the vocabulary has them. */
@@ -161,48 +167,35 @@ build_templates(struct model_builder *b, struct error *err)
 }
 
 static int
-add_own_token(struct model_builder *b, struct span token, struct error *err)
+list_token(struct strset *tokens, struct span token, struct error *err)
 {
-	struct vocab *v = &b->model.vocab;
-	struct buf padded = {0};
-
-	for (size_t i = 0; i < v->count; i++)
-		if (span_equal(vocab_entry_text(v, i), token))
-			return 0;
 	if (span_has(token, '\n') || span_trim_end(token).len < token.len)
 		return error_usage(
 		    err, "a vocab.txt cannot hold the token \"%.*s\"", SPAN_SHOWN(token));
-	buf_add(&padded, token);
-
-	int rc = padded.failed ? error_memory(err) : vocab_add(v, buf_span(&padded), v->count, err);
-
-	buf_free(&padded);
-	return rc;
+	return strset_add(tokens, token) < 0 ? error_memory(err) : 0;
 }
 
 int
-builder_add_own_tokens(struct model_builder *b, struct error *err)
+builder_special_tokens(const struct model_builder *b, struct strset *tokens, struct error *err)
 {
 	static const enum role order[] = {ROLE_PAD, ROLE_UNK, ROLE_CLS, ROLE_SEP, ROLE_MASK};
 	struct span rest = span_of(b->template), name;
 
-	for (size_t i = 0; i < COUNT_OF(order) && !b->model.rules.whole_words; i++)
-		if (add_own_token(b, role_token(b, order[i]), err) < 0)
+	for (size_t i = 0; i < COUNT_OF(order); i++)
+		if (buf_check(&b->roles[order[i]], err) < 0 ||
+		    (b->model.subword.kind != SUBWORD_WHOLE_WORDS &&
+			list_token(tokens, role_token(b, order[i]), err) < 0))
 			return -1;
 	while ((name = span_take_word(&rest)).len > 0) {
 		enum role role = template_role(name);
 
 		if (!span_is(name, "A") && !span_is(name, "B") &&
-		    add_own_token(b, role == ROLE_COUNT ? name : role_token(b, role), err) < 0)
+		    list_token(tokens, role == ROLE_COUNT ? name : role_token(b, role), err) < 0)
 			return -1;
 	}
-	buf_add_string(&b->source, "train");
-	if (buf_string(&b->source) == NULL)
-		return error_memory(err);
-	if (add_own_token(b, role_token(b, ROLE_UNK), err) < 0 ||
-	    (b->named[ROLE_PAD] && add_own_token(b, role_token(b, ROLE_PAD), err) < 0))
+	if (list_token(tokens, role_token(b, ROLE_UNK), err) < 0)
 		return -1;
-	return builder_index(b, err);
+	return b->named[ROLE_PAD] ? list_token(tokens, role_token(b, ROLE_PAD), err) : 0;
 }
 
 /* Put a named [CLS] or [SEP] wherever a file's templates have the token in `slot`. */
@@ -240,15 +233,33 @@ adjust_templates(struct model_builder *b, struct error *err)
 	return replace_in_templates(b, ROLE_SEP, closing, err);
 }
 
+void
+builder_compose(struct model_builder *b)
+{
+	/* An empty list has room for any recipe. */
+	(void)recipe_add_normalizer(&b->recipe, &b->model.normalizer);
+	(void)recipe_add_pretokenizer(&b->recipe, &b->model.pretokenizer);
+}
+
+static int
+hand_over(struct model_builder *b, struct loaded_model *out, struct error *err)
+{
+	*out = (struct loaded_model){
+	    b->model, b->source, b->notes, b->recipe, !b->case_known, b->first_id};
+	buf_add(&out->pad_token, role_token(b, ROLE_PAD));
+	b->model = (struct model){0};
+	b->source = b->notes = (struct buf){0};
+	return buf_check(&out->notes, err) < 0 ? -1 : buf_check(&out->pad_token, err);
+}
+
 int
-builder_finish(struct model_builder *b, struct error *err)
+builder_finish(struct model_builder *b, struct loaded_model *out, struct error *err)
 {
 	struct model *m = &b->model;
 
 	if (!b->case_known)
-		m->rules.lowercase = !vocab_looks_cased(&m->vocab);
-	m->rules.strip_accents =
-	    b->accents == ACCENTS_BY_CASE ? m->rules.lowercase : b->accents == ACCENTS_STRIP;
+		b->recipe.lowercase = !vocab_looks_cased(&m->vocab);
+	builder_compose(b);
 	if (add_role_tokens(b, err) < 0)
 		return -1;
 	m->unk_id = vocab_find(&m->vocab, role_token(b, ROLE_UNK));
@@ -257,7 +268,14 @@ builder_finish(struct model_builder *b, struct error *err)
 		return builder_lacks(b, ROLE_UNK, err);
 	if ((b->template != NULL ? build_templates(b, err) : adjust_templates(b, err)) < 0)
 		return -1;
-	return model_prepare(m, err) < 0 ? error_locate(err, b->source.data, 0) : 0;
+	if (model_finish(m, err) < 0)
+		return error_locate(err, b->source.data, 0);
+	if (m->vocab.shared_ids > 0)
+		buf_printf(&b->notes,
+		    "%s: %zu token%s the id of another, so the ids cannot tell them apart\n",
+		    b->source.data, m->vocab.shared_ids,
+		    m->vocab.shared_ids == 1 ? " has" : "s have");
+	return hand_over(b, out, err);
 }
 
 void
@@ -265,8 +283,22 @@ builder_free(struct model_builder *b)
 {
 	model_free(&b->model);
 	buf_free(&b->source);
-	buf_free(&b->marker);
-	buf_free(&b->decoder_marker);
+	buf_free(&b->notes);
 	for (size_t i = 0; i < ROLE_COUNT; i++)
 		buf_free(&b->roles[i]);
+}
+
+int
+loaded_model_lacks_padding(const struct loaded_model *l, struct error *err)
+{
+	return describe_lack(l->source.data, ROLE_PAD, buf_span(&l->pad_token), err);
+}
+
+void
+loaded_model_free(struct loaded_model *l)
+{
+	model_free(&l->model);
+	buf_free(&l->source);
+	buf_free(&l->notes);
+	buf_free(&l->pad_token);
 }

@@ -88,13 +88,14 @@ static int
 apply_settings(struct jsonfile *config, struct error *err)
 {
 	struct model_builder *b = config->builder;
-	struct rules *r = &b->model.rules;
+	struct recipe *r = &b->recipe;
 	bool ideographs = r->ideographs != IDEOGRAPHS_NONE;
 
 	if ((b->bare && check_class(config, err) < 0) ||
 	    jsonfile_flag(config, config->text, "do_lower_case", &r->lowercase, err) < 0 ||
 	    jsonfile_flag(config, config->text, "tokenize_chinese_chars", &ideographs, err) < 0 ||
-	    jsonfile_flag(config, config->text, "split_special_tokens", &r->split_special, err) < 0)
+	    jsonfile_flag(config, config->text, "split_special_tokens",
+		&b->model.added.split_special, err) < 0)
 		return -1;
 	b->case_known |= json_type(json_get(config->text, "do_lower_case")) == JSON_BOOLEAN;
 	r->ideographs = ideographs ? IDEOGRAPHS_HF : IDEOGRAPHS_NONE;
@@ -240,20 +241,20 @@ folder_apply(struct model_builder *b, const char *folder, struct error *err)
 }
 
 bool
-folder_disputes_case(const struct model_builder *b)
+folder_disputes_case(const char *file, bool lowercase)
 {
 	struct side_file config = {0};
 	struct buf folder = {0};
 	struct error ignored; /* the user did not ask for this file */
-	bool lowercase = b->model.rules.lowercase;
+	bool stated = lowercase;
 
-	buf_add(&folder, (struct span){b->source.data, file_folder_length(b->source.data)});
+	buf_add(&folder, (struct span){file, file_folder_length(file)});
 	buf_add_char(&folder, '.');
 	if (buf_string(&folder) != NULL &&
 	    side_read(&config, folder.data, FOLDER_CONFIG, &ignored) == 0)
 		(void)jsonfile_flag(
-		    &config.json, config.json.text, "do_lower_case", &lowercase, &ignored);
+		    &config.json, config.json.text, "do_lower_case", &stated, &ignored);
 	side_free(&config);
 	buf_free(&folder);
-	return lowercase != b->model.rules.lowercase;
+	return stated != lowercase;
 }

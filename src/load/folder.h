@@ -25,7 +25,7 @@ int folder_apply(struct model_builder *b, const char *folder, struct error *err)
 int folder_apply_files(
     struct jsonfile *config, struct jsonfile *specials, struct jsonfile *added, struct error *err);
 
-/* Whether a tokenizer_config.json beside the builder's source states another case. */
-bool folder_disputes_case(const struct model_builder *b);
+/* Whether a tokenizer_config.json beside a model file states another case. */
+bool folder_disputes_case(const char *file, bool lowercase);
 
 #endif

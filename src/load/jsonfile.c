@@ -66,10 +66,20 @@ jsonfile_accents(const struct jsonfile *f, struct span object, struct error *err
 	if (type != JSON_ABSENT && jsonfile_flag(f, object, "strip_accents", &strip, err) < 0)
 		return -1;
 	if (type == JSON_NULL)
-		f->builder->accents = ACCENTS_BY_CASE;
+		f->builder->recipe.accents = ACCENTS_BY_CASE;
 	else if (type == JSON_BOOLEAN)
-		f->builder->accents = strip ? ACCENTS_STRIP : ACCENTS_KEEP;
+		f->builder->recipe.accents = strip ? ACCENTS_STRIP : ACCENTS_KEEP;
 	return 0;
+}
+
+int
+jsonfile_marker(const struct jsonfile *f, struct span value, struct span text,
+    struct marker *marker, struct error *err)
+{
+	if (marker_set(marker, text))
+		return 0;
+	return jsonfile_error(
+	    f, value, err, "the piece marker is longer than %d bytes", MARKER_BYTES_MAX);
 }
 
 int

@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/magic.h"
 #include "base/utf8.h"
-#include "token/kernel.h"
+#include "token/fast/kernel.h"
 
 /* Models and settings are read by one thread, at the start, and from few files. */
 static struct stat files_read[64];

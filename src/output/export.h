@@ -2,9 +2,10 @@
 #ifndef OUTPUT_EXPORT_H
 #define OUTPUT_EXPORT_H
 
-#include "token/model.h"
+#include "load/recipe.h"
 
 /* Append the file.  A setting that the format cannot state is bad usage. */
-int export_model(const struct model *m, struct buf *out, struct error *err);
+int export_model(
+    const struct model *m, const struct recipe *recipe, struct buf *out, struct error *err);
 
 #endif

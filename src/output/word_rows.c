@@ -32,19 +32,13 @@ normal_form(struct word_writer *w, const struct word *word)
 {
 	const struct model *m = w->spec->model;
 	const struct added_token *added = added_find(&m->added, span_trim(word->text));
-	struct normal *n = &w->normal;
 
 	if (added != NULL && word->tokens.count == 1 &&
 	    added->id == word->source->tokens.ids[word->tokens.first] &&
-	    !(added->special && m->rules.split_special))
+	    !(added->special && m->added.split_special))
 		return span_trim(vocab_token(&m->vocab, added->id));
-	if (normal_apply(n, &m->rules, word->text) < 0 ||
-	    (m->rules.nfkc &&
-		normal_nfkc(&w->composed, n, (struct range){0, (uint32_t)n->text.len}) < 0)) {
-		w->scratch.failed = true;
-		return span_of("");
-	}
-	return span_trim(buf_span(m->rules.nfkc ? &w->composed.text : &n->text));
+	encoder_normalize(w->encoder, word->text, &w->scratch);
+	return span_trim(buf_span(&w->scratch));
 }
 
 static struct span
@@ -204,7 +198,5 @@ word_rows_header(const struct word_spec *spec, struct buf *out)
 void
 word_writer_free(struct word_writer *w)
 {
-	normal_free(&w->normal);
-	normal_free(&w->composed);
 	buf_free(&w->scratch);
 }

@@ -5,7 +5,7 @@
 #include "base/sink.h"
 #include "output/line.h"
 #include "rows/row.h"
-#include "token/normal.h"
+#include "token/token.h"
 
 enum word_field {
 	WORD_RECORD,
@@ -42,10 +42,10 @@ struct word_spec {
 	struct strset stop_words; /* in lowercase */
 };
 
-/* Each thread has its own.  Zero it and set `spec` before use. */
+/* Each thread has its own.  Zero it and set the first two members before use. */
 struct word_writer {
 	const struct word_spec *spec;
-	struct normal normal, composed;
+	struct encoder *encoder;
 	struct buf scratch;
 };
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/counters.h"
 #include "pipeline/source.h"
 
 /* With two batches a thread, one that is ahead need not wait for its turn. */
@@ -222,6 +223,7 @@ start_thread(struct stream *s)
 	pthread_attr_destroy(&attributes);
 	s->thread_count += s->may_start_threads;
 	s->unshared_bytes = 0;
+	counters_add(COUNTER_THREADS, s->may_start_threads);
 }
 
 static bool

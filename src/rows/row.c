@@ -1,7 +1,5 @@
 #include "rows/row.h"
 
-#include "rows/trim.h"
-
 void
 row_frame(struct row *row, const struct row_shape *shape, const struct slice *slices)
 {
@@ -58,12 +56,7 @@ row_offsets(
 		return memset(room, 0, count * sizeof(*room));
 
 	const struct row_text *text = &row->texts[part->text];
-	const int32_t *ids = text->tokens.ids + part->slice.first + from;
-	const struct range *bytes = text->tokens.offsets + part->slice.first + from;
 
-	if (row->model->trimming == TRIM_NONE)
-		return units_convert(&text->units, bytes, count, room);
-	for (size_t i = 0; i < count; i++)
-		room[i] = trim_offsets(row->model, text->text, ids[i], bytes[i], from + i == 0);
-	return units_convert(&text->units, room, count, room);
+	return units_convert(
+	    &text->units, text->tokens.offsets + part->slice.first + from, count, room);
 }

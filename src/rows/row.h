@@ -7,7 +7,7 @@
 
 #include "base/record.h"
 #include "rows/field.h"
-#include "token/model.h"
+#include "token/token.h"
 #include "token/tokens.h"
 #include "token/units.h"
 

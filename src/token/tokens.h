@@ -5,9 +5,9 @@
 #include "base/bits.h"
 #include "base/buf.h"
 
-/* Zero it and set `detailed` before use. */
+/* A zeroed one is empty. */
 struct tokens {
-	bool detailed; /* without it, only ids and count mean anything */
+	bool detailed; /* as its encoder is; without it, only ids and count mean anything */
 	int32_t *ids;
 	int32_t *words;        /* the index of each token's word */
 	struct range *offsets; /* in bytes */

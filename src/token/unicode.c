@@ -52,15 +52,27 @@ unicode_is_control(uint32_t cp)
 }
 
 bool
-unicode_is_mark(uint32_t cp)
+unicode_is_nonspacing(uint32_t cp)
 {
 	return IN_SET(marks, cp);
 }
 
-bool
-unicode_is_punctuation(uint32_t cp)
+_Atomic uint8_t unicode_class_memo[0x110000];
+
+unsigned
+unicode_look_up_classes(uint32_t cp)
 {
-	return IN_SET(punctuation, cp);
+	bool ascii = cp < 0x80,
+	     symbol =
+		 within(cp, '!', '~') && !ascii_is_letter((char)cp) && !ascii_is_digit((char)cp);
+	unsigned classes = UNICODE_CLASSES_KNOWN;
+
+	if (unicode_is_space(cp))
+		classes |= ascii ? UNICODE_SPACE | UNICODE_ASCII_SPACE : UNICODE_SPACE;
+	classes |= IN_SET(punctuation, cp) ? UNICODE_PUNCTUATION : 0;
+	classes |= symbol ? UNICODE_ASCII_PUNCTUATION : 0;
+	atomic_store_explicit(&unicode_class_memo[cp], (uint8_t)classes, memory_order_relaxed);
+	return classes;
 }
 
 bool
@@ -139,7 +151,7 @@ form_touches(uint32_t cp, enum unicode_form form)
 size_t
 unicode_decompose(uint32_t cp, enum unicode_form form, uint32_t out[UNICODE_DECOMPOSITION_MAX])
 {
-	int options = UTF8PROC_DECOMPOSE | (form == UNICODE_NFKD ? UTF8PROC_COMPAT : 0);
+	int options = UTF8PROC_DECOMPOSE | (form == UNICODE_NFKD_14 ? UTF8PROC_COMPAT : 0);
 	int unused = 0;
 
 	out[0] = cp;
@@ -169,7 +181,7 @@ unicode_may_combine(uint32_t cp)
 		if (cp == second_halves[i])
 			return true;
 	return within(cp, 0x1161, 0x1175) || within(cp, 0x11a8, 0x11c2) ||
-	    unicode_combining_class(cp, UNICODE_NFKD) != 0;
+	    unicode_combining_class(cp, UNICODE_NFKD_14) != 0;
 }
 
 size_t

@@ -6,17 +6,40 @@
 #ifndef TOKEN_UNICODE_H
 #define TOKEN_UNICODE_H
 
+#include <stdatomic.h>
+
 #include "base/span.h"
 
 #define UNICODE_DECOMPOSITION_MAX 18
 
-enum unicode_form { UNICODE_NFD, UNICODE_NFKD };
+enum unicode_form { UNICODE_NFD, UNICODE_NFKD_14 };
 
-bool unicode_is_space(uint32_t cp);       /* the White_Space property */
-bool unicode_is_control(uint32_t cp);     /* what BERT's cleaning removes */
-bool unicode_is_mark(uint32_t cp);        /* Mn */
-bool unicode_is_punctuation(uint32_t cp); /* P */
-bool unicode_is_word(uint32_t cp);        /* \w */
+/* The classes that the pre-tokenizer splits at. */
+enum unicode_class {
+	UNICODE_SPACE = 1,
+	UNICODE_ASCII_SPACE = 2,
+	UNICODE_PUNCTUATION = 4,       /* category P, which lacks $+<=>^`|~ */
+	UNICODE_ASCII_PUNCTUATION = 8, /* which has them */
+	UNICODE_CLASSES_KNOWN = 128
+};
+
+/* Each character's classes once they have been looked up, and 0 before. */
+extern _Atomic uint8_t unicode_class_memo[0x110000];
+
+unsigned unicode_look_up_classes(uint32_t cp);
+
+static inline unsigned
+unicode_classes(uint32_t cp)
+{
+	unsigned classes = atomic_load_explicit(&unicode_class_memo[cp], memory_order_relaxed);
+
+	return classes != 0 ? classes : unicode_look_up_classes(cp);
+}
+
+bool unicode_is_space(uint32_t cp);      /* the White_Space property */
+bool unicode_is_control(uint32_t cp);    /* what BERT's cleaning removes */
+bool unicode_is_nonspacing(uint32_t cp); /* Mn */
+bool unicode_is_word(uint32_t cp);       /* \w */
 bool unicode_is_ideograph(uint32_t cp);
 bool unicode_is_android_ideograph(uint32_t cp);
 

@@ -2,7 +2,7 @@
 #ifndef TOKEN_UNITS_H
 #define TOKEN_UNITS_H
 
-#include "token/kernel.h"
+#include "token/fast/kernel.h"
 
 enum unit { UNIT_CHAR, UNIT_BYTE, UNIT_UTF16 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "token/wordpiece.h"
+#include "token/token.h"
 
 #define PLACES_MAX ((size_t)1 << 30)
 
@@ -36,18 +36,18 @@ struct level {
 
 /* Whether pieces of this word can be written to a vocab.txt, and be matched. */
 static bool
-is_usable(struct span word, const struct rules *r)
+is_usable(struct span word, const struct wordpiece *r)
 {
 	for (size_t i = 0; i < word.len; i++)
 		if (ascii_is_space(word.data[i]) ||
-		    (r->marker.len > 0 && span_starts(span_from(word, i), r->marker)))
+		    (r->marker.len > 0 && span_starts(span_from(word, i), marker_text(&r->marker))))
 			return false;
 	return !wordpiece_too_long(r, word);
 }
 
 static int
-lay_out_words(
-    struct lattice *l, const struct word_counts *words, const struct rules *r, struct error *err)
+lay_out_words(struct lattice *l, const struct word_counts *words, const struct wordpiece *r,
+    struct error *err)
 {
 	size_t places = 0;
 
@@ -155,7 +155,7 @@ keep_level(struct lattice *l, struct level *level, struct cursor *cursors, size_
 }
 
 static size_t
-place_cursors(struct lattice *l, struct cursor *cursors, const struct rules *r)
+place_cursors(struct lattice *l, struct cursor *cursors, const struct wordpiece *r)
 {
 	size_t count = 0;
 
@@ -175,7 +175,7 @@ place_cursors(struct lattice *l, struct cursor *cursors, const struct rules *r)
  * of long, rare words the rarest strings are the ones left out.
  */
 static int
-grow(struct lattice *l, struct cursor *cursors, const struct rules *r, uint64_t min_count)
+grow(struct lattice *l, struct cursor *cursors, const struct wordpiece *r, uint64_t min_count)
 {
 	size_t count = place_cursors(l, cursors, r),
 	       room = CANDIDATES_BASE + count / PLACES_PER_CANDIDATE;
@@ -205,7 +205,7 @@ grow(struct lattice *l, struct cursor *cursors, const struct rules *r, uint64_t 
 }
 
 int
-lattice_build(struct lattice *l, const struct word_counts *words, const struct rules *r,
+lattice_build(struct lattice *l, const struct word_counts *words, const struct wordpiece *r,
     uint64_t min_count, struct error *err)
 {
 	if (lay_out_words(l, words, r, err) < 0)
@@ -219,15 +219,15 @@ lattice_build(struct lattice *l, const struct word_counts *words, const struct r
 }
 
 void
-lattice_spell_letter(uint32_t cp, bool first, const struct rules *r, struct buf *out)
+lattice_spell_letter(uint32_t cp, bool first, const struct wordpiece *r, struct buf *out)
 {
-	if (first == r->marker_first)
-		buf_add(out, r->marker);
+	if (first == r->marks_first)
+		buf_add(out, marker_text(&r->marker));
 	utf8_add(out, cp);
 }
 
 void
-lattice_spell(const struct lattice *l, size_t candidate, const struct rules *r, struct buf *out)
+lattice_spell(const struct lattice *l, size_t candidate, const struct wordpiece *r, struct buf *out)
 {
 	const struct candidate *c = &l->candidates[candidate];
 

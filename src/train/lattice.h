@@ -7,7 +7,7 @@
 #ifndef TRAIN_LATTICE_H
 #define TRAIN_LATTICE_H
 
-#include "token/rules.h"
+#include "token/token.h"
 #include "train/word_counts.h"
 
 /* In letters.  A longer piece is seldom worth its entry. */
@@ -36,15 +36,15 @@ struct lattice {
  * Fill a zeroed lattice with the counts's words, every letter, and each longer
  * string seen `min_count` times, or more often if there would be too many.
  */
-int lattice_build(struct lattice *l, const struct word_counts *words, const struct rules *r,
+int lattice_build(struct lattice *l, const struct word_counts *words, const struct wordpiece *r,
     uint64_t min_count, struct error *err);
 
 /* Append a candidate as the vocabulary spells it. */
 void lattice_spell(
-    const struct lattice *l, size_t candidate, const struct rules *r, struct buf *out);
+    const struct lattice *l, size_t candidate, const struct wordpiece *r, struct buf *out);
 
 /* The same for one letter. */
-void lattice_spell_letter(uint32_t cp, bool first, const struct rules *r, struct buf *out);
+void lattice_spell_letter(uint32_t cp, bool first, const struct wordpiece *r, struct buf *out);
 
 void lattice_free(struct lattice *l);
 

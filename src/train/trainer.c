@@ -17,14 +17,16 @@ add_entry(struct trainer *t, struct buf *spelling)
 int
 trainer_add_ascii(struct trainer *t, struct error *err)
 {
-	const struct rules *r = t->rules;
+	const struct model *m = t->model;
+	const struct wordpiece *r = &m->subword.wordpiece;
 	struct buf spelling = {0};
 	int rc = 0;
 
-	for (int later = 0; later < 2 && !r->whole_words; later++)
+	for (int later = 0; later < 2 && m->subword.kind != SUBWORD_WHOLE_WORDS; later++)
 		for (uint32_t c = '!'; c <= '~' && rc == 0; c++) {
-			if ((r->lowercase && c >= 'A' && c <= 'Z') ||
-			    (later && rules_is_punctuation(r, c)))
+			if ((normalizer_has(&m->normalizer, NORMALIZE_LOWERCASE) && c >= 'A' &&
+				c <= 'Z') ||
+			    (later && pretokenizer_role(&m->pretokenizer, c) == CHAR_ISOLATED))
 				continue;
 			lattice_spell_letter(c, !later, r, &spelling);
 			rc = add_entry(t, &spelling);
@@ -71,7 +73,7 @@ add_letters(struct trainer *t, const struct lattice *l, struct buf *spelling)
 				continue;
 			}
 			lattice_spell_letter(l->letters[letters[i].place],
-			    as_first || letters[i].first, t->rules, spelling);
+			    as_first || letters[i].first, &t->model->subword.wordpiece, spelling);
 			rc = add_entry(t, spelling);
 		}
 	free(letters);
@@ -86,7 +88,7 @@ add_pieces(struct trainer *t, const struct lattice *l, struct buf *spelling)
 	int rc = chosen == NULL ? -1 : room > 0 ? search_pieces(l, room, chosen, &count) : 0;
 
 	for (size_t i = 0; i < count && rc == 0; i++) {
-		lattice_spell(l, chosen[i], t->rules, spelling);
+		lattice_spell(l, chosen[i], &t->model->subword.wordpiece, spelling);
 		rc = add_entry(t, spelling);
 	}
 	free(chosen);
@@ -107,7 +109,8 @@ learn_pieces(struct trainer *t, const struct word_counts *words, struct error *e
 {
 	struct lattice lattice = {0};
 	struct buf spelling = {0};
-	int rc = lattice_build(&lattice, words, t->rules, candidate_floor(t, words), err);
+	int rc = lattice_build(
+	    &lattice, words, &t->model->subword.wordpiece, candidate_floor(t, words), err);
 
 	if (rc == 0 &&
 	    (add_letters(t, &lattice, &spelling) < 0 || add_pieces(t, &lattice, &spelling) < 0))
@@ -142,5 +145,6 @@ int
 trainer_learn(struct trainer *t, struct word_counts *words, struct error *err)
 {
 	word_counts_sort_by_count(words);
-	return t->rules->whole_words ? learn_words(t, words, err) : learn_pieces(t, words, err);
+	return t->model->subword.kind == SUBWORD_WHOLE_WORDS ? learn_words(t, words, err) :
+							       learn_pieces(t, words, err);
 }

@@ -2,11 +2,11 @@
 #ifndef TRAIN_TRAINER_H
 #define TRAIN_TRAINER_H
 
-#include "token/rules.h"
+#include "token/token.h"
 #include "train/word_counts.h"
 
 struct trainer {
-	const struct rules *rules;
+	const struct model *model; /* its stages say what words and pieces are */
 	size_t size;
 	uint64_t min_count;
 	struct strset entries;   /* the result, in order; the special tokens go in first */

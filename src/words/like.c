@@ -1,7 +1,6 @@
 #include "words/like.h"
 
 #include "base/utf8.h"
-#include "token/rules.h"
 #include "token/unicode.h"
 #include "words/lexical.h"
 
@@ -138,7 +137,7 @@ like_url(struct span s)
 static bool
 is_outer(uint32_t cp)
 {
-	return rules_is_punctuation(&rules_bert, cp);
+	return (unicode_classes(cp) & (UNICODE_PUNCTUATION | UNICODE_ASCII_PUNCTUATION)) != 0;
 }
 
 void

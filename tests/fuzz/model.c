@@ -8,7 +8,6 @@
 #include "fuzz.h"
 #include "load/folder.h"
 #include "load/load.h"
-#include "output/detokenize.h"
 #include "output/export.h"
 
 static int
@@ -30,7 +29,7 @@ apply_folder(struct model_builder *b, struct span rest, struct error *err)
 }
 
 static bool
-load(struct model_builder *b, struct span files)
+load(struct model_builder *b, struct loaded_model *loaded, struct span files)
 {
 	struct error err;
 
@@ -38,33 +37,33 @@ load(struct model_builder *b, struct span files)
 	buf_add_string(&b->source, "fuzz");
 	REQUIRE(buf_string(&b->source) != NULL);
 	return load_text(b, span_take(&files, '\0'), &err) == 0 &&
-	    apply_folder(b, files, &err) == 0 && builder_finish(b, &err) == 0;
+	    apply_folder(b, files, &err) == 0 && builder_finish(b, loaded, &err) == 0;
 }
 
 static void
 tokenize(const struct model *m, struct span text, struct tokens *out)
 {
-	struct tokenizer *t = tokenizer_new((struct wordpiece){.model = m}, kernel_available(0));
+	struct encoder *t = encoder_new(m, true);
 	struct buf decoded = {0};
 
-	REQUIRE(t != NULL && tokenizer_run(t, text, NO_LIMIT, out) == 0);
-	for (size_t i = 0; i < out->count; i++) {
+	REQUIRE(t != NULL && encoder_run(t, text, NO_LIMIT, out) == 0);
+	for (size_t i = 0; i < out->count; i++)
 		REQUIRE(vocab_has(&m->vocab, (uint64_t)out->ids[i]));
-		detokenize(m, out->ids[i], i == 0, &decoded);
-	}
+	model_decode(m, out->ids, out->count, &decoded);
 	buf_free(&decoded);
-	tokenizer_free(t);
+	encoder_free(t);
 }
 
 static void
-exercise(const struct model *m, struct span text)
+exercise(const struct loaded_model *loaded, struct span text)
 {
+	const struct model *m = &loaded->model;
 	struct tokens tokens = {.detailed = true};
 	struct buf exported = {0};
 	struct error err;
 
 	tokenize(m, text, &tokens);
-	if (export_model(m, &exported, &err) == 0) {
+	if (export_model(m, &loaded->recipe, &exported, &err) == 0) {
 		struct json j = json_open(buf_span(&exported));
 
 		REQUIRE(json_type(json_value(&j)) == JSON_OBJECT && json_finish(&j));
@@ -98,11 +97,13 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct buf text = {0};
 	struct model_builder b;
+	struct loaded_model loaded = {0};
 
 	utf8_repair(&text, (struct span){(const char *)data, size});
 	compare_shortcut(buf_span(&text));
-	if (load(&b, buf_span(&text)))
-		exercise(&b.model, buf_span(&text));
+	if (load(&b, &loaded, buf_span(&text)))
+		exercise(&loaded, buf_span(&text));
+	loaded_model_free(&loaded);
 	builder_free(&b);
 	buf_free(&text);
 	return 0;

@@ -11,9 +11,9 @@ for folder in */; do
 done
 for folder in $folders; do
 	for other in $above; do
-		grep -Hn "#include \"$other/" "$folder"/* && status=1
+		grep -rn "#include \"$other/" "$folder" && status=1
 	done
-	[ -n "$above" ] && grep -HnE '\<(f?printf|f?puts|perror|exit|abort)\(|\(STDERR' "$folder"/*.c && status=1
+	[ -n "$above" ] && grep -rnE '\<(f?printf|f?puts|perror|exit|abort)\(|\(STDERR' "$folder" && status=1
 	above="$above $folder"
 done
 exit $status

@@ -1,7 +1,7 @@
 /* On seeded random models and texts, chunks fit their budget and lose nothing. */
 #include "base/utf8.h"
 #include "corpus/chunker.h"
-#include "token/plain.h"
+#include "token/reference.h"
 #include "twin.h"
 
 /* No character makes more tokens than this, so every budget here can be met. */
@@ -10,12 +10,12 @@
 static size_t
 count_plainly(const struct model *m, struct span text)
 {
-	struct plain plain = {.pieces.model = m};
+	struct reference reference = {m, .subword.model = m};
 	struct tokens tokens = {0};
 
-	REQUIRE(plain_tokenize(&plain, text, &tokens) == 0);
+	REQUIRE(reference_encode(&reference, text, &tokens) == 0);
 	tokens_free(&tokens);
-	plain_free(&plain);
+	reference_free(&reference);
 	return tokens.count;
 }
 
@@ -23,7 +23,7 @@ static void
 require_space(const struct model *m, struct span text, size_t start, size_t end)
 {
 	while (start < end)
-		REQUIRE(rules_is_space(&m->rules, utf8_next(text.data, &start)));
+		REQUIRE(model_is_space(m, utf8_next(text.data, &start)));
 }
 
 /* Return how many chunks there were. */
@@ -36,6 +36,7 @@ check(struct chunker *c, struct span text)
 	size_t count = 0;
 	int rc;
 
+	twin_input = text;
 	for (chunker_start(c, text); (rc = chunker_next(c, &chunk, &err)) > 0; count++) {
 		REQUIRE(chunk.tokens == count_plainly(c->model, span_range(text, chunk.bytes)));
 		REQUIRE(chunk.tokens <= c->budget);
@@ -62,7 +63,7 @@ main(void)
 
 		twin_init(&twin, seed);
 		for (size_t i = 0; i < 20; i++) {
-			struct chunker c = {&twin.builder.model, twin.tokenizers[0][1],
+			struct chunker c = {&twin.loaded.model, twin.encoders[0][1],
 			    LEAST_BUDGET + twin_random(&state, 20)};
 			struct buf valid = {0};
 

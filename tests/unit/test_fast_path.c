@@ -1,4 +1,4 @@
-/* On seeded random models and texts, every kernel equals the plain path. */
+/* On seeded random models and texts, every kernel equals the reference path. */
 #include "twin.h"
 
 #define MODELS 150

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "base/utf8.h"
-#include "token/plain.h"
+#include "token/reference.h"
 #include "token/units.h"
 
 /* clang-format off */
@@ -19,10 +20,17 @@ const char *const twin_fragments[] = {
 /* clang-format on */
 const size_t twin_fragment_count = COUNT_OF(twin_fragments);
 
+uint64_t twin_seed;
+struct span twin_input;
+
 void
 twin_fail(const char *file, int line, const char *condition)
 {
-	(void)fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
+	struct buf shown = {0};
+
+	escape_terminal(&shown, twin_input);
+	(void)fprintf(stderr, "%s:%d: failed: %s\nseed: %llu\ninput: \"%.*s\"\n", file, line,
+	    condition, (unsigned long long)twin_seed, (int)shown.len, buf_span(&shown).data);
 	abort();
 }
 
@@ -43,20 +51,23 @@ one_in(uint64_t *state, size_t n)
 }
 
 static void
-vary_rules(struct rules *r, uint64_t *state)
+vary_settings(struct model_builder *b, uint64_t *state)
 {
+	struct recipe *r = &b->recipe;
+	struct wordpiece *w = &b->model.subword.wordpiece;
+
 	r->removal = (enum removal)twin_random(state, 3);
 	r->ideographs = (enum ideographs)twin_random(state, 3);
 	r->punctuation = (enum punctuation)twin_random(state, 4);
 	r->ascii_spaces = one_in(state, 3);
 	r->nfkc = one_in(state, 3);
-	r->marker_first = one_in(state, 3);
-	r->whole_words = one_in(state, 6);
-	r->max_word = one_in(state, 2) ? NO_LIMIT : 1 + twin_random(state, 30);
-	r->max_word_bytes = one_in(state, 2);
-	r->max_piece = one_in(state, 3) ? 1 + twin_random(state, 4) : NO_LIMIT;
-	r->split_unknown = one_in(state, 3);
-	r->split_special = one_in(state, 3);
+	w->marks_first = one_in(state, 3);
+	b->model.subword.kind = one_in(state, 6) ? SUBWORD_WHOLE_WORDS : SUBWORD_WORDPIECE;
+	w->max_word = one_in(state, 2) ? NO_LIMIT : 1 + twin_random(state, 30);
+	w->max_word_in_bytes = one_in(state, 2);
+	w->max_piece = one_in(state, 3) ? 1 + twin_random(state, 4) : NO_LIMIT;
+	w->split_unknown = one_in(state, 3);
+	b->model.added.split_special = one_in(state, 3);
 }
 
 static struct span
@@ -85,18 +96,22 @@ static void
 fill_vocabulary(struct model *m, uint64_t *state)
 {
 	static const char *const specials[] = {"[UNK]", "[CLS]", "[SEP]", "[MASK]"};
-	struct rules plain = {.lowercase = true, .strip_accents = true};
-	struct normal normal = {0};
+	struct normalizer uncased = {0};
+	struct normalizer_state buffers = {0};
+	struct aligned_text normal = {0};
 	struct buf text = {0};
 
+	REQUIRE(recipe_add_normalizer(&(struct recipe){.lowercase = true}, &uncased));
 	for (size_t i = 0; i < COUNT_OF(specials); i++)
 		add_entry(&m->vocab, span_of(specials[i]));
 	for (size_t i = 0; i < 600; i++) {
 		add_entry(&m->vocab, make_up(&text, i % 2 == 0 ? "##" : "", state));
-		REQUIRE(normal_apply(&normal, &plain, buf_span(&text)) == 0);
+		aligned_clear(&normal, false);
+		REQUIRE(normalizer_run(&uncased, &buffers, buf_span(&text), &normal) == 0);
 		add_entry(&m->vocab, buf_span(&normal.text));
 	}
-	normal_free(&normal);
+	normalizer_state_free(&buffers);
+	aligned_free(&normal);
 	buf_free(&text);
 }
 
@@ -120,32 +135,39 @@ add_tokens(struct model *m, uint64_t *state)
 	buf_free(&text);
 }
 
+static void
+make_model(struct loaded_model *loaded, uint64_t state)
+{
+	struct model_builder b;
+	struct error err;
+
+	builder_init(&b);
+	b.case_known = true;
+	b.recipe.accents = (enum accents)twin_random(&state, 3);
+	b.recipe.lowercase = one_in(&state, 2);
+	if (one_in(&state, 2))
+		vary_settings(&b, &state);
+	fill_vocabulary(&b.model, &state);
+	REQUIRE(vocab_index(&b.model.vocab, &err) == 0);
+	add_tokens(&b.model, &state);
+	REQUIRE(builder_finish(&b, loaded, &err) == 0);
+	builder_free(&b);
+}
+
 void
 twin_init(struct twin *t, uint64_t seed)
 {
-	struct model *m = &t->builder.model;
 	const struct kernel *kernel;
-	struct error err;
 
-	builder_init(&t->builder);
-	t->builder.case_known = true;
-	t->builder.accents = (enum accents)twin_random(&seed, 3);
-	m->rules.lowercase = one_in(&seed, 2);
-	if (one_in(&seed, 2))
-		vary_rules(&m->rules, &seed);
-	fill_vocabulary(m, &seed);
-	REQUIRE(vocab_index(&m->vocab, &err) == 0);
-	add_tokens(m, &seed);
-	REQUIRE(builder_finish(&t->builder, &err) == 0);
-	for (t->kernel_count = 0; !(kernel = kernel_available(t->kernel_count))->plain;) {
+	twin_seed = seed;
+	make_model(&t->loaded, seed);
+	for (t->kernel_count = 0;
+	     (kernel = kernel_available(t->kernel_count)) != &kernel_reference;) {
 		t->kernels[t->kernel_count] = kernel;
-		for (size_t detail = 0; detail < 2; detail++) {
-			struct tokenizer *made =
-			    tokenizer_new((struct wordpiece){.model = m}, kernel);
-
-			REQUIRE(made != NULL);
-			t->tokenizers[t->kernel_count][detail] = made;
-		}
+		REQUIRE(kernel_force(kernel->name));
+		for (size_t detail = 0; detail < 2; detail++)
+			REQUIRE((t->encoders[t->kernel_count][detail] =
+					encoder_new(&t->loaded.model, detail == 1)) != NULL);
 		t->kernel_count++;
 	}
 }
@@ -169,16 +191,16 @@ twin_make_text(struct buf *text, uint64_t *state)
 }
 
 static void
-compare_tokens(const struct tokens *fast, const struct tokens *plain, size_t limit)
+compare_tokens(const struct tokens *fast, const struct tokens *expected, size_t limit)
 {
-	REQUIRE(fast->count <= plain->count && fast->count >= min_size(plain->count, limit));
+	REQUIRE(fast->count <= expected->count && fast->count >= min_size(expected->count, limit));
 	for (size_t i = 0; i < fast->count; i++) {
-		REQUIRE(fast->ids[i] == plain->ids[i]);
+		REQUIRE(fast->ids[i] == expected->ids[i]);
 		if (!fast->detailed)
 			continue;
-		REQUIRE(fast->words[i] == plain->words[i]);
-		REQUIRE(fast->offsets[i].start == plain->offsets[i].start);
-		REQUIRE(fast->offsets[i].end == plain->offsets[i].end);
+		REQUIRE(fast->words[i] == expected->words[i]);
+		REQUIRE(fast->offsets[i].start == expected->offsets[i].start);
+		REQUIRE(fast->offsets[i].end == expected->offsets[i].end);
 	}
 }
 
@@ -199,12 +221,13 @@ compare_units(const struct kernel *kernel, struct span text, enum unit unit)
 void
 twin_compare(struct twin *t, struct span bytes, size_t limit)
 {
-	struct plain plain = {.pieces.model = &t->builder.model};
+	struct reference reference = {&t->loaded.model, .subword.model = &t->loaded.model};
 	struct tokens expected = {.detailed = true};
 	struct buf text = {0};
 
+	twin_input = bytes;
 	utf8_repair(&text, bytes);
-	REQUIRE(plain_tokenize(&plain, buf_span(&text), &expected) == 0);
+	REQUIRE(reference_encode(&reference, buf_span(&text), &expected) == 0);
 	for (size_t k = 0; k < t->kernel_count; k++) {
 		const struct kernel *kernel = t->kernels[k];
 
@@ -213,16 +236,16 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 		compare_units(kernel, buf_span(&text), UNIT_CHAR);
 		compare_units(kernel, buf_span(&text), UNIT_UTF16);
 		for (size_t detail = 0; detail < 2; detail++) {
-			struct tokens got = {.detailed = detail == 1};
+			struct tokens got = {0};
 
-			REQUIRE(tokenizer_run(
-				    t->tokenizers[k][detail], buf_span(&text), limit, &got) == 0);
+			REQUIRE(
+			    encoder_run(t->encoders[k][detail], buf_span(&text), limit, &got) == 0);
 			compare_tokens(&got, &expected, limit);
 			tokens_free(&got);
 		}
 	}
 	tokens_free(&expected);
-	plain_free(&plain);
+	reference_free(&reference);
 	buf_free(&text);
 }
 
@@ -230,8 +253,8 @@ void
 twin_free(struct twin *t)
 {
 	for (size_t k = 0; k < t->kernel_count; k++) {
-		tokenizer_free(t->tokenizers[k][0]);
-		tokenizer_free(t->tokenizers[k][1]);
+		encoder_free(t->encoders[k][0]);
+		encoder_free(t->encoders[k][1]);
 	}
-	builder_free(&t->builder);
+	loaded_model_free(&t->loaded);
 }

@@ -1,22 +1,26 @@
-/* The fast path beside the plain one, for the property test and the fuzzer. */
+/* The fast path beside the reference path, for the property test and the fuzzer. */
 #ifndef TESTS_TWIN_H
 #define TESTS_TWIN_H
 
 #include "load/builder.h"
-#include "token/tokenizer.h"
+#include "token/token.h"
 
 #define TWIN_KERNELS 4
 
 struct twin {
-	struct model_builder builder;
+	struct loaded_model loaded;
 	const struct kernel *kernels[TWIN_KERNELS];
-	struct tokenizer *tokenizers[TWIN_KERNELS][2]; /* without and with detail */
+	struct encoder *encoders[TWIN_KERNELS][2]; /* without and with detail */
 	size_t kernel_count;
 };
 
 /* Bits of text that between them reach every rule. */
 extern const char *const twin_fragments[];
 extern const size_t twin_fragment_count;
+
+/* What a failure prints, so that it can be run again.  twin_init and twin_compare set these. */
+extern uint64_t twin_seed;
+extern struct span twin_input;
 
 /* Abort with the place and the text of a condition that does not hold. */
 #define REQUIRE(condition) ((condition) ? (void)0 : twin_fail(__FILE__, __LINE__, #condition))
@@ -32,7 +36,7 @@ void twin_init(struct twin *t, uint64_t seed);
 /* Make up a text of fragments, with a stray byte now and then. */
 void twin_make_text(struct buf *text, uint64_t *state);
 
-/* Require every kernel to agree with the plain path on any bytes. */
+/* Require every kernel to agree with the reference path on any bytes. */
 void twin_compare(struct twin *t, struct span bytes, size_t limit);
 
 void twin_free(struct twin *t);

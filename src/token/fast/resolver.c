@@ -1,0 +1,217 @@
+#include "token/fast/resolver.h"
+
+#include "base/utf8.h"
+#include "token/unicode.h"
+
+/* The table's entries are copied whole, and none has more text than this for each byte. */
+#define EXPANSION_MAX 10
+#define NORMALIZED_AT_ONCE 4096
+
+/* Append the table's text for each character, and gather their kinds. */
+static inline int
+append_entries(struct resolver *r, struct span span, size_t *at, bool with_sources, unsigned *kinds)
+{
+	struct aligned_text *normal = &r->reference.normal;
+	struct char_table *table = &r->shortcuts->chars;
+	size_t next = *at, end = min_size(span.len, next + NORMALIZED_AT_ONCE),
+	       len = normal->text.len;
+	unsigned all = 0;
+
+	if (aligned_reserve(normal, (end - next) * EXPANSION_MAX) < 0)
+		return -1;
+	for (char *to = normal->text.data; next < end;) {
+		uint32_t start = (uint32_t)next;
+		unsigned kind;
+		const struct char_entry *entry =
+		    char_table_get(table, &r->reference, utf8_next(span.data, &next), &kind);
+
+		if (unlikely(entry == NULL))
+			return -1;
+		memcpy(to + len, (const char *)entry, sizeof(*entry)); /* the buffer has slack */
+		for (size_t i = 0; with_sources && i < entry->len; i++)
+			normal->sources[len + i] = (struct range){start, (uint32_t)next};
+		len += entry->len;
+		all |= kind;
+	}
+	normal->text.len = len;
+	*at = next;
+	*kinds |= all;
+	return 0;
+}
+
+/* Normalize a span from the table if that can be done, and else by the reference path. */
+static int
+normalize(struct resolver *r, struct span span, bool with_sources, unsigned *kinds)
+{
+	aligned_clear(&r->reference.normal, with_sources);
+	*kinds = 0;
+	for (size_t at = 0; at < span.len;)
+		if ((with_sources ? append_entries(r, span, &at, true, kinds) :
+				    append_entries(r, span, &at, false, kinds)) < 0)
+			return -1;
+	if (likely((*kinds & KIND_NONLOCAL) == 0))
+		return 0;
+	r->counts[COUNTER_NORMALIZED]++;
+	return reference_normalize(&r->reference, span, with_sources);
+}
+
+static bool
+is_open(const struct resolver *r)
+{
+	struct span normal = buf_span(&r->reference.normal.text);
+
+	/* Where spaces belong to spans, a run of them must be seen whole. */
+	if (r->shortcuts->cuts.mode != CUT_BETWEEN_WORDS &&
+	    (normal.len == 0 || unicode_skip_space_back(normal, normal.len) < normal.len))
+		return true;
+	return shortcuts_ends_open(r->shortcuts, normal);
+}
+
+static bool
+has_added_token(const struct resolver *r)
+{
+	const struct added *added = &r->reference.model->added;
+	struct added_search search = {
+	    added, &added->normalized, r->kernel, buf_span(&r->reference.normal.text)};
+
+	return added->normalized.active && added_occurs(&search);
+}
+
+/* Append the tokens of the span that has just been normalized. */
+static int
+split_normalized(struct resolver *r, size_t at, bool one_word, struct tokens *out)
+{
+	struct reference *reference = &r->reference;
+	struct range all = {0, (uint32_t)reference->normal.text.len};
+	size_t first = out->count;
+
+	r->counts[COUNTER_MISSES]++;
+	r->counts[COUNTER_INDEXED] += reference->subword.index != NULL;
+	if (all.end == 0)
+		return 0;
+	if ((one_word ? reference_word(reference, &reference->normal, all, out) :
+			reference_split(reference, out)) < 0)
+		return -1;
+	if (out->detailed)
+		tokens_shift(out, first, at);
+	return 0;
+}
+
+/* Append a part of a span, which has no added token and no character to cut at. */
+static int
+resolve_part(struct resolver *r, size_t start, size_t end, struct tokens *out)
+{
+	struct cache_query q = cache_query(&r->cache, span_slice(r->stretch, start, end), start);
+	size_t first = out->count;
+	int32_t first_word = out->word_count;
+	int found = cache_get(&r->cache, &q, out);
+	unsigned kinds;
+
+	if (found != 0)
+		return found < 0 ? -1 : 0;
+	if (normalize(r, q.text, out->detailed, &kinds) < 0 ||
+	    split_normalized(r, start, kinds == KIND_IN_WORD, out) < 0)
+		return -1;
+	if (!is_open(r))
+		cache_put(&r->cache, &q, out, first, first_word);
+	return 0;
+}
+
+/* Cut a span at its ideographs, and at punctuation and spaces beyond ASCII. */
+static int
+resolve_parts(struct resolver *r, const struct cache_query *q, size_t limit, struct tokens *out)
+{
+	size_t part = q->at, at = part, end = part + q->text.len;
+
+	while (at < end) {
+		size_t start = at;
+		unsigned kind;
+		const struct char_entry *entry = char_table_get(
+		    &r->shortcuts->chars, &r->reference, utf8_next(r->stretch.data, &at), &kind);
+
+		if (unlikely(entry == NULL))
+			return -1;
+		if ((kind & (KIND_ALONE | KIND_SEPARATOR)) == 0)
+			continue;
+		if (part < start && resolve_part(r, part, start, out) < 0)
+			return -1;
+		if (kind == KIND_ALONE && tokens_push_word(out, entry->id, start, at) < 0)
+			return -1;
+		if (unlikely(out->count >= limit))
+			return 0;
+		part = at;
+	}
+	return part < at ? resolve_part(r, part, at, out) : 0;
+}
+
+/* Such a span seldom recurs, and its characters are quicker to look up one by one. */
+static bool
+is_better_cut(const struct resolver *r, struct span span)
+{
+	uint8_t first = (uint8_t)span.data[0];
+	bool ideograph = first >= 0xe4 && first <= 0xe9;
+
+	return (ideograph || span.len > CACHE_SPAN_BYTES) &&
+	    r->shortcuts->cuts.mode == CUT_BETWEEN_WORDS &&
+	    !r->reference.model->added.normalized.active;
+}
+
+/* Return 0 having appended the span's tokens; 1 if it needs the text after it; or -1. */
+static int
+resolve(struct resolver *r, const struct cache_query *q, struct tokens *out)
+{
+	size_t first = out->count;
+	int32_t first_word = out->word_count;
+	int rc = cache_get(&r->cache, q, out);
+	unsigned kinds;
+
+	if (rc != 0)
+		return rc < 0 ? -1 : 0;
+	if (normalize(r, q->text, out->detailed, &kinds) < 0)
+		return -1;
+
+	bool open = is_open(r), cuttable = r->shortcuts->cuts.mode == CUT_BETWEEN_WORDS;
+
+	if (open && q->at + q->text.len < r->stretch.len)
+		return 1;
+	if (unlikely(has_added_token(r)))
+		rc = split_normalized(r, q->at, false, out);
+	else if (cuttable && (kinds & (KIND_ALONE | KIND_SEPARATOR)) != 0)
+		rc = resolve_parts(r, q, NO_LIMIT, out);
+	else
+		rc = split_normalized(r, q->at, kinds == KIND_IN_WORD, out);
+	if (rc == 0 && !open)
+		cache_put(&r->cache, q, out, first, first_word);
+	return rc;
+}
+
+/* Take in the next word.  A long span doubles, so that the work stays linear. */
+static size_t
+extend(struct span text, size_t start, size_t end)
+{
+	if (end - start > CACHE_SPAN_BYTES)
+		end = min_size(end + (end - start), text.len);
+	while (end < text.len && text.data[end] == ' ')
+		end++;
+	return end + span_find(span_from(text, end), ' ');
+}
+
+int
+resolver_run(struct resolver *r, const struct cache_query *q, size_t *end, struct tokens *out)
+{
+	*end = q->at + q->text.len;
+	if (is_better_cut(r, q->text))
+		return resolve_parts(r, q, r->limit, out);
+
+	int rc = resolve(r, q, out);
+
+	while (rc > 0) {
+		*end = extend(r->stretch, q->at, *end);
+
+		struct cache_query longer =
+		    cache_query(&r->cache, span_slice(r->stretch, q->at, *end), q->at);
+
+		rc = resolve(r, &longer, out);
+	}
+	return rc;
+}

@@ -1,0 +1,28 @@
+/*
+ * The spans that the hot loop did not find in their home slot.  Each is looked
+ * for in the rest of the cache, and failing that is computed and stored.
+ */
+#ifndef TOKEN_RESOLVER_H
+#define TOKEN_RESOLVER_H
+
+#include "base/counters.h"
+#include "token/fast/shortcuts.h"
+
+/* The parts of an encoder that a span may need. */
+struct resolver {
+	const struct kernel *kernel;
+	struct shortcuts *shortcuts;
+	struct cache cache;
+	struct reference reference;
+	struct span stretch; /* the text up to the next raw added token; spans index this */
+	size_t limit;        /* a long span may be left once there are this many tokens */
+	uint64_t counts[COUNTER_COUNT];
+};
+
+/*
+ * Append the tokens of a span.  Set *end to where it ends, which is later than
+ * the query says if the text after it was needed too.  Fails only for want of memory.
+ */
+int resolver_run(struct resolver *r, const struct cache_query *q, size_t *end, struct tokens *out);
+
+#endif

@@ -1,0 +1,76 @@
+#include "token/normalize/chars.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+/* A stable counting sort, since a run of marks may be as long as the text. */
+static int
+sort_marks(struct aligned_char *marks, size_t count, enum unicode_form form)
+{
+	struct aligned_char *copy = malloc(count * sizeof(*copy));
+	size_t place[257] = {0};
+
+	if (copy == NULL)
+		return -1;
+	memcpy(copy, marks, count * sizeof(*copy));
+	for (size_t i = 0; i < count; i++)
+		place[unicode_combining_class(copy[i].cp, form) + 1]++;
+	for (size_t i = 1; i < COUNT_OF(place); i++)
+		place[i] += place[i - 1];
+	for (size_t i = 0; i < count; i++)
+		marks[place[unicode_combining_class(copy[i].cp, form)]++] = copy[i];
+	free(copy);
+	return 0;
+}
+
+static int
+order_marks(struct chars *c, enum unicode_form form)
+{
+	for (size_t start = 0, end; start < c->count; start = end + 1) {
+		uint8_t before = 0, class;
+		bool ordered = true;
+
+		for (end = start; end < c->count &&
+		     (class = unicode_combining_class(c->items[end].cp, form)) != 0;
+		     end++) {
+			ordered &= before <= class;
+			before = class;
+		}
+		if (!ordered && sort_marks(c->items + start, end - start, form) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int
+chars_decompose(const struct chars *in, enum unicode_form form, struct chars *out)
+{
+	for (size_t at = 0; at < in->count; at++) {
+		const struct aligned_char *c = &in->items[at];
+		uint32_t parts[UNICODE_DECOMPOSITION_MAX];
+		size_t count = unicode_decompose(c->cp, form, parts);
+
+		for (size_t i = 0; i < count; i++)
+			if (chars_add(out, parts[i], c->source, i > 0) < 0)
+				return -1;
+	}
+	return order_marks(out, form);
+}
+
+void
+chars_realign(const struct chars *in, struct chars *out)
+{
+	size_t next = 0;
+
+	for (size_t i = 0; i < out->count; i++) {
+		struct aligned_char *c = &out->items[i];
+
+		assert(c->change > 0 || next < in->count);
+		if (c->change > 0) {
+			c->source = next > 0 ? in->items[next - 1].source : (struct range){0, 0};
+		} else {
+			c->source = in->items[next].source;
+			next += (size_t)(1 - c->change);
+		}
+	}
+}

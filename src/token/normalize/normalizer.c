@@ -1,0 +1,213 @@
+#include "token/normalize/normalizer.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+
+/* The most characters that a mapping makes of one. */
+#define IMAGE_MAX 3
+
+static size_t
+clean(uint32_t cp, uint32_t image[IMAGE_MAX])
+{
+	image[0] = unicode_is_space(cp) ? ' ' : cp;
+	return !unicode_is_control(cp);
+}
+
+static size_t
+clean_ascii(uint32_t cp, uint32_t image[IMAGE_MAX])
+{
+	image[0] = cp < 0x80 && unicode_is_space(cp) ? ' ' : cp;
+	return !unicode_is_control(cp);
+}
+
+static size_t
+remove_nul(uint32_t cp, uint32_t image[IMAGE_MAX])
+{
+	image[0] = cp;
+	return cp != 0 && cp != UTF8_REPLACEMENT;
+}
+
+static size_t
+pad_if(bool padded, uint32_t cp, uint32_t image[IMAGE_MAX])
+{
+	image[0] = image[2] = padded ? ' ' : cp;
+	image[1] = cp;
+	return padded ? 3 : 1;
+}
+
+static size_t
+pad_ideographs(uint32_t cp, uint32_t image[IMAGE_MAX])
+{
+	return pad_if(unicode_is_ideograph(cp), cp, image);
+}
+
+static size_t
+pad_android_ideographs(uint32_t cp, uint32_t image[IMAGE_MAX])
+{
+	return pad_if(unicode_is_android_ideograph(cp), cp, image);
+}
+
+static size_t
+remove_nonspacing(uint32_t cp, uint32_t image[IMAGE_MAX])
+{
+	image[0] = cp;
+	return !unicode_is_nonspacing(cp);
+}
+
+static size_t
+lowercase(uint32_t cp, uint32_t image[IMAGE_MAX])
+{
+	return unicode_lower(cp, image);
+}
+
+static int
+nfd(const struct normalizer_step *step, const struct chars *in, struct chars *out)
+{
+	(void)step;
+	if (chars_decompose(in, UNICODE_NFD, out) < 0)
+		return -1;
+	chars_realign(in, out);
+	return 0;
+}
+
+/* A step either maps each character on its own, or runs over the whole text. */
+static const struct {
+	size_t (*map)(uint32_t cp, uint32_t image[IMAGE_MAX]);
+	int (*run)(const struct normalizer_step *step, const struct chars *in, struct chars *out);
+	bool keeps_spaces;
+} kinds[] = {
+    [NORMALIZE_CLEAN] = {clean},
+    [NORMALIZE_CLEAN_ASCII] = {clean_ascii},
+    [NORMALIZE_REMOVE_NUL] = {remove_nul},
+    [NORMALIZE_PAD_IDEOGRAPHS] = {pad_ideographs},
+    [NORMALIZE_PAD_ANDROID_IDEOGRAPHS] = {pad_android_ideographs},
+    [NORMALIZE_NFD] = {.run = nfd, .keeps_spaces = true},
+    [NORMALIZE_REMOVE_NONSPACING] = {remove_nonspacing},
+    [NORMALIZE_LOWERCASE] = {lowercase, .keeps_spaces = true},
+};
+_Static_assert(COUNT_OF(kinds) == NORMALIZE_KIND_COUNT, "each kind of step has a row");
+
+struct normalizer_step *
+normalizer_add(struct normalizer *n, enum normalizer_kind kind)
+{
+	if (n->count == NORMALIZER_STEPS_MAX)
+		return NULL;
+	n->steps[n->count] = (struct normalizer_step){kind};
+	return &n->steps[n->count++];
+}
+
+bool
+normalizer_has(const struct normalizer *n, enum normalizer_kind kind)
+{
+	for (size_t i = 0; i < n->count; i++)
+		if (n->steps[i].kind == kind)
+			return true;
+	return false;
+}
+
+static int
+map_each(enum normalizer_kind kind, const struct chars *in, struct chars *out)
+{
+	for (size_t at = 0; at < in->count; at++) {
+		uint32_t image[IMAGE_MAX];
+		size_t count = kinds[kind].map(in->items[at].cp, image);
+
+		for (size_t i = 0; i < count; i++)
+			if (chars_add(out, image[i], in->items[at].source, 0) < 0)
+				return -1;
+	}
+	return 0;
+}
+
+/* Replace state->in with the step's result. */
+static int
+run_step(const struct normalizer_step *step, struct normalizer_state *state)
+{
+	struct chars in = state->in;
+
+	state->in = state->out;
+	state->in.count = 0;
+	state->out = in;
+	if (kinds[step->kind].map != NULL)
+		return map_each(step->kind, &state->out, &state->in);
+	return kinds[step->kind].run(step, &state->out, &state->in);
+}
+
+static int
+write_result(const struct chars *result, struct aligned_text *out)
+{
+	for (size_t i = 0; i < result->count; i++)
+		if (aligned_add(out, result->items[i].cp, result->items[i].source) < 0)
+			return -1;
+	return 0;
+}
+
+int
+normalizer_run(const struct normalizer *n, struct normalizer_state *state, struct span text,
+    struct aligned_text *out)
+{
+	state->in.count = 0;
+	for (size_t at = 0; at < text.len;) {
+		uint32_t start = (uint32_t)at, cp = utf8_next(text.data, &at);
+
+		if (chars_add(&state->in, cp, (struct range){start, (uint32_t)at}, 0) < 0)
+			return -1;
+	}
+	for (size_t i = 0; i < n->count; i++)
+		if (run_step(&n->steps[i], state) < 0)
+			return -1;
+	return write_result(&state->in, out);
+}
+
+static bool
+has_reordering_mark(const struct chars *c)
+{
+	for (size_t i = 0; i < c->count; i++)
+		if (unicode_combining_class(c->items[i].cp, UNICODE_NFD) != 0)
+			return true;
+	return false;
+}
+
+int
+normalizer_run_char(const struct normalizer *n, struct normalizer_state *state, uint32_t cp,
+    struct aligned_text *out, bool *local)
+{
+	state->in.count = 0;
+	if (chars_add(&state->in, cp, (struct range){0, 1}, 0) < 0)
+		return -1;
+	for (size_t i = 0; i < n->count; i++)
+		if (run_step(&n->steps[i], state) < 0)
+			return -1;
+	/* NFD reorders marks, which does not matter for those that are then removed. */
+	*local = !normalizer_has(n, NORMALIZE_NFD) || !has_reordering_mark(&state->in);
+	return write_result(&state->in, out);
+}
+
+bool
+normalizer_removes(const struct normalizer *n, uint32_t cp)
+{
+	uint32_t image[IMAGE_MAX];
+
+	for (size_t i = 0; i < n->count; i++)
+		if (kinds[n->steps[i].kind].map != NULL &&
+		    kinds[n->steps[i].kind].map(cp, image) == 0)
+			return true;
+	return false;
+}
+
+bool
+normalizer_keeps_spaces(const struct normalizer *n)
+{
+	for (size_t i = 0; i < n->count; i++)
+		if (!kinds[n->steps[i].kind].keeps_spaces)
+			return false;
+	return true;
+}
+
+void
+normalizer_state_free(struct normalizer_state *state)
+{
+	free(state->in.items);
+	free(state->out.items);
+}

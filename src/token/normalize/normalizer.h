@@ -1,0 +1,61 @@
+/* The first stage: text to text, with each character's source.  It is a list of steps. */
+#ifndef TOKEN_NORMALIZER_H
+#define TOKEN_NORMALIZER_H
+
+#include "token/aligned.h"
+#include "token/normalize/chars.h"
+
+#define NORMALIZER_STEPS_MAX 32
+
+enum normalizer_kind {
+	NORMALIZE_CLEAN,       /* BERT's: remove control characters, and make all white space ' ' */
+	NORMALIZE_CLEAN_ASCII, /* the same, but white space beyond ASCII stays */
+	NORMALIZE_REMOVE_NUL,  /* and U+FFFD */
+	NORMALIZE_PAD_IDEOGRAPHS,
+	NORMALIZE_PAD_ANDROID_IDEOGRAPHS,
+	NORMALIZE_NFD,
+	NORMALIZE_REMOVE_NONSPACING, /* BERT's accents: category Mn */
+	NORMALIZE_LOWERCASE,
+	NORMALIZE_KIND_COUNT
+};
+
+struct normalizer_step {
+	enum normalizer_kind kind;
+};
+
+/* A zeroed one changes nothing. */
+struct normalizer {
+	struct normalizer_step steps[NORMALIZER_STEPS_MAX];
+	size_t count;
+};
+
+/* One thread's buffers.  Zero them before use. */
+struct normalizer_state {
+	struct chars in, out;
+};
+
+/* Append a step and return it, or return NULL if the list is full. */
+struct normalizer_step *normalizer_add(struct normalizer *n, enum normalizer_kind kind);
+
+bool normalizer_has(const struct normalizer *n, enum normalizer_kind kind);
+
+/* Append the normal form of text to `out`.  Fails only for want of memory. */
+int normalizer_run(const struct normalizer *n, struct normalizer_state *state, struct span text,
+    struct aligned_text *out);
+
+/*
+ * The same for a single character.  Set *local if it has that normal form
+ * beside any other characters for which *local is set.
+ */
+int normalizer_run_char(const struct normalizer *n, struct normalizer_state *state, uint32_t cp,
+    struct aligned_text *out, bool *local);
+
+/* Whether the character is removed. */
+bool normalizer_removes(const struct normalizer *n, uint32_t cp);
+
+/* Whether no step adds, removes or merges white space, or removes what lies between it. */
+bool normalizer_keeps_spaces(const struct normalizer *n);
+
+void normalizer_state_free(struct normalizer_state *state);
+
+#endif

@@ -1,0 +1,95 @@
+#include "token/reference.h"
+
+int
+reference_word(
+    struct reference *r, const struct aligned_text *text, struct range word, struct tokens *out)
+{
+	struct span letters = span_range(buf_span(&text->text), word);
+	size_t first = out->count;
+
+	if (r->numbered_words != NULL) {
+		int32_t number = strset_add(r->numbered_words, letters);
+
+		return number < 0 ? -1 : tokens_push_word(out, number, 0, 0);
+	}
+	if (subword_split(&r->subword, letters, out) < 0)
+		return -1;
+	for (size_t i = first; out->detailed && i < out->count; i++) {
+		struct range piece = out->offsets[i];
+
+		out->offsets[i] = aligned_source(
+		    text, (struct range){word.start + piece.start, word.start + piece.end});
+	}
+	out->word_count++;
+	return 0;
+}
+
+static int
+split_part(struct reference *r, struct range part, struct tokens *out)
+{
+	const struct words *words =
+	    preencoder_run(&r->model->pretokenizer, &r->pretokenizer, &r->normal, part);
+
+	if (words == NULL)
+		return -1;
+	for (size_t i = 0; i < words->count; i++)
+		if (reference_word(r, words->text, words->ranges[i], out) < 0)
+			return -1;
+	return 0;
+}
+
+int
+reference_split(struct reference *r, struct tokens *out)
+{
+	const struct added *added = &r->model->added;
+	struct added_search search = {added, &added->normalized, NULL, buf_span(&r->normal.text)};
+
+	for (;;) {
+		struct added_step step = added_next(&search);
+
+		if (split_part(r, step.before, out) < 0)
+			return -1;
+		if (step.id < 0)
+			return 0;
+		if (reference_added_token(r, step.id,
+			out->detailed ? aligned_source(&r->normal, step.match) : step.match,
+			out) < 0)
+			return -1;
+	}
+}
+
+int
+reference_normalize(struct reference *r, struct span text, bool with_sources)
+{
+	aligned_clear(&r->normal, with_sources);
+	return normalizer_run(&r->model->normalizer, &r->normalizer, text, &r->normal);
+}
+
+int
+reference_encode(struct reference *r, struct span text, struct tokens *out)
+{
+	const struct added *added = &r->model->added;
+	struct added_search search = {added, &added->raw, NULL, text};
+
+	for (;;) {
+		struct added_step step = added_next(&search);
+		size_t first = out->count;
+
+		if (reference_normalize(r, span_range(text, step.before), out->detailed) < 0 ||
+		    reference_split(r, out) < 0)
+			return -1;
+		tokens_shift(out, first, step.before.start);
+		if (step.id < 0)
+			return 0;
+		if (reference_added_token(r, step.id, step.match, out) < 0)
+			return -1;
+	}
+}
+
+void
+reference_free(struct reference *r)
+{
+	aligned_free(&r->normal);
+	normalizer_state_free(&r->normalizer);
+	pretokenizer_state_free(&r->pretokenizer);
+}

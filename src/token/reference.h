@@ -1,0 +1,52 @@
+/*
+ * The reference path runs the stages one after another, and defines the result:
+ *
+ *	1. Match the added tokens that are not `normalized`, in the original text.
+ *	2. Normalize each stretch between them.
+ *	3. Match the other added tokens in that, even inside words.
+ *	4. Pre-tokenize each part between those.
+ *	5. Split each word into pieces.
+ *
+ * The fast path calls the later steps for what it has not seen before.  These
+ * functions append to `out`, with offsets into the text that they are given,
+ * and fail only for want of memory.
+ */
+#ifndef TOKEN_REFERENCE_H
+#define TOKEN_REFERENCE_H
+
+#include "token/token.h"
+
+/* One thread's buffers.  Zero them, and set the model here and in `subword`. */
+struct reference {
+	const struct model *model;
+	struct strset *numbered_words; /* if set, step 5 numbers the words in this instead */
+	struct aligned_text normal;
+	struct normalizer_state normalizer;
+	struct pretokenizer_state pretokenizer;
+	struct subword_state subword;
+};
+
+/* All the steps. */
+int reference_encode(struct reference *r, struct span text, struct tokens *out);
+
+/* Step 2 alone, which replaces r->normal. */
+int reference_normalize(struct reference *r, struct span text, bool with_sources);
+
+/* Steps 3 to 5, on r->normal. */
+int reference_split(struct reference *r, struct tokens *out);
+
+/* Step 5, for one word of a text. */
+int reference_word(
+    struct reference *r, const struct aligned_text *text, struct range word, struct tokens *out);
+
+/* Append an added token, which is a word of its own. */
+static inline int
+reference_added_token(
+    const struct reference *r, int32_t id, struct range source, struct tokens *out)
+{
+	return r->numbered_words != NULL ? 0 : tokens_push_word(out, id, source.start, source.end);
+}
+
+void reference_free(struct reference *r);
+
+#endif
