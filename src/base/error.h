@@ -12,7 +12,7 @@
 
 struct error {
 	bool usage;    /* the options are at fault, not the data or the system */
-	uint64_t item; /* which word of its record is at fault, from 1; or 0 */
+	uint64_t line; /* at fault, if the text does not name it and the finder knows; else 0 */
 	char text[2048];
 };
 

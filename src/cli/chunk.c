@@ -5,8 +5,8 @@
 #include "cli/message.h"
 #include "cli/model_options.h"
 #include "cli/output_options.h"
-#include "cli/pipeline.h"
 #include "cli/row_options.h"
+#include "cli/run.h"
 #include "corpus/chunker.h"
 
 static const char *const keys[] = {"record", "chunk", "start", "end", "length", "text"};
@@ -35,7 +35,7 @@ worker_init(void *command, void *worker)
 	struct worker *w = worker;
 
 	w->chunking = c;
-	w->units = (struct units){.kernel = o->kernel, .unit = option_unit(o)};
+	w->units = (struct units){.kernel = kernel_in_use(), .unit = option_unit(o)};
 	w->chunker = (struct chunker){&c->loaded.model, encoder_new(&c->loaded.model, true),
 	    c->budget, option_number(o, OPT_OVERLAP, 0)};
 	return w->chunker.encoder == NULL ? -1 : 0;
@@ -116,17 +116,16 @@ prepare(struct chunking *c, struct options *o, struct error *err)
 int
 chunk_main(struct options *o, struct error *err)
 {
-	struct steps steps = {.worker_size = sizeof(struct worker),
-	    .worker_init = worker_init,
-	    .record = chunk_record,
-	    .merge = merge,
-	    .worker_free = worker_free};
 	struct chunking c = {.options = o};
+	struct run run = {&c.spec,
+	    {&c, sizeof(struct worker), .worker_init = worker_init, .record = chunk_record,
+		.merge = merge, .worker_free = worker_free},
+	    "json"};
 	int rc = prepare(&c, o, err);
 
-	steps.may_fail_part_way = c.budget < CHUNKER_SAFE_BUDGET;
+	run.job.may_fail_part_way = c.budget < CHUNKER_SAFE_BUDGET;
 	if (rc == 0)
-		rc = pipeline_run(o, &c.spec, &steps, &c, err);
+		rc = run_job(o, &run, err);
 	if (rc == 0 && c.blank_records > 0)
 		message_note("%" PRIu64 " blank record%s gave no chunk", c.blank_records,
 		    plural(c.blank_records));

@@ -6,15 +6,22 @@ is_offered(enum command command, enum option_id id)
 	return command_takes(command, id) && option_table[id].help != NULL;
 }
 
-/* Append text with a backslash before each of `special`, and | as a space. */
+/* Append text with a backslash before each of `special`. */
 static void
-add_words(struct buf *out, const char *text, const char *special)
+add_escaped(struct buf *out, const char *text, const char *special)
 {
 	for (; *text != '\0'; text++) {
 		if (ascii_is_in(*text, special))
 			buf_add_char(out, '\\');
-		buf_add_char(out, (char)(*text == '|' ? ' ' : *text));
+		buf_add_char(out, *text);
 	}
+}
+
+static void
+add_choices(struct buf *out, const struct option_def *def)
+{
+	for (size_t i = 0; option_choice(def, i) != NULL; i++)
+		buf_printf(out, "%s%s", i > 0 ? " " : "", option_choice(def, i));
 }
 
 static void
@@ -40,7 +47,7 @@ bash_script(struct buf *out)
 			continue;
 		buf_printf(out, "\t--%s%s%.1s) words='", def->name, def->letter != 0 ? " | -" : "",
 		    &def->letter);
-		add_words(out, def->argument, "");
+		add_choices(out, def);
 		buf_add_string(out, "' ;;\n");
 	}
 	buf_add_string(out, "\tesac\n\t[[ $2 == -* ]] && case ${COMP_WORDS[1]} in\n");
@@ -71,14 +78,14 @@ zsh_option(const struct option_def *def, struct buf *out)
 		    def->name, joint);
 	else
 		buf_printf(out, "\t\t--%s%s\"[", def->name, joint);
-	add_words(out, def->help, "[]$");
+	add_escaped(out, def->help, "[]$");
 	buf_add_string(out,
 	    def->kind == VALUE_FLAG                ? "]" :
 		def->kind == VALUE_OPTIONAL_CHOICE ? "]::value:" :
 						     "]:value:");
-	if (def->kind >= VALUE_CHOICE) {
+	if (option_choice(def, 0) != NULL) {
 		buf_add_char(out, '(');
-		add_words(out, def->argument, "");
+		add_choices(out, def);
 		buf_add_char(out, ')');
 	}
 	buf_add_string(out, def->kind == VALUE_PATH ? "_files\"\n" : "\"\n");
@@ -114,9 +121,9 @@ fish_option(enum command c, const struct option_def *def, struct buf *out)
 			def->kind == VALUE_OPTIONAL_CHOICE ? " -f" :
 							     " -x");
 	buf_add_string(out, " -a '");
-	add_words(out, def->kind >= VALUE_CHOICE ? def->argument : "", "");
+	add_choices(out, def);
 	buf_add_string(out, "' -d '");
-	add_words(out, def->help, "'");
+	add_escaped(out, def->help, "'");
 	buf_add_string(out, "'\n");
 }
 
@@ -131,7 +138,7 @@ fish_script(struct buf *out)
 		buf_printf(out,
 		    "complete -c wptok -n 'test (count (commandline -opc)) = 1' -a %s -d '",
 		    command_table[c].name);
-		add_words(out, command_table[c].summary, "'");
+		add_escaped(out, command_table[c].summary, "'");
 		buf_add_string(out, "'\n");
 		for (enum option_id id = 0; id < OPT_COUNT; id++)
 			if (is_offered(c, id))
@@ -142,7 +149,8 @@ fish_script(struct buf *out)
 void
 completion_script(const struct options *o, struct buf *out)
 {
-	static void (*const scripts[])(struct buf *) = {bash_script, zsh_script, fish_script};
+	static void (*const scripts[])(struct buf *) = {
+	    [SHELL_BASH] = bash_script, [SHELL_ZSH] = zsh_script, [SHELL_FISH] = fish_script};
 
 	scripts[option_number(o, OPT_COMPLETION, 0)](out);
 }

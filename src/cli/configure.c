@@ -110,7 +110,7 @@ apply_entry(struct layer *l, struct config_entry *e, struct error *err)
 	enum option_id id = option_named(buf_span(&e->key));
 	const char *problem = NULL;
 
-	if (id == OPT_COUNT || (id >= OPT_COMPLETION && id <= OPT_VERSION))
+	if (id == OPT_COUNT || id == OPT_COMPLETION || id == OPT_HELP || id == OPT_VERSION)
 		problem = "is an unknown key; `man 5 wptok` lists the keys";
 	else if (l->seen[id])
 		problem = "is given twice";

@@ -2,7 +2,7 @@
 #include "base/escape.h"
 #include "cli/input_options.h"
 #include "cli/model_options.h"
-#include "cli/pipeline.h"
+#include "cli/run.h"
 
 struct decode {
 	struct input_spec spec;
@@ -100,20 +100,20 @@ worker_free(void *worker)
 int
 decode_main(struct options *o, struct error *err)
 {
-	static const struct steps steps = {.worker_size = sizeof(struct worker),
-	    .worker_init = worker_init,
-	    .record = decode_record,
-	    .worker_free = worker_free};
 	struct decode d = {.keep_special = option_is_set(o, OPT_KEEP_SPECIAL),
 	    .pieces = option_is(o, OPT_FIELDS, "tokens"),
 	    .spec.reads_ids = true};
+	struct run run = {&d.spec,
+	    {&d, sizeof(struct worker), .worker_init = worker_init, .record = decode_record,
+		.worker_free = worker_free},
+	    "text"};
 	int rc = -1;
 
 	if (option_is_typed(o, OPT_FIELDS) && !d.pieces)
 		option_format_error(o, OPT_FIELDS, err, "takes only tokens here");
 	else if (input_from_options(&d.spec, o, err) == 0 &&
 	    model_from_options(&d.loaded, o, err) == 0)
-		rc = pipeline_run(o, &d.spec, &steps, &d, err);
+		rc = run_job(o, &run, err);
 	input_spec_free(&d.spec);
 	loaded_model_free(&d.loaded);
 	return rc;

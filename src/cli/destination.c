@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/signals.h"
 #include "cli/message.h"
-#include "cli/process.h"
 #include "load/textfile.h"
 
 static const char *volatile unfinished_file;
@@ -66,16 +66,30 @@ destination_open(
 	/* Opening a FIFO may block, so signals are held only for a real file. */
 	if (out->kind != OUTFILE_REPLACED)
 		return outfile_open(out, err);
-	process_hold_signals(true);
+	signals_hold(true);
 
 	int rc = outfile_open(out, err);
 
 	if (out->temporary.len > 0) {
 		unfinished_file = out->temporary.data;
-		process_on_signal(remove_unfinished_file);
+		signals_on_fatal(remove_unfinished_file);
 	}
-	process_hold_signals(false);
+	signals_hold(false);
 	return rc;
+}
+
+bool
+destination_is_terminal(const struct options *o)
+{
+	struct outfile out;
+	struct error ignored; /* destination_open will meet it again */
+	struct stat st;
+	bool terminal = outfile_choose(&out, option_text(o, OPT_OUTPUT), &ignored) == 0 &&
+	    outfile_stat(&out, &st) == 0 && S_ISCHR(st.st_mode) &&
+	    outfile_open(&out, &ignored) == 0 && isatty(out.fd);
+
+	outfile_free(&out);
+	return terminal;
 }
 
 int
@@ -83,7 +97,7 @@ destination_commit(struct outfile *out, struct error *err)
 {
 	if (out->kind != OUTFILE_REPLACED)
 		return outfile_commit(out, err);
-	process_hold_signals(true);
+	signals_hold(true);
 	if (outfile_commit(out, err) < 0)
 		return -1;
 	committed = true;
@@ -94,10 +108,10 @@ destination_commit(struct outfile *out, struct error *err)
 void
 destination_free(struct outfile *out)
 {
-	process_hold_signals(true);
-	process_on_signal(NULL);
+	signals_hold(true);
+	signals_on_fatal(NULL);
 	outfile_free(out);
-	process_hold_signals(committed);
+	signals_hold(committed);
 }
 
 int

@@ -13,6 +13,9 @@
 int destination_open(
     struct outfile *out, const struct options *o, const char *format, struct error *err);
 
+/* Whether it is a terminal.  This opens nothing but a device. */
+bool destination_is_terminal(const struct options *o);
+
 /* Put the file in place.  From then on, no signal changes the exit status. */
 int destination_commit(struct outfile *out, struct error *err);
 

@@ -2,20 +2,23 @@
 
 #include <utf8proc.h>
 
+#include "token/fast/kernel.h"
+
 #define HELP_COLUMN 28
 
 static void
 describe_option(const struct option_def *def, struct buf *out)
 {
 	size_t start = out->len;
+	char room[OPTION_ARGUMENT_BYTES];
 
 	if (def->letter != 0)
 		buf_printf(out, "  -%c, --%s", def->letter, def->name);
 	else
 		buf_printf(out, "      --%s", def->name);
-	if (def->argument != NULL)
-		buf_printf(
-		    out, def->kind == VALUE_OPTIONAL_CHOICE ? "[=%s]" : " %s", def->argument);
+	if (def->kind != VALUE_FLAG)
+		buf_printf(out, def->kind == VALUE_OPTIONAL_CHOICE ? "[=%s]" : " %s",
+		    option_argument(def, room));
 
 	int used = (int)(out->len - start);
 
@@ -46,8 +49,8 @@ help_text(const struct options *o, struct buf *out)
 }
 
 void
-help_version(const struct options *o, struct buf *out)
+help_version(struct buf *out)
 {
-	buf_printf(out, "wptok %s (kernel %s, utf8proc %s)\n", WPTOK_VERSION, o->kernel->name,
+	buf_printf(out, "wptok %s (kernel %s, utf8proc %s)\n", WPTOK_VERSION, kernel_in_use()->name,
 	    utf8proc_version());
 }

@@ -5,6 +5,6 @@
 #include "cli/options.h"
 
 void help_text(const struct options *o, struct buf *out);
-void help_version(const struct options *o, struct buf *out);
+void help_version(struct buf *out);
 
 #endif

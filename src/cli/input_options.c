@@ -30,11 +30,8 @@ choose_encoding(struct input_spec *spec, const struct options *o, struct error *
 static int
 choose_format(struct input_spec *spec, const struct options *o, struct error *err)
 {
-	static const struct format *const formats[] = {&format_lines, &format_files, &format_tsv,
-	    &format_csv, &format_jsonl, &format_conll, &format_conllu};
-
 	if (option_is_set(o, OPT_INPUT) || !option_is_set(o, OPT_TEXT))
-		spec->format = formats[option_number(o, OPT_INPUT, 0)];
+		spec->format = format_at(option_number(o, OPT_INPUT, 0));
 	for (size_t i = 0; spec->format == NULL && i < o->operand_count; i++) {
 		if (format_of_path(o->operands[i]) != NULL)
 			continue;
@@ -171,7 +168,7 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 {
 	if (o->operand_count == 0)
 		o->operands[o->operand_count++] = "-";
-	spec->kernel = o->kernel;
+	spec->kernel = kernel_in_use();
 	spec->replace_invalid = option_is(o, OPT_INVALID, "replace");
 	spec->max_record = option_number(o, OPT_MAX_RECORD_BYTES, DEFAULT_MAX_RECORD);
 	spec->nul_ends = option_is_set(o, OPT_NULL);

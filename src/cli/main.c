@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/counters.h"
+#include "base/env.h"
 #include "cli/arguments.h"
 #include "cli/completion.h"
 #include "cli/configure.h"
@@ -9,19 +10,18 @@
 #include "cli/help.h"
 #include "cli/message.h"
 #include "cli/process.h"
+#include "token/fast/kernel.h"
 
 #define EXIT_USAGE 2
 
 static int
-choose_kernel(struct options *o, struct error *err)
+choose_kernel(struct error *err)
 {
-	const char *forced = process_getenv("WPTOK_SIMD");
+	const char *forced = env_get("WPTOK_SIMD");
 	const struct kernel *kernel;
 
-	if (forced == NULL || kernel_force(forced)) {
-		o->kernel = kernel_in_use();
+	if (forced == NULL || kernel_force(forced))
 		return 0;
-	}
 	error_format(err, true, "WPTOK_SIMD: no kernel \"%s\" runs here; choose from", forced);
 	for (size_t rank = 0; (kernel = kernel_available(rank)) != NULL; rank++)
 		error_append(err, "%s %s", rank > 0 ? "," : "", kernel->name);
@@ -36,7 +36,7 @@ print_about(const struct options *o, struct error *err)
 	if (option_is_set(o, OPT_HELP))
 		help_text(o, &text);
 	else if (option_is_set(o, OPT_VERSION))
-		help_version(o, &text);
+		help_version(&text);
 	else
 		completion_script(o, &text);
 
@@ -50,7 +50,7 @@ static int
 run(struct options *o, int argc, char **argv, struct error *err)
 {
 	if (process_prepare(err) < 0 || arguments_parse(o, argc, argv, err) < 0 ||
-	    choose_kernel(o, err) < 0)
+	    choose_kernel(err) < 0)
 		return -1;
 	if (option_is_set(o, OPT_HELP) || option_is_set(o, OPT_VERSION) ||
 	    option_is_set(o, OPT_COMPLETION))
@@ -80,7 +80,7 @@ main(int argc, char **argv)
 	int rc = run(&options, argc, argv, &err);
 
 	options_free(&options);
-	if (process_getenv("WPTOK_COUNTERS") != NULL)
+	if (env_get("WPTOK_COUNTERS") != NULL)
 		print_counters();
 	if (rc == 0)
 		return EXIT_SUCCESS;

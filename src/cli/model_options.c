@@ -1,8 +1,8 @@
 #include "cli/model_options.h"
 
+#include "base/env.h"
 #include "base/file.h"
 #include "cli/message.h"
-#include "cli/process.h"
 #include "hub/names.h"
 #include "load/folder.h"
 #include "load/load.h"
@@ -109,7 +109,7 @@ load_chosen(struct model_builder *b, const struct options *o, struct error *err)
 	const char *model = option_text(o, OPT_VOCAB);
 
 	if (model == NULL)
-		model = process_getenv("WPTOK_VOCAB");
+		model = env_get("WPTOK_VOCAB");
 	if (model == NULL) {
 		message_always("using the built-in vocabulary, whose ids fit no pretrained model; "
 			       "name a model with -v, or say -v builtin");

@@ -29,15 +29,30 @@ option_format_error(
 	}
 }
 
+/* Find a name among those that `name_at` gives. */
 static bool
-find_choice(const char *choices, const char *value, uint64_t *index)
+find_name(const char *(*name_at)(size_t i), struct span name, size_t *index)
 {
-	struct span rest = span_of(choices);
-
-	for (*index = 0; rest.len > 0; ++*index)
-		if (span_is(span_take(&rest, '|'), value))
+	for (*index = 0; name_at(*index) != NULL; ++*index)
+		if (span_is(name, name_at(*index)))
 			return true;
 	return false;
+}
+
+static int
+check_choice(struct options *o, enum option_id id, struct error *err)
+{
+	const struct option_def *def = &option_table[id];
+	struct setting *s = &o->settings[id];
+	char room[OPTION_ARGUMENT_BYTES];
+
+	for (size_t i = 0; option_choice(def, i) != NULL; i++)
+		if (strcmp(s->value, option_choice(def, i)) == 0) {
+			s->number = i;
+			return 0;
+		}
+	return option_error(
+	    o, id, err, "takes %s, not \"%s\"", option_argument(def, room), s->value);
 }
 
 static int
@@ -60,8 +75,8 @@ check_value(struct options *o, enum option_id id, struct error *err)
 		    "takes a whole number from %" PRIu64 " to %" PRIu64 "%s, not \"%s\"", def->min,
 		    def->max, def->kind == VALUE_LIMIT ? ", or none" : "", s->value);
 	}
-	if (def->kind >= VALUE_CHOICE && !find_choice(def->argument, s->value, &s->number))
-		return option_error(o, id, err, "takes %s, not \"%s\"", def->argument, s->value);
+	if (option_choice(def, 0) != NULL)
+		return check_choice(o, id, err);
 	if (value.len == 0 && id != OPT_PIECE_MARKER)
 		return option_error(o, id, err, "needs a value");
 	if (def->kind != VALUE_PATH && utf8_valid_prefix(value) < value.len)
@@ -131,35 +146,30 @@ items_next(struct items *items, struct span *item)
 }
 
 static int
-unknown_field(const struct options *o, struct span item, const char *const *names,
-    size_t name_count, struct error *err)
+unknown_field(
+    const struct options *o, struct span item, const char *(*name_at)(size_t i), struct error *err)
 {
 	option_format_error(o, OPT_FIELDS, err, "has no \"%.*s\"; choose from", SPAN_SHOWN(item));
-	for (size_t i = 0; i < name_count; i++)
-		error_append(err, "%s %s", i > 0 ? "," : "", names[i]);
+	for (size_t i = 0; name_at(i) != NULL; i++)
+		error_append(err, "%s %s", i > 0 ? "," : "", name_at(i));
 	return -1;
 }
 
 int
-option_fields(const struct options *o, const char *const *names, size_t name_count,
-    const char *fallback, size_t *chosen, size_t *count, struct error *err)
+option_fields(const struct options *o, const char *(*name_at)(size_t i), size_t *chosen,
+    size_t *count, struct error *err)
 {
 	struct items items = option_items(o, OPT_FIELDS);
 	struct span item;
+	size_t field;
 
-	if (!items.more)
-		items = (struct items){span_of(fallback), true, ','};
 	for (*count = 0; items_next(&items, &item); ++*count) {
-		size_t field = 0;
-
-		while (field < name_count && !span_is(item, names[field]))
-			field++;
-		if (field == name_count)
-			return unknown_field(o, item, names, name_count, err);
+		if (!find_name(name_at, item, &field))
+			return unknown_field(o, item, name_at, err);
 		for (size_t i = 0; i < *count; i++)
 			if (chosen[i] == field)
 				return option_error(
-				    o, OPT_FIELDS, err, "names %s twice", names[field]);
+				    o, OPT_FIELDS, err, "names %s twice", name_at(field));
 		chosen[*count] = field;
 	}
 	return 0;

@@ -5,7 +5,6 @@
 #include "base/buf.h"
 #include "cli/table.h"
 #include "load/config.h"
-#include "token/fast/kernel.h"
 
 struct setting {
 	const char *value; /* NULL if unset; "" for a flag */
@@ -20,7 +19,6 @@ struct options {
 	struct setting settings[OPT_COUNT];
 	const char **operands;
 	size_t operand_count;
-	const struct kernel *kernel;
 	struct config configs[8]; /* what the settings from YAML point into */
 };
 
@@ -77,11 +75,11 @@ struct items option_items(const struct options *o, enum option_id id);
 bool items_next(struct items *items, struct span *item);
 
 /*
- * Read --fields as distinct indexes into `names`, or as `fallback` if unset.
- * `chosen` has room for all of the names.
+ * Read --fields as distinct indexes for `name_at`, which gives NULL past the
+ * last name.  `chosen` has room for all of them.
  */
-int option_fields(const struct options *o, const char *const *names, size_t name_count,
-    const char *fallback, size_t *chosen, size_t *count, struct error *err);
+int option_fields(const struct options *o, const char *(*name_at)(size_t i), size_t *chosen,
+    size_t *count, struct error *err);
 
 void options_free(struct options *o);
 

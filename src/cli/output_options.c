@@ -1,110 +1,129 @@
 #include "cli/output_options.h"
 
-#include "pipeline/outfile.h"
+#include "base/env.h"
+#include "cli/destination.h"
 
-/* The options that add a field.  A field marked as theirs exists only with them. */
+/* The options that add a field.  A field that is `theirs` exists only with one of them. */
 static const struct {
 	enum option_id option;
-	enum field field;
+	const char *field;
 	bool theirs;
-} additions[] = {{OPT_OFFSETS, FIELD_OFFSETS, false}, {OPT_OVERLAP, FIELD_RECORD, false},
-    {OPT_OVERLAP, FIELD_WINDOW, false}, {OPT_LABEL, FIELD_LABELS, true},
-    {OPT_ANSWER, FIELD_START, true}, {OPT_ANSWER, FIELD_END, true}};
+} additions[] = {
+    {OPT_OFFSETS, "offsets", false},
+    {OPT_OVERLAP, "record", false},
+    {OPT_OVERLAP, "window", false},
+    {OPT_LABEL, "labels", true},
+    {OPT_ANSWER, "start", true},
+    {OPT_ANSWER, "end", true},
+};
 
 static int
-choose_fields(
-    struct fields *fields, const struct options *o, const char *fallback, struct error *err)
+choose_fields(struct fields *fields, const struct options *o, struct error *err)
 {
-	size_t chosen[FIELD_COUNT], count;
+	static const char *const defaults[] = {"ids", "mask", "segments"};
+	size_t chosen[FIELDS_MAX], count;
+	struct fields added = {0};
 
-	if (option_fields(o, field_names, FIELD_COUNT, fallback, chosen, &count, err) < 0)
+	if (option_fields(o, field_name_at, chosen, &count, err) < 0)
 		return -1;
-	for (size_t i = 0; i < count; i++)
-		fields_add(fields, (enum field)chosen[i]);
+	for (size_t i = 0; i < (count > 0 ? count : COUNT_OF(defaults)); i++)
+		fields_add(fields, count > 0 ? field_name_at(chosen[i]) : defaults[i]);
 	for (size_t i = 0; i < COUNT_OF(additions); i++)
-		if (option_is_set(o, additions[i].option))
+		if (option_is_set(o, additions[i].option)) {
 			fields_add(fields, additions[i].field);
-		else if (additions[i].theirs && fields_have(fields, additions[i].field))
+			fields_add(&added, additions[i].field);
+		}
+	for (size_t i = 0; i < COUNT_OF(additions); i++)
+		if (additions[i].theirs && fields_have(fields, additions[i].field) &&
+		    !fields_have(&added, additions[i].field))
 			return option_error(o, OPT_FIELDS, err, "names %s, which needs --%s",
-			    field_names[additions[i].field],
-			    option_table[additions[i].option].name);
+			    additions[i].field, option_table[additions[i].option].name);
 	return 0;
 }
 
 static int
-check_packable(const struct fields *fields, const struct options *o, struct error *err)
+check_packable(const struct output_spec *out, const struct options *o, struct error *err)
 {
-	for (size_t i = 0; i < fields->count; i++) {
-		enum field f = fields->list[i];
-
-		if (f > FIELD_TOKENS && f != FIELD_SPECIAL && f != FIELD_LENGTH)
+	if (out->format->needs_texts)
+		return option_error(o, OPT_PACK, err, "has no place in -f %s", out->format->name);
+	for (size_t i = 0; i < out->fields.count; i++)
+		if (!out->fields.list[i]->packable)
 			return option_error(o, OPT_PACK, err,
-			    "mixes records in a row, so there is no field %s", field_names[f]);
-	}
+			    "mixes records in a row, so there is no field %s",
+			    out->fields.list[i]->name);
 	return 0;
 }
 
 static int
-check_npy(const struct fields *fields, const struct options *o, struct error *err)
+check_rewindable(const char *format, const struct options *o, struct error *err)
 {
 	struct outfile out;
 	int rc = outfile_choose(&out, option_text(o, OPT_OUTPUT), err);
-	bool rewinds = rc == 0 && outfile_can_rewind(&out);
 
+	if (rc == 0 && !outfile_can_rewind(&out))
+		rc = error_usage(err,
+		    "-f %s needs -o and a regular file, since its header is written last", format);
 	outfile_free(&out);
-	if (rc < 0)
-		return -1;
-	if (!rewinds)
-		return error_usage(
-		    err, "-f npy needs -o and a regular file, since its header is written last");
+	return rc;
+}
+
+static int
+check_rectangular(const struct output_spec *out, const struct options *o, struct error *err)
+{
+	const char *format = out->format->name;
+
 	if (!option_is_set(o, OPT_MAX_LENGTH))
-		return error_usage(err, "-f npy needs -n, since all its rows have one length");
+		return error_usage(
+		    err, "-f %s needs -n, since all its rows have one length", format);
 	if (option_is_set(o, OPT_NO_PAD))
 		return option_error(
-		    o, OPT_NO_PAD, err, "makes ragged rows, which -f npy cannot store");
+		    o, OPT_NO_PAD, err, "makes ragged rows, which -f %s cannot store", format);
 	if (option_is_set(o, OPT_KEEP))
 		return option_error(o, OPT_KEEP, err,
-		    "copies text, which -f npy cannot store; add record to -F for indexes");
-	if (fields_have(fields, FIELD_TOKENS) || fields_have(fields, FIELD_PIECES))
-		return option_error(o, OPT_FIELDS, err, "names %s, which -f npy cannot store",
-		    fields_have(fields, FIELD_TOKENS) ? "tokens" : "pieces");
+		    "copies text, which -f %s cannot store; add record to -F for indexes", format);
+	for (size_t i = 0; i < out->fields.count; i++)
+		if (out->fields.list[i]->type == FIELD_STRINGS ||
+		    out->fields.list[i]->type == FIELD_RUN_LENGTHS)
+			return option_error(o, OPT_FIELDS, err,
+			    "names %s, which -f %s cannot store", out->fields.list[i]->name,
+			    format);
 	return 0;
 }
 
-/* For a format that has no fields of its choosing. */
 static int
-check_fieldless(const struct options *o, struct error *err)
+keep_only_field(struct output_spec *out, const struct options *o, struct error *err)
 {
 	static const enum option_id refused[] = {
 	    OPT_FIELDS, OPT_OFFSETS, OPT_KEEP, OPT_LABEL, OPT_ANSWER};
+	const struct output_format *format = out->format;
+	bool names_it = format->binary && option_is(o, OPT_FIELDS, format->only_field);
 
 	for (size_t i = 0; i < COUNT_OF(refused); i++)
-		if (option_is_typed(o, refused[i]) &&
-		    !(refused[i] == OPT_FIELDS && option_is(o, OPT_FIELDS, "ids") &&
-			option_is(o, OPT_FORMAT, "bin")))
-			return option_error(o, refused[i], err, "has no place in -f %s",
-			    option_text(o, OPT_FORMAT));
+		if (option_is_typed(o, refused[i]) && !(refused[i] == OPT_FIELDS && names_it))
+			return option_error(
+			    o, refused[i], err, "has no place in -f %s", format->name);
+	out->fields.count = 0;
+	fields_add(&out->fields, format->only_field);
 	return 0;
 }
 
 static int
 check_format(struct output_spec *out, const struct options *o, struct error *err)
 {
-	bool numeric = out->format == OUTPUT_NPY || out->format == OUTPUT_BIN;
+	const struct output_format *format = out->format;
 
-	if (option_is_typed(o, OPT_PRINT_HEADER) && out->format != OUTPUT_TSV)
+	if (option_is_typed(o, OPT_PRINT_HEADER) && format != &output_tsv)
 		return option_error(o, OPT_PRINT_HEADER, err, "is for -f tsv");
-	if (option_is_typed(o, OPT_DTYPE) && !numeric)
+	if (option_is_typed(o, OPT_DTYPE) && !format->binary)
 		return option_error(o, OPT_DTYPE, err, "is for -f npy and -f bin");
-	if (out->format == OUTPUT_NPY)
-		return check_npy(&out->fields, o, err);
-	if (out->format == OUTPUT_TSV || out->format == OUTPUT_JSON)
-		return 0;
-	if (out->format == OUTPUT_PRETTY && option_is_set(o, OPT_PACK))
-		return option_error(o, OPT_PACK, err, "has no place in -f pretty");
-	/* Marking pieces takes their words and offsets. */
-	out->fields = (struct fields){{out->format == OUTPUT_BIN ? FIELD_IDS : FIELD_WORDS}, 1};
-	return check_fieldless(o, err);
+	if ((format->head_is_rewritten && check_rewindable(format->name, o, err) < 0) ||
+	    (format->rectangular && check_rectangular(out, o, err) < 0) ||
+	    (format->only_field != NULL && keep_only_field(out, o, err) < 0))
+		return -1;
+	if (format->binary && destination_is_terminal(o))
+		return error_usage(
+		    err, "-f %s is not for a terminal; use -o or a pipe", format->name);
+	return option_is_set(o, OPT_PACK) ? check_packable(out, o, err) : 0;
 }
 
 int
@@ -133,14 +152,16 @@ int
 output_from_options(struct output_spec *out, const struct options *o, const struct input_spec *in,
     struct error *err)
 {
-	const char *keys[FIELD_COUNT];
+	const char *keys[FIELDS_MAX];
 
-	out->format = (enum output_format)option_number(o, OPT_FORMAT, OUTPUT_TSV);
-	out->dtype = (enum dtype)option_number(o, OPT_DTYPE, DTYPE_INT32);
-	out->keep_unknown = option_is_set(o, OPT_KEEP_UNKNOWN);
-	if (choose_fields(&out->fields, o, "ids,mask,segments", err) < 0 ||
-	    check_format(out, o, err) < 0 ||
-	    (option_is_set(o, OPT_PACK) && check_packable(&out->fields, o, err) < 0))
+	out->format = output_format_at(option_number(o, OPT_FORMAT, 0));
+	out->dtype = output_dtype_at(option_number(o, OPT_DTYPE, 0));
+	/* A packed row has no one text for an unknown word to be shown from. */
+	out->keep_unknown = option_is_set(o, OPT_KEEP_UNKNOWN) && !option_is_set(o, OPT_PACK);
+	out->print_header = option_is_set(o, OPT_PRINT_HEADER);
+	out->colour = out->format == &output_pretty && destination_is_terminal(o) &&
+	    env_get("NO_COLOR") == NULL;
+	if (choose_fields(&out->fields, o, err) < 0 || check_format(out, o, err) < 0)
 		return -1;
 	fields_keys(&out->fields, keys);
 	return output_kept_names(&out->kept, o, in, keys, out->fields.count, err);

@@ -1,18 +1,9 @@
-/* The process's own affairs: descriptors, signals and the environment. */
+/* The state that the process starts from: descriptors, signals and the allocator. */
 #ifndef CLI_PROCESS_H
 #define CLI_PROCESS_H
 
-#include "base/buf.h"
+#include "base/error.h"
 
 int process_prepare(struct error *err);
-
-/* An environment variable's value; NULL if it is unset or empty. */
-const char *process_getenv(const char *name);
-
-/* Delay the signals that end the program, around steps that go together. */
-void process_hold_signals(bool hold);
-
-/* Have such a signal call this first.  It must be async-signal-safe. */
-void process_on_signal(void (*clean_up)(void));
 
 #endif

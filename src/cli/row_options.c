@@ -88,8 +88,8 @@ choose_labels(struct label_spec *labels, const struct options *o, const struct i
 }
 
 int
-framing_from_options(struct framing *f, const struct options *o, const struct input_spec *spec,
-    const struct fields *fields, struct error *err)
+framing_from_options(
+    struct framing *f, const struct options *o, const struct input_spec *spec, struct error *err)
 {
 	f->truncation = (enum truncation)option_number(o, OPT_TRUNCATE, TRUNCATE_LONGEST);
 	f->truncate_left = option_is(o, OPT_TRUNCATE_SIDE, "left");
@@ -97,10 +97,6 @@ framing_from_options(struct framing *f, const struct options *o, const struct in
 	f->overlap = option_number(o, OPT_OVERLAP, 0);
 	f->max_first = option_number(o, OPT_MAX_FIRST, NO_LIMIT);
 	f->unit = option_unit(o);
-	f->offsets = fields_have(fields, FIELD_OFFSETS);
-	f->detailed = f->offsets || spec->has_answer || fields_have(fields, FIELD_WORDS) ||
-	    fields_have(fields, FIELD_PIECES) ||
-	    (fields_have(fields, FIELD_TOKENS) && option_is_set(o, OPT_KEEP_UNKNOWN));
 	return check_cutting(o, spec, err) < 0 ? -1 : choose_labels(&f->labels, o, spec, err);
 }
 

@@ -8,8 +8,8 @@
 #include "rows/framer.h"
 
 /* Fill a zeroed framing with all that needs no model. */
-int framing_from_options(struct framing *f, const struct options *o, const struct input_spec *spec,
-    const struct fields *fields, struct error *err);
+int framing_from_options(
+    struct framing *f, const struct options *o, const struct input_spec *spec, struct error *err);
 
 /* Then fit it to the model. */
 int framing_fit_model(struct framing *f, const struct options *o, const struct loaded_model *l,

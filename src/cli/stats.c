@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "cli/input_options.h"
 #include "cli/model_options.h"
-#include "cli/pipeline.h"
+#include "cli/run.h"
 #include "output/report.h"
 #include "token/token.h"
 
@@ -21,16 +21,17 @@ struct stats {
 };
 
 struct worker {
-	const struct stats *stats;
+	struct stats *stats;
 	struct encoder *encoder;
 	struct tokens tokens;
 	struct length_stats lengths;
+	struct word_list unknown; /* of the batch, to be tallied in input order */
 };
 
 static int
 worker_init(void *command, void *worker)
 {
-	const struct stats *s = command;
+	struct stats *s = command;
 	struct worker *w = worker;
 
 	w->stats = s;
@@ -38,24 +39,24 @@ worker_init(void *command, void *worker)
 	return w->encoder == NULL ? -1 : 0;
 }
 
-/* Unknown words are passed on, each after its length, to be tallied in input order. */
-static void
-pass_on_unknown(struct worker *w, struct span text, struct sink *out)
+static int
+list_unknown(struct worker *w, struct span text)
 {
 	const struct tokens *t = &w->tokens;
 	int32_t unknown = w->stats->loaded.model.unk_id;
 
 	for (size_t i = 0; i < t->count; i++) {
-		if (likely(t->ids[i] != unknown) || sink_flush_if_full(out) < 0)
+		if (likely(t->ids[i] != unknown))
 			continue;
 
 		struct span word = span_range(text, t->offsets[i]);
 
 		word.len = utf8_advance(word, WORD_CHARACTERS);
-		buf_add_char(&out->buf, (char)word.len);
-		buf_add(&out->buf, word);
 		w->lengths.unknown++;
+		if (word_list_add(&w->unknown, word) < 0)
+			return -1;
 	}
+	return 0;
 }
 
 static int
@@ -64,10 +65,11 @@ measure_record(void *worker, const struct record *record, struct sink *out, stru
 	struct worker *w = worker;
 	size_t length = w->stats->specials;
 
+	(void)out;
 	for (size_t i = 0; i < record->text_count; i++) {
-		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens) < 0)
+		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens) < 0 ||
+		    list_unknown(w, record->texts[i].text) < 0)
 			return error_memory(err);
-		pass_on_unknown(w, record->texts[i].text, out);
 		length += w->tokens.count;
 		w->lengths.text_tokens += w->tokens.count;
 		w->lengths.words += (uint64_t)w->tokens.word_count;
@@ -77,18 +79,17 @@ measure_record(void *worker, const struct record *record, struct sink *out, stru
 	    0;
 }
 
+/* The tally forgets rare words as it fills, so its result depends on their order. */
 static int
-tally_unknown(void *command, struct span words, struct error *err)
+tally_unknown(void *worker, bool failed, struct sink *out, struct error *err)
 {
-	struct stats *s = command;
+	struct worker *w = worker;
 
-	while (words.len > 0) {
-		size_t end = 1 + (size_t)(uint8_t)words.data[0];
-
-		if (tally_add(&s->report.unknown_words, span_slice(words, 1, end)) < 0)
-			return error_memory(err);
-		words = span_from(words, end);
-	}
+	if (failed || w->unknown.count == 0)
+		return 0;
+	if (sink_take_turn(out, 0) < 0 ||
+	    tally_take(&w->stats->report.unknown_words, &w->unknown) < 0)
+		return error_memory(err);
 	return 0;
 }
 
@@ -102,12 +103,13 @@ merge(void *command, void *worker, struct error *err)
 }
 
 static int
-finish(void *command, struct buf *out, struct error *err)
+finish(void *command, struct sink *out, struct error *err)
 {
 	const struct stats *s = command;
 
 	(void)err;
-	(option_is(s->options, OPT_FORMAT, "json") ? report_json : report_text)(&s->report, out);
+	(option_is(s->options, OPT_FORMAT, "json") ? report_json : report_text)(
+	    &s->report, &out->buf);
 	return 0;
 }
 
@@ -130,6 +132,7 @@ worker_free(void *worker)
 	encoder_free(w->encoder);
 	tokens_free(&w->tokens);
 	length_stats_free(&w->lengths);
+	word_list_free(&w->unknown);
 }
 
 static int
@@ -166,15 +169,12 @@ choose_limits(struct report *r, size_t own)
 int
 stats_main(struct options *o, struct error *err)
 {
-	static const struct steps steps = {.worker_size = sizeof(struct worker),
-	    .worker_init = worker_init,
-	    .record = measure_record,
-	    .commit = tally_unknown,
-	    .merge = merge,
-	    .finish = finish,
-	    .verdict = check_unknown_rate,
-	    .worker_free = worker_free};
 	struct stats s = {.options = o};
+	struct run run = {&s.spec,
+	    {&s, sizeof(struct worker), .worker_init = worker_init, .record = measure_record,
+		.end_batch = tally_unknown, .merge = merge, .finish = finish,
+		.worker_free = worker_free},
+	    option_is(o, OPT_FORMAT, "json") ? "json" : "text", check_unknown_rate};
 	int rc = -1;
 
 	choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
@@ -182,7 +182,7 @@ stats_main(struct options *o, struct error *err)
 	    model_from_options(&s.loaded, o, err) == 0) {
 		s.specials =
 		    template_special_count(&s.loaded.model.templates[s.spec.text_count - 1]);
-		rc = pipeline_run(o, &s.spec, &steps, &s, err);
+		rc = run_job(o, &run, err);
 	}
 	length_stats_free(&s.report.lengths);
 	tally_free(&s.report.unknown_words);

@@ -1,7 +1,11 @@
 #include "cli/table.h"
 
-#include "base/record.h"
-#include "token/vocab.h"
+#include <stdio.h>
+
+#include "input/format.h"
+#include "load/recipe.h"
+#include "output/writer.h"
+#include "rows/truncate.h"
 
 #define ENCODE (1U << CMD_ENCODE)
 #define DECODE (1U << CMD_DECODE)
@@ -19,6 +23,53 @@
 #define STREAM (TEXTS | DECODE)                        /* that read files */
 
 #define LENGTH_MAX 1000000000
+
+/* For an option that is read by name, with option_is. */
+#define CHOICES(...)                     \
+	.choices = (const char *const[]) \
+	{                                \
+		__VA_ARGS__, NULL        \
+	}
+
+static const char *const truncations[] = {[TRUNCATE_LONGEST] = "longest",
+    [TRUNCATE_CLASSIC] = "classic",
+    [TRUNCATE_FIRST] = "first",
+    [TRUNCATE_SECOND] = "second",
+    [TRUNCATE_ERROR] = "error",
+    NULL};
+static const char *const alignments[] = {
+    [ALIGN_FIRST] = "first", [ALIGN_ALL] = "all", [ALIGN_BIO] = "bio", NULL};
+static const char *const units[] = {
+    [UNIT_CHAR] = "char", [UNIT_BYTE] = "byte", [UNIT_UTF16] = "utf16", NULL};
+static const char *const shells[] = {
+    [SHELL_BASH] = "bash", [SHELL_ZSH] = "zsh", [SHELL_FISH] = "fish", NULL};
+static const char *const removals[] = {
+    [REMOVE_CONTROL] = "control", [REMOVE_NUL] = "nul", [REMOVE_NONE] = "none", NULL};
+static const char *const punctuations[] = {[PUNCT_BOTH] = "both",
+    [PUNCT_UNICODE] = "unicode",
+    [PUNCT_ASCII] = "ascii",
+    [PUNCT_NONE] = "none",
+    NULL};
+static const char *const ideographs[] = {
+    [IDEOGRAPHS_HF] = "hf", [IDEOGRAPHS_ANDROID] = "android", [IDEOGRAPHS_NONE] = "none", NULL};
+
+static const char *
+input_format_name(size_t i)
+{
+	return format_at(i) != NULL ? format_at(i)->name : NULL;
+}
+
+static const char *
+output_format_name(size_t i)
+{
+	return output_format_at(i) != NULL ? output_format_at(i)->name : NULL;
+}
+
+static const char *
+dtype_name(size_t i)
+{
+	return output_dtype_at(i) != NULL ? output_dtype_at(i)->name : NULL;
+}
 
 /* clang-format off */
 const struct command_def command_table[] = {
@@ -84,8 +135,8 @@ const struct option_def option_table[] = {
 	[OPT_SPLIT_SPECIAL] = {"split-special", 0, MODEL, VALUE_FLAG, NULL,
 	    "read [MASK] and the like in the text as plain text"},
 
-	[OPT_INPUT] = {"input", 'i', STREAM, VALUE_CHOICE,
-	    "lines|files|tsv|csv|jsonl|conll|conllu", "what a record is"},
+	[OPT_INPUT] = {"input", 'i', STREAM, VALUE_CHOICE, NULL,
+	    "what a record is", .choice_at = input_format_name},
 	[OPT_TEXT] = {"text", 0, STREAM, VALUE_LIST, "COL[,COL]",
 	    "the text or pair: a name, or a number from 1"},
 	[OPT_KEEP] = {"keep", 0, ENCODE | CHUNK | WORDS, VALUE_LIST, "COL,...",
@@ -102,8 +153,8 @@ const struct option_def option_table[] = {
 	    "records end at NUL, not at LF"},
 	[OPT_ENCODING] = {"encoding", 0, STREAM, VALUE_TEXT, "NAME",
 	    "convert the input from this encoding"},
-	[OPT_INVALID] = {"invalid", 0, STREAM, VALUE_CHOICE, "error|replace",
-	    "what to do with invalid UTF-8"},
+	[OPT_INVALID] = {"invalid", 0, STREAM, VALUE_CHOICE, NULL,
+	    "what to do with invalid UTF-8", CHOICES("error", "replace")},
 	[OPT_MAX_RECORD_BYTES] = {"max-record-bytes", 0, STREAM, VALUE_NUMBER, "N",
 	    "refuse longer records (default 256 MiB)", 1, RECORD_BYTES_MAX},
 
@@ -111,12 +162,12 @@ const struct option_def option_table[] = {
 	    "tokens in a row, the special ones included", 1, LENGTH_MAX},
 	[OPT_NO_PAD] = {"no-pad", 0, ENCODE, VALUE_FLAG, NULL,
 	    "only truncate"},
-	[OPT_TRUNCATE] = {"truncate", 0, ENCODE, VALUE_CHOICE,
-	    "longest|classic|first|second|error", "which text to cut"},
-	[OPT_TRUNCATE_SIDE] = {"truncate-side", 0, ENCODE, VALUE_CHOICE, "right|left",
-	    "which end to cut"},
-	[OPT_PAD_SIDE] = {"pad-side", 0, ENCODE, VALUE_CHOICE, "right|left",
-	    "which end to pad"},
+	[OPT_TRUNCATE] = {"truncate", 0, ENCODE, VALUE_CHOICE, NULL,
+	    "which text to cut", .choices = truncations},
+	[OPT_TRUNCATE_SIDE] = {"truncate-side", 0, ENCODE, VALUE_CHOICE, NULL,
+	    "which end to cut", CHOICES("right", "left")},
+	[OPT_PAD_SIDE] = {"pad-side", 0, ENCODE, VALUE_CHOICE, NULL,
+	    "which end to pad", CHOICES("right", "left")},
 	[OPT_OVERLAP] = {"overlap", 0, ENCODE | CHUNK, VALUE_NUMBER, "K",
 	    "lose nothing: slide on, repeating K tokens", 0, LENGTH_MAX},
 	[OPT_MAX_FIRST] = {"max-first", 0, ENCODE, VALUE_NUMBER, "N",
@@ -129,8 +180,8 @@ const struct option_def option_table[] = {
 	    "number these label names from 0"},
 	[OPT_FLOAT_LABELS] = {"float-labels", 0, ENCODE, VALUE_FLAG, NULL,
 	    "the labels are real numbers"},
-	[OPT_ALIGN] = {"align", 0, ENCODE, VALUE_CHOICE, "first|all|bio",
-	    "which pieces get their word's label"},
+	[OPT_ALIGN] = {"align", 0, ENCODE, VALUE_CHOICE, NULL,
+	    "which pieces get their word's label", .choices = alignments},
 	[OPT_ANSWER] = {"answer", 0, ENCODE, VALUE_LIST, "START,TEXT",
 	    "add the tokens at which the answer starts and ends"},
 
@@ -157,14 +208,14 @@ const struct option_def option_table[] = {
 
 	[OPT_FIELDS] = {"fields", 'F', ENCODE | DECODE | WORDS, VALUE_LIST, "FIELD,...",
 	    "what to print, and in what order"},
-	[OPT_OFFSETS] = {"offsets", 0, ENCODE | CHUNK | WORDS, VALUE_OPTIONAL_CHOICE, "char|byte|utf16",
-	    "give offsets into the text, in this unit"},
-	[OPT_FORMAT] = {"format", 'f', ENCODE | WORDS, VALUE_CHOICE, "tsv|json|npy|bin|pretty",
-	    "the output format"},
+	[OPT_OFFSETS] = {"offsets", 0, ENCODE | CHUNK | WORDS, VALUE_OPTIONAL_CHOICE, NULL,
+	    "give offsets into the text, in this unit", .choices = units},
+	[OPT_FORMAT] = {"format", 'f', ENCODE | WORDS, VALUE_CHOICE, NULL,
+	    "the output format", .choice_at = output_format_name},
 	[OPT_JSON] = {"json", 0, ENCODE | CHUNK | WORDS | STATS, VALUE_FLAG, NULL,
 	    "print JSON"},
-	[OPT_DTYPE] = {"dtype", 0, ENCODE, VALUE_CHOICE, "int32|int64|uint16",
-	    "the numbers of npy and bin"},
+	[OPT_DTYPE] = {"dtype", 0, ENCODE, VALUE_CHOICE, NULL,
+	    "the numbers of npy and bin", .choice_at = dtype_name},
 	[OPT_PRINT_HEADER] = {"print-header", 0, ENCODE, VALUE_FLAG, NULL,
 	    "name the TSV columns"},
 	[OPT_OUTPUT] = {"output", 'o', ALL, VALUE_PATH, "PATH",
@@ -174,33 +225,32 @@ const struct option_def option_table[] = {
 	    "use at most N threads (default: one for each CPU)", 1, 1024},
 	[OPT_QUIET] = {"quiet", 'q', ALL, VALUE_FLAG, NULL,
 	    "print no notes and no progress"},
-	[OPT_COMPLETION] = {"completion", 0, ENCODE, VALUE_CHOICE, "bash|zsh|fish",
-	    "print a completion script"},
+	[OPT_COMPLETION] = {"completion", 0, ENCODE, VALUE_CHOICE, NULL,
+	    "print a completion script", .choices = shells},
 	[OPT_HELP] = {"help", 'h', ALL, VALUE_FLAG, NULL,
 	    "print this help"},
 	[OPT_VERSION] = {"version", 0, ALL, VALUE_FLAG, NULL,
 	    "print the version and the kernel in use"},
 
-	[OPT_REMOVE] = {"remove", 0, RULES, VALUE_CHOICE, "control|nul|none"},
-	[OPT_WHITE_SPACE] = {"white-space", 0, RULES, VALUE_CHOICE, "unicode|ascii"},
-	[OPT_NORMAL_FORM] = {"normal-form", 0, RULES, VALUE_CHOICE, "none|nfkc"},
-	[OPT_PUNCTUATION] = {"punctuation", 0, RULES, VALUE_CHOICE,
-	    "both|unicode|ascii|none"},
-	[OPT_IDEOGRAPHS] = {"ideographs", 0, RULES, VALUE_CHOICE, "hf|android|none"},
+	[OPT_REMOVE] = {"remove", 0, RULES, VALUE_CHOICE, .choices = removals},
+	[OPT_WHITE_SPACE] = {"white-space", 0, RULES, VALUE_CHOICE, CHOICES("unicode", "ascii")},
+	[OPT_NORMAL_FORM] = {"normal-form", 0, RULES, VALUE_CHOICE, CHOICES("none", "nfkc")},
+	[OPT_PUNCTUATION] = {"punctuation", 0, RULES, VALUE_CHOICE, .choices = punctuations},
+	[OPT_IDEOGRAPHS] = {"ideographs", 0, RULES, VALUE_CHOICE, .choices = ideographs},
 	[OPT_PIECE_MARKER] = {"piece-marker", 0, RULES, VALUE_TEXT},
-	[OPT_MARKED_PIECES] = {"marked-pieces", 0, RULES, VALUE_CHOICE, "later|first"},
+	[OPT_MARKED_PIECES] = {"marked-pieces", 0, RULES, VALUE_CHOICE, CHOICES("later", "first")},
 	[OPT_WHOLE_WORDS] = {"whole-words", 0, RULES, VALUE_FLAG},
 	[OPT_MAX_WORD_LENGTH] = {"max-word-length", 0, RULES, VALUE_LIMIT,
 	    .min = 1, .max = LENGTH_MAX},
-	[OPT_WORD_LENGTH_UNIT] = {"word-length-unit", 0, RULES, VALUE_CHOICE, "char|byte"},
+	[OPT_WORD_LENGTH_UNIT] = {"word-length-unit", 0, RULES, VALUE_CHOICE, CHOICES("char", "byte")},
 	[OPT_MAX_PIECE_LENGTH] = {"max-piece-length", 0, RULES, VALUE_LIMIT,
 	    .min = 1, .max = LENGTH_MAX},
 	[OPT_SPLIT_UNKNOWN] = {"split-unknown", 0, RULES, VALUE_FLAG},
 	[OPT_KEEP_UNKNOWN] = {"keep-unknown", 0, RULES, VALUE_FLAG},
 	[OPT_TEMPLATE] = {"template", 0, RULES, VALUE_TEXT},
 	[OPT_FIRST_ID] = {"first-id", 0, RULES, VALUE_NUMBER, .max = VOCAB_ID_MAX},
-	[OPT_OFFSET_UNIT] = {"offset-unit", 0, RULES, VALUE_CHOICE, "char|byte|utf16"},
-	[OPT_PAD_SEGMENT] = {"pad-segment", 0, ENCODE, VALUE_CHOICE, "zero|next"},
+	[OPT_OFFSET_UNIT] = {"offset-unit", 0, RULES, VALUE_CHOICE, .choices = units},
+	[OPT_PAD_SEGMENT] = {"pad-segment", 0, ENCODE, VALUE_CHOICE, CHOICES("zero", "next")},
 };
 
 const struct option_pair option_conflicts[] = {
@@ -252,4 +302,23 @@ option_named(struct span name)
 	while (id < OPT_COUNT && !spells(name, option_table[id].name))
 		id++;
 	return id;
+}
+
+const char *
+option_choice(const struct option_def *def, size_t i)
+{
+	if (def->choice_at != NULL)
+		return def->choice_at(i);
+	return def->choices != NULL ? def->choices[i] : NULL;
+}
+
+const char *
+option_argument(const struct option_def *def, char room[OPTION_ARGUMENT_BYTES])
+{
+	size_t len = 0;
+
+	for (size_t i = 0; option_choice(def, i) != NULL && len < OPTION_ARGUMENT_BYTES; i++)
+		len += (size_t)snprintf(room + len, OPTION_ARGUMENT_BYTES - len, "%s%s",
+		    i > 0 ? "|" : "", option_choice(def, i));
+	return len > 0 ? room : def->argument;
 }

@@ -104,14 +104,16 @@ enum option_id {
 	OPT_COUNT
 };
 
+enum shell { SHELL_BASH, SHELL_ZSH, SHELL_FISH };
+
 enum value_kind {
 	VALUE_FLAG,
 	VALUE_TEXT,
 	VALUE_PATH,
 	VALUE_LIST, /* with commas between its items */
 	VALUE_NUMBER,
-	VALUE_LIMIT,  /* a number, or "none" */
-	VALUE_CHOICE, /* one of the words in `argument`, in its enum's order */
+	VALUE_LIMIT, /* a number, or "none" */
+	VALUE_CHOICE,
 	VALUE_OPTIONAL_CHOICE
 };
 
@@ -123,6 +125,11 @@ struct option_def {
 	const char *argument;
 	const char *help;  /* NULL if it is a key for YAML alone */
 	uint64_t min, max; /* of a number */
+
+	/* A choice's names, indexed by the value that each stands for: a list, or a table
+	 * elsewhere. */
+	const char *const *choices;
+	const char *(*choice_at)(size_t i);
 };
 
 /* Two options, in a rule about using them together. */
@@ -152,6 +159,14 @@ command_takes(enum command command, enum option_id id)
 {
 	return (option_table[id].commands >> command & 1) != 0;
 }
+
+/* The name of an option's ith choice, or NULL past the last. */
+const char *option_choice(const struct option_def *def, size_t i);
+
+#define OPTION_ARGUMENT_BYTES 96
+
+/* What stands for an option's value in --help: its `argument`, or its choices as a|b|c. */
+const char *option_argument(const struct option_def *def, char room[OPTION_ARGUMENT_BYTES]);
 
 /* The option with this long name, where _ may stand for -; or OPT_COUNT. */
 enum option_id option_named(struct span name);

@@ -2,7 +2,7 @@
 #include "cli/input_options.h"
 #include "cli/message.h"
 #include "cli/model_options.h"
-#include "cli/pipeline.h"
+#include "cli/run.h"
 #include "token/token.h"
 #include "train/trainer.h"
 
@@ -67,7 +67,7 @@ merge(void *command, void *worker, struct error *err)
 }
 
 static int
-finish(void *command, struct buf *out, struct error *err)
+finish(void *command, struct sink *out, struct error *err)
 {
 	struct train *t = command;
 	const struct strset *entries = &t->trainer.entries;
@@ -77,8 +77,8 @@ finish(void *command, struct buf *out, struct error *err)
 	if (trainer_learn(&t->trainer, &t->counts, err) < 0)
 		return -1;
 	for (size_t i = 0; i < entries->count; i++) {
-		buf_add(out, strset_get(entries, i));
-		buf_add_char(out, '\n');
+		buf_add(&out->buf, strset_get(entries, i));
+		buf_add_char(&out->buf, '\n');
 	}
 	return 0;
 }
@@ -153,17 +153,15 @@ note_result(const struct train *t)
 int
 train_main(struct options *o, struct error *err)
 {
-	static const struct steps steps = {.worker_size = sizeof(struct worker),
-	    .worker_init = worker_init,
-	    .record = count_words,
-	    .merge = merge,
-	    .finish = finish,
-	    .worker_free = worker_free};
 	struct train t = {.options = o};
+	struct run run = {&t.spec,
+	    {&t, sizeof(struct worker), .worker_init = worker_init, .record = count_words,
+		.merge = merge, .finish = finish, .worker_free = worker_free},
+	    "text"};
 	int rc = prepare(&t, o, err);
 
 	if (rc == 0)
-		rc = pipeline_run(o, &t.spec, &steps, &t, err);
+		rc = run_job(o, &run, err);
 	if (rc == 0)
 		note_result(&t);
 	word_counts_free(&t.counts);

@@ -2,35 +2,34 @@
 #include "cli/input_options.h"
 #include "cli/model_options.h"
 #include "cli/output_options.h"
-#include "cli/pipeline.h"
 #include "cli/row_options.h"
+#include "cli/run.h"
 #include "load/textfile.h"
 #include "output/word_rows.h"
 #include "words/lexical.h"
 
 struct words_command {
-	const struct options *options;
 	struct input_spec spec;
 	struct loaded_model loaded;
 	struct word_spec output;
+	struct strset stop_words;
+	enum unit unit;
 };
 
 struct worker {
-	struct encoder *encoder;
+	const struct words_command *command;
 	struct row_text text;
-	struct word_writer writer;
+	struct word word;
 };
 
-static int
-begin(void *command, struct outfile *out, struct buf *head, struct error *err)
+static void
+write_head(void *command, uint64_t body_bytes, struct buf *head)
 {
-	const struct words_command *c = command;
+	const struct word_spec *output = &((const struct words_command *)command)->output;
 
-	(void)out;
-	(void)err;
-	if (!c->output.json)
-		word_rows_header(&c->output, head);
-	return 0;
+	(void)body_bytes;
+	if (!output->json)
+		line_header(head, output->kept, output->keys, output->field_count);
 }
 
 static int
@@ -39,12 +38,11 @@ worker_init(void *command, void *worker)
 	const struct words_command *c = command;
 	struct worker *w = worker;
 
-	w->writer.spec = &c->output;
-	w->text.units =
-	    (struct units){.kernel = c->options->kernel, .unit = option_unit(c->options)};
-	w->encoder = encoder_new(&c->loaded.model, true);
-	w->writer.encoder = w->encoder;
-	return w->encoder == NULL ? -1 : 0;
+	w->command = c;
+	w->text.units = (struct units){kernel_in_use(), c->unit};
+	w->word =
+	    (struct word){&c->loaded.model, encoder_new(&c->loaded.model, true), &c->stop_words};
+	return w->word.encoder == NULL ? -1 : 0;
 }
 
 static int
@@ -53,10 +51,12 @@ list_words(void *worker, const struct record *record, struct sink *out, struct e
 	struct worker *w = worker;
 
 	w->text.text = record->texts[0].text;
-	if (encoder_run_cell(w->encoder, record->texts, NO_LIMIT, &w->text.tokens) < 0 ||
+	if (encoder_run_cell(w->word.encoder, record->texts, NO_LIMIT, &w->text.tokens) < 0 ||
 	    units_index(&w->text.units, w->text.text) < 0)
 		return error_memory(err);
-	word_rows_write(&w->writer, record, &w->text, out);
+	word_start(&w->word, record, &w->text);
+	while (sink_flush_if_full(out) == 0 && word_next(&w->word))
+		word_rows_write(&w->command->output, &w->word, &out->buf);
 	return 0;
 }
 
@@ -65,10 +65,10 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	encoder_free(w->encoder);
+	encoder_free(w->word.encoder);
+	word_free(&w->word);
 	tokens_free(&w->text.tokens);
 	units_free(&w->text.units);
-	word_writer_free(&w->writer);
 }
 
 static int
@@ -89,54 +89,58 @@ read_stop_words(struct strset *set, const char *path, struct error *err)
 	return rc;
 }
 
-/* By default, all of them; is_stop is the last, and needs its list. */
+static const char *
+word_field_name(size_t i)
+{
+	return word_field_at(i) != NULL ? word_field_at(i)->name : NULL;
+}
+
 static int
 choose_fields(struct words_command *c, const struct options *o, struct error *err)
 {
 	struct word_spec *out = &c->output;
-	const char *keys[WORD_FIELD_COUNT];
+	size_t chosen[WORD_FIELDS_MAX];
 	bool listed = option_is_set(o, OPT_STOP_WORDS), wanted = false;
 
-	for (; out->field_count < (size_t)WORD_IS_STOP + listed; out->field_count++)
-		out->fields[out->field_count] = out->field_count;
-	if (option_is_set(o, OPT_FIELDS) &&
-	    option_fields(
-		o, word_field_names, WORD_FIELD_COUNT, "", out->fields, &out->field_count, err) < 0)
+	if (option_fields(o, word_field_name, chosen, &out->field_count, err) < 0)
 		return -1;
+	for (size_t i = 0; !option_is_set(o, OPT_FIELDS) && word_field_at(i) != NULL; i++)
+		if (word_field_at(i)->needs == NEEDS_NOTHING ||
+		    (word_field_at(i)->needs == NEEDS_STOP_WORDS && listed))
+			chosen[out->field_count++] = i;
 	for (size_t i = 0; i < out->field_count; i++) {
-		keys[i] = word_field_names[out->fields[i]];
-		wanted |= out->fields[i] == WORD_IS_STOP;
+		out->fields[i] = word_field_at(chosen[i]);
+		out->keys[i] = out->fields[i]->name;
+		wanted |= out->fields[i]->needs == NEEDS_STOP_WORDS;
 	}
 	if (wanted && !listed)
 		return option_error(o, OPT_FIELDS, err, "names is_stop, which needs --stop-words");
 	if (!wanted && option_is_typed(o, OPT_STOP_WORDS))
 		return option_error(
 		    o, OPT_STOP_WORDS, err, "has no effect unless -F names is_stop");
-	if (output_kept_names(&out->kept, o, &c->spec, keys, out->field_count, err) < 0)
+	if (output_kept_names(&out->kept, o, &c->spec, out->keys, out->field_count, err) < 0)
 		return -1;
-	return wanted ? read_stop_words(&out->stop_words, option_text(o, OPT_STOP_WORDS), err) : 0;
+	return wanted ? read_stop_words(&c->stop_words, option_text(o, OPT_STOP_WORDS), err) : 0;
 }
 
 int
 words_main(struct options *o, struct error *err)
 {
-	static const struct steps steps = {.worker_size = sizeof(struct worker),
-	    .begin = begin,
-	    .worker_init = worker_init,
-	    .record = list_words,
-	    .worker_free = worker_free};
-	struct words_command c = {.options = o};
+	bool json = option_is(o, OPT_FORMAT, "json");
+	struct words_command c = {
+	    .output = {json, option_is_set(o, OPT_KEEP_UNKNOWN)}, .unit = option_unit(o)};
+	struct run run = {&c.spec,
+	    {&c, sizeof(struct worker), .head = write_head, .worker_init = worker_init,
+		.record = list_words, .worker_free = worker_free},
+	    json ? "json" : "tsv"};
 	int rc = -1;
 
-	c.output = (struct word_spec){.model = &c.loaded.model,
-	    .json = option_is(o, OPT_FORMAT, "json"),
-	    .keep_unknown = option_is_set(o, OPT_KEEP_UNKNOWN)};
-	if (option_is_typed(o, OPT_FORMAT) && option_number(o, OPT_FORMAT, 0) > OUTPUT_JSON)
+	if (option_is_typed(o, OPT_FORMAT) && !json && !option_is(o, OPT_FORMAT, "tsv"))
 		option_format_error(o, OPT_FORMAT, err, "takes only tsv or json here");
 	else if (input_from_options(&c.spec, o, err) == 0 && choose_fields(&c, o, err) == 0 &&
 	    model_from_options(&c.loaded, o, err) == 0)
-		rc = pipeline_run(o, &c.spec, &steps, &c, err);
-	strset_free(&c.output.stop_words);
+		rc = run_job(o, &run, err);
+	strset_free(&c.stop_words);
 	input_spec_free(&c.spec);
 	loaded_model_free(&c.loaded);
 	return rc;

@@ -5,8 +5,6 @@
 #define EXACT_BITS 16
 #define FRACTION_BITS 10
 
-#define TALLY_WORDS_MAX 100000
-
 static size_t
 bin_of(size_t length)
 {
@@ -96,77 +94,4 @@ void
 length_stats_free(struct length_stats *c)
 {
 	free(c->bins);
-}
-
-static int
-add_count(struct tally *t, struct span word, uint64_t count)
-{
-	size_t known = t->words.count;
-	int32_t number = strset_add(&t->words, word);
-
-	if (number < 0 || ARRAY_RESERVE(t->counts, t->cap, t->words.count) < 0)
-		return -1;
-	t->counts[number] = count + ((size_t)number < known ? t->counts[number] : 0);
-	return 0;
-}
-
-static size_t
-count_above(const struct tally *t, uint64_t floor)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < t->words.count; i++)
-		count += t->counts[i] > floor;
-	return count;
-}
-
-/* Keep at most half of the words: the commonest. */
-static int
-forget(struct tally *t)
-{
-	struct tally kept = {.forgot = true};
-	uint64_t floor = 1;
-	int rc = 0;
-
-	while (count_above(t, floor) > TALLY_WORDS_MAX / 2)
-		floor *= 2;
-	for (size_t i = 0; i < t->words.count && rc == 0; i++)
-		if (t->counts[i] > floor)
-			rc = add_count(&kept, strset_get(&t->words, i), t->counts[i]);
-	tally_free(t);
-	*t = kept;
-	return rc;
-}
-
-int
-tally_add(struct tally *t, struct span word)
-{
-	if (t->words.count == TALLY_WORDS_MAX && forget(t) < 0)
-		return -1;
-	return add_count(t, word, 1);
-}
-
-size_t
-tally_top(const struct tally *t, size_t *top, size_t most)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < t->words.count; i++) {
-		size_t place = count;
-
-		count = min_size(count + 1, most);
-		for (; place > 0 && t->counts[top[place - 1]] < t->counts[i]; place--)
-			if (place < most)
-				top[place] = top[place - 1];
-		if (place < most)
-			top[place] = i;
-	}
-	return count;
-}
-
-void
-tally_free(struct tally *t)
-{
-	strset_free(&t->words);
-	free(t->counts);
 }

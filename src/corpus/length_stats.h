@@ -1,8 +1,8 @@
-/* A corpus's lengths and unknown words, in bounded memory.  Zeroed ones are empty. */
+/* The totals and lengths of a corpus's records, in bounded memory.  A zeroed one is empty. */
 #ifndef CORPUS_LENGTH_STATS_H
 #define CORPUS_LENGTH_STATS_H
 
-#include "base/strset.h"
+#include "base/buf.h"
 
 #define LENGTH_LIMITS 5
 
@@ -29,20 +29,5 @@ size_t length_stats_percentile(const struct length_stats *c, unsigned percent);
 uint64_t length_stats_shorter(const struct length_stats *c, size_t length);
 
 void length_stats_free(struct length_stats *c);
-
-/* Word counts.  When full it forgets the rarer words, so counts are then lower bounds. */
-struct tally {
-	struct strset words;
-	uint64_t *counts;
-	size_t cap;
-	bool forgot;
-};
-
-int tally_add(struct tally *t, struct span word);
-
-/* Fill `top` with the numbers of up to `most` words, commonest first; return how many. */
-size_t tally_top(const struct tally *t, size_t *top, size_t most);
-
-void tally_free(struct tally *t);
 
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/env.h"
 #include "base/file.h"
 #include "load/folder.h"
 #include "load/textfile.h"
@@ -61,10 +62,10 @@ static void
 add_root(struct buf *b, const struct place *places)
 {
 	for (; places->variable != NULL; places++) {
-		const char *value = getenv(places->variable);
+		const char *value = env_get(places->variable);
 
 		/* XDG's specification has a relative path ignored; Hugging Face's tools use it. */
-		if (value != NULL && value[0] != '\0' &&
+		if (value != NULL &&
 		    (value[0] == '/' || strcmp(places->variable, "XDG_DATA_HOME") != 0)) {
 			buf_printf(b, "%s%s", value, places->below);
 			return;

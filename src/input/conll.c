@@ -268,6 +268,7 @@ parse_sentence(struct reader *r, struct span rest, struct error *err)
 }
 
 const struct format format_conll = {.name = "conll",
+    .extensions = {".conll"},
     .per_word = true,
     .lone_cr = CR_ENDS_LINE,
     .can_open = can_open_conll,
@@ -275,6 +276,7 @@ const struct format format_conll = {.name = "conll",
     .cut = cut_sentence,
     .parse = parse_sentence};
 const struct format format_conllu = {.name = "conllu",
+    .extensions = {".conllu"},
     .per_word = true,
     .lone_cr = CR_ENDS_LINE,
     .can_open = can_open_conll,

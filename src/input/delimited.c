@@ -217,6 +217,7 @@ parse_row(struct reader *r, struct span row, struct error *err)
 }
 
 const struct format format_tsv = {.name = "tsv",
+    .extensions = {".tsv", ".tab"},
     .tabular = true,
     .lone_cr = CR_AS_FIRST_LINE_SAYS,
     .open = open_tsv,
@@ -224,6 +225,7 @@ const struct format format_tsv = {.name = "tsv",
     .cut = cut_tsv,
     .parse = parse_row};
 const struct format format_csv = {.name = "csv",
+    .extensions = {".csv"},
     .tabular = true,
     .lone_cr = CR_ENDS_UNQUOTED,
     .open = open_csv,

@@ -3,20 +3,24 @@
 #include <stdlib.h>
 #include <strings.h>
 
+static const struct format *const formats[] = {&format_lines, &format_files, &format_tsv,
+    &format_csv, &format_jsonl, &format_conll, &format_conllu};
+
+const struct format *
+format_at(size_t i)
+{
+	return i < COUNT_OF(formats) ? formats[i] : NULL;
+}
+
 const struct format *
 format_of_path(const char *path)
 {
-	static const struct {
-		const char *extension;
-		const struct format *format;
-	} known[] = {{".tsv", &format_tsv}, {".tab", &format_tsv}, {".csv", &format_csv},
-	    {".jsonl", &format_jsonl}, {".ndjson", &format_jsonl}, {".json", &format_jsonl},
-	    {".conll", &format_conll}, {".conllu", &format_conllu}};
 	const char *extension = strrchr(path, '.');
 
-	for (size_t i = 0; extension != NULL && i < COUNT_OF(known); i++)
-		if (strcasecmp(extension, known[i].extension) == 0)
-			return known[i].format;
+	for (size_t i = 0; extension != NULL && i < COUNT_OF(formats); i++)
+		for (const char *const *known = formats[i]->extensions; *known != NULL; known++)
+			if (strcasecmp(extension, *known) == 0)
+				return formats[i];
 	return NULL;
 }
 

@@ -92,8 +92,9 @@ enum head { HEAD_FAILED = -1, HEAD_SKIPPED, HEAD_HEADER, HEAD_RECORD };
 
 struct format {
 	const char *name;
-	bool tabular;  /* empty rows are skipped, and counted in a note */
-	bool per_word; /* a column has a value for each word */
+	const char *extensions[4]; /* ending with NULL */
+	bool tabular;              /* empty rows are skipped, and counted in a note */
+	bool per_word;             /* a column has a value for each word */
 
 	/* What a CR without an LF is.  CSV's cut sees to it, since there quotes decide. */
 	enum { CR_IS_TEXT, CR_ENDS_LINE, CR_AS_FIRST_LINE_SAYS, CR_ENDS_UNQUOTED } lone_cr;
@@ -121,6 +122,9 @@ struct format {
 
 extern const struct format format_lines, format_files, format_tsv, format_csv, format_jsonl,
     format_conll, format_conllu;
+
+/* The ith of the table, or NULL past the last.  The first is the default. */
+const struct format *format_at(size_t i);
 
 /* The format that a file's extension names, or NULL. */
 const struct format *format_of_path(const char *path);

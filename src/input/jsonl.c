@@ -117,7 +117,7 @@ find_member(struct reader *r, struct span object, struct span name)
 static struct span
 follow(struct reader *r, struct span value, struct span path)
 {
-	while (path.len > 0 && json_type(value) > JSON_NULL) {
+	while (path.len > 0 && !json_is_none(value)) {
 		struct span step = span_take(&path, '.');
 		uint64_t index;
 
@@ -324,6 +324,7 @@ parse_object(struct reader *r, struct span entry, struct error *err)
 }
 
 const struct format format_jsonl = {.name = "jsonl",
+    .extensions = {".jsonl", ".ndjson", ".json"},
     .tabular = true,
     .lone_cr = CR_ENDS_LINE,
     .can_open = can_open_jsonl,

@@ -2,8 +2,8 @@
 #ifndef INPUT_SPLITTER_H
 #define INPUT_SPLITTER_H
 
-#include "base/batch.h"
 #include "base/magic.h"
+#include "input/batch.h"
 #include "input/format.h"
 #include "input/line_ends.h"
 #include "input/recode.h"

@@ -167,7 +167,7 @@ make_special(
 	struct added_token flags = {.special = true};
 	struct span content;
 
-	if (json_type(value) <= JSON_NULL)
+	if (json_is_none(value))
 		return 0;
 	if (jsonfile_token(f, value, &content, &flags, err) < 0)
 		return -1;

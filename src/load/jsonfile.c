@@ -52,7 +52,7 @@ jsonfile_flag(
 
 	if (json_type(value) == JSON_BOOLEAN)
 		*flag = value.data[0] == 't';
-	else if (json_type(value) > JSON_NULL)
+	else if (!json_is_none(value))
 		return jsonfile_error(f, value, err, "%s must be true or false", name);
 	return 0;
 }

@@ -1,16 +1,6 @@
 #include "output/array.h"
 
-#include <inttypes.h>
-
-const struct dtype_def array_dtypes[] = {{"int32", "<i4", 4, INT32_MIN, INT32_MAX},
-    {"int64", "<i8", 8, INT64_MIN, INT64_MAX}, {"uint16", "<u2", 2, 0, UINT16_MAX}};
-
-int
-array_does_not_fit(const struct writer *w, enum field field, int64_t value, struct error *err)
-{
-	return error_set(err, "the value %" PRId64 " in %s does not fit --dtype %s", value,
-	    field_names[field], array_dtypes[w->spec->dtype].name);
-}
+#include <assert.h>
 
 /* Each store is eight bytes wide, and the next one overwrites its excess. */
 static inline void
@@ -35,41 +25,40 @@ put_float(struct buf *out, float value)
 
 /* If they are stored narrower than they are, return all the bits that the values have. */
 static inline uint32_t
-store_values(char *to, struct values values, size_t size)
+store_values(char *to, struct values v, size_t size)
 {
 	uint32_t bits = 0;
 
-	if (values.items != NULL && size == sizeof(*values.items) && little_endian(1) == 1) {
-		memcpy(to, values.items, values.count * size);
-	} else if (values.items == NULL && values.same == 0) {
-		memset(to, 0, values.count * size);
+	if (v.items != NULL && size == sizeof(*v.items) && little_endian(1) == 1) {
+		memcpy(to, v.items, v.count * size);
+	} else if (v.items == NULL && v.same == 0 && v.count > 1) {
+		memset(to, 0, v.count * size);
 	} else {
-		for (size_t i = 0; i < values.count; i++) {
-			store64(to + i * size, (uint64_t)values_at(values, i));
-			bits |= (uint32_t)values_at(values, i);
+		for (size_t i = 0; i < v.count; i++) {
+			store64(to + i * size, (uint64_t)values_at(v, i));
+			bits |= (uint32_t)values_at(v, i);
 		}
 	}
 	return bits;
 }
 
 static inline int
-put_values(const struct writer *w, enum field field, struct values values, struct sink *out,
-    struct error *err)
+put_values(const struct output_spec *spec, const struct field *field, struct values v,
+    struct sink *out, struct error *err)
 {
-	size_t size = array_dtypes[w->spec->dtype].size;
+	size_t size = spec->dtype->size;
 
-	for (size_t at = 0; at < values.count; at += WRITER_STEP) {
-		struct values step = {values.items != NULL ? values.items + at : NULL, values.same,
-		    min_size(values.count - at, WRITER_STEP)};
+	for (size_t at = 0; at < v.count; at += WRITER_STEP) {
+		struct values step = {v.items != NULL ? v.items + at : NULL, v.same,
+		    min_size(v.count - at, WRITER_STEP)};
 		char *to = sink_room(out, step.count * size);
 
 		if (to == NULL)
 			return error_memory(err);
-		if (store_values(to, step, size) > UINT16_MAX && w->spec->dtype == DTYPE_UINT16) {
+		if (store_values(to, step, size) > UINT16_MAX && size == sizeof(uint16_t)) {
 			while (step.items != NULL && (uint32_t)*step.items <= UINT16_MAX)
 				step.items++;
-			return array_does_not_fit(
-			    w, field, step.items != NULL ? *step.items : step.same, err);
+			return writer_overflow(spec, field->name, values_at(step, 0), err);
 		}
 		out->buf.len += step.count * size;
 	}
@@ -77,8 +66,8 @@ put_values(const struct writer *w, enum field field, struct values values, struc
 }
 
 static int
-put_offsets(const struct writer *w, const struct row *row, const struct part *part,
-    struct sink *out, struct error *err)
+put_ranges(const struct output_spec *spec, const struct row *row, const struct part *part,
+    const struct field *field, struct sink *out, struct error *err)
 {
 	struct range room[WRITER_STEP];
 
@@ -87,57 +76,75 @@ put_offsets(const struct writer *w, const struct row *row, const struct part *pa
 		struct values flat = {
 		    (const void *)row_offsets(row, part, at, count, room), 0, 2 * count};
 
-		if (put_values(w, FIELD_OFFSETS, flat, out, err) < 0)
+		if (put_values(spec, field, flat, out, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static int
-put_part(const struct writer *w, const struct row *row, const struct part *part, enum field field,
-    struct sink *out, struct error *err)
+static void
+put_floats(const struct row *row, struct values v, struct sink *out)
 {
-	if (field == FIELD_OFFSETS)
-		return put_offsets(w, row, part, out, err);
+	for (size_t i = 0; i < v.count && sink_flush_if_full(out) == 0; i++) {
+		int32_t label = values_at(v, i);
 
-	struct values values = row_values(row, part, field);
-
-	if (field != FIELD_LABELS || !w->spec->labels->floats)
-		return put_values(w, field, values, out, err);
-	for (size_t i = 0; i < values.count && sink_flush_if_full(out) == 0; i++) {
-		int32_t word = values_at(values, i);
-
-		put_float(&out->buf, word == ROW_NO_LABEL ? (float)word : row->labels[word].real);
+		put_float(
+		    &out->buf, label == ROW_NO_LABEL ? (float)label : row->labels[label].real);
 	}
-	return 0;
 }
 
 static int
-put_field(const struct writer *w, const struct row *row, enum field field, struct sink *out,
-    struct error *err)
+put_integer(const struct output_spec *spec, const struct field *field, int64_t value,
+    struct buf *out, struct error *err)
 {
-	const struct dtype_def *dtype = &array_dtypes[w->spec->dtype];
-	int64_t value;
-
-	if (!row_scalar(row, field, &value)) {
-		for (size_t i = 0; i < row->part_count; i++)
-			if (put_part(w, row, &row->parts[i], field, out, err) < 0)
-				return -1;
-	} else if (field == FIELD_LABELS && w->spec->labels->floats) {
-		put_float(&out->buf, row->labels[0].real);
-	} else if (value < dtype->min || value > dtype->max) {
-		return array_does_not_fit(w, field, value, err);
-	} else {
-		put_number(&out->buf, (uint64_t)value, dtype->size);
-	}
+	if (value < spec->dtype->min || value > spec->dtype->max)
+		return writer_overflow(spec, field->name, value, err);
+	put_number(out, (uint64_t)value, spec->dtype->size);
 	return 0;
+}
+
+int
+array_write_field(const struct output_spec *spec, const struct row *row, const struct field *field,
+    struct sink *out, struct error *err)
+{
+	const struct part *part = row->parts, *end = part + row->part_count;
+	int rc = 0;
+
+	switch (field->type) {
+	case FIELD_INTEGER:
+		return put_integer(spec, field, field->integer(row), &out->buf, err);
+	case FIELD_FLOAT:
+		put_float(&out->buf, row->labels[0].real);
+		break;
+	case FIELD_INTEGERS:
+	case FIELD_FLAGS:
+	case FIELD_INDEXES:
+		for (; part < end && rc == 0; part++)
+			rc = put_values(spec, field, field->values(row, part), out, err);
+		break;
+	case FIELD_FLOATS:
+		for (; part < end; part++)
+			put_floats(row, field->values(row, part), out);
+		break;
+	case FIELD_RANGES:
+		for (; part < end && rc == 0; part++)
+			rc = put_ranges(spec, row, part, field, out, err);
+		break;
+	case FIELD_STRINGS:
+	case FIELD_RUN_LENGTHS:
+		assert(!"the options refuse these for an array");
+	}
+	return rc;
 }
 
 int
 array_write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
 {
 	for (size_t i = 0; i < w->spec->fields.count; i++)
-		if (put_field(w, row, w->spec->fields.list[i], out, err) < 0)
+		if (array_write_field(w->spec, row, w->spec->fields.list[i], out, err) < 0)
 			return -1;
 	return sink_flush_if_full(out) < 0 ? error_memory(err) : 0;
 }
+
+const struct output_format output_bin = {
+    "bin", .only_field = "ids", .binary = true, .row = array_write_row};

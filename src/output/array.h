@@ -4,16 +4,10 @@
 
 #include "output/writer.h"
 
-/* Indexed by enum dtype. */
-extern const struct dtype_def {
-	const char *name, *descr;
-	size_t size;
-	int64_t min, max;
-} array_dtypes[];
+/* Append one field of a row, whose type is a number or numbers. */
+int array_write_field(const struct output_spec *spec, const struct row *row,
+    const struct field *field, struct sink *out, struct error *err);
 
 int array_write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err);
-
-/* Report a value that the dtype cannot hold. */
-int array_does_not_fit(const struct writer *w, enum field field, int64_t value, struct error *err);
 
 #endif

@@ -55,6 +55,14 @@ line_end(struct line *l)
 	buf_add_char(l->out, '\n');
 }
 
+/* An item of a list of numbers. */
+static inline void
+line_number(struct line *l, int64_t number)
+{
+	buf_add_number(l->out, number);
+	buf_add_char(l->out, l->json ? ',' : ' ');
+}
+
 /* An item of a list of tokens.  In TSV only tabs and line ends are escaped. */
 void line_token(struct line *l, struct span token);
 

@@ -1,5 +1,4 @@
-#include "output/npy.h"
-
+/* A NumPy file of format 1.0: a header that describes the rows, and then their numbers. */
 #include <inttypes.h>
 
 #include "output/array.h"
@@ -16,20 +15,36 @@ struct column {
 	uint64_t bytes;
 };
 
-static struct column
-describe(const struct output_spec *spec, enum field field, size_t length)
+static size_t
+dimensions(enum field_type type)
 {
-	const struct dtype_def *dtype = &array_dtypes[spec->dtype];
-	bool labels = field == FIELD_LABELS;
-	struct column c = {
-	    dtype->descr, field_is_list(field) || (labels && spec->labels->per_word), dtype->size};
+	switch (type) {
+	case FIELD_INTEGER:
+	case FIELD_FLOAT:
+		return 0;
+	case FIELD_RANGES:
+		return 2;
+	case FIELD_INTEGERS:
+	case FIELD_FLAGS:
+	case FIELD_INDEXES:
+	case FIELD_FLOATS:
+	case FIELD_STRINGS:
+	case FIELD_RUN_LENGTHS:
+		break;
+	}
+	return 1;
+}
 
-	if (labels && spec->labels->floats) {
+static struct column
+describe(const struct output_spec *spec, const struct field *field)
+{
+	struct column c = {spec->dtype->numpy_name, dimensions(field->type), spec->dtype->size};
+
+	if (field->type == FIELD_FLOAT || field->type == FIELD_FLOATS) {
 		c.descr = "<f4";
 		c.bytes = sizeof(float);
 	}
-	c.dimensions += field == FIELD_OFFSETS;
-	c.bytes *= c.dimensions == 0 ? 1 : c.dimensions * length;
+	c.bytes *= c.dimensions == 0 ? 1 : c.dimensions * spec->row_length;
 	return c;
 }
 
@@ -48,24 +63,27 @@ add_descr(const struct output_spec *spec, size_t length, struct buf *out)
 	uint64_t bytes = 0;
 
 	for (size_t i = 0; i < fields->count; i++) {
-		struct column c = describe(spec, fields->list[i], length);
+		struct column c = describe(spec, fields->list[i]);
 
 		bytes += c.bytes;
 		if (fields->count == 1) {
 			buf_printf(out, "'%s'", c.descr);
 			continue;
 		}
-		buf_printf(out, "%s('%s', '%s', (", i == 0 ? "[" : ", ",
-		    field_keys[fields->list[i]], c.descr);
+		buf_printf(
+		    out, "%s('%s', '%s', (", i == 0 ? "[" : ", ", fields->list[i]->key, c.descr);
 		add_dimensions(c, length, out);
 		buf_add_string(out, i + 1 == fields->count ? "))]" : "))");
 	}
 	return bytes;
 }
 
-void
-npy_header(const struct output_spec *spec, size_t length, uint64_t body_bytes, struct buf *out)
+/* Spaces stand in for the digits that the row count lacks, so the size never changes. */
+static void
+write_header(const struct output_spec *spec, uint64_t body_bytes, struct buf *out)
 {
+	size_t length = spec->row_length;
+
 	buf_add(out, (struct span){preamble, sizeof(preamble)});
 	buf_add_string(out, "{'descr': ");
 
@@ -79,7 +97,7 @@ npy_header(const struct output_spec *spec, size_t length, uint64_t body_bytes, s
 	digits = out->len - digits;
 	buf_add_string(out, ", ");
 	if (spec->fields.count == 1)
-		add_dimensions(describe(spec, spec->fields.list[0], length), length, out);
+		add_dimensions(describe(spec, spec->fields.list[0]), length, out);
 	buf_printf(out, "), }%*s", (int)(ROW_COUNT_DIGITS - digits), "");
 	buf_printf(out, "%*s\n", (int)(ALIGNMENT - 1 - out->len % ALIGNMENT), "");
 	if (!out->failed) {
@@ -87,3 +105,6 @@ npy_header(const struct output_spec *spec, size_t length, uint64_t body_bytes, s
 		out->data[sizeof(preamble) - 1] = (char)((out->len - sizeof(preamble)) / 256);
 	}
 }
+
+const struct output_format output_npy = {"npy", .binary = true, .rectangular = true,
+    .head = write_header, .head_is_rewritten = true, .row = array_write_row};

@@ -1,6 +1,6 @@
-#include "output/pretty.h"
-
+/* Rows for eyes: the pieces, marked on the original text. */
 #include "base/escape.h"
+#include "output/writer.h"
 
 /* The marks stay when there is colour, so that copied text keeps its meaning. */
 #define WITHIN_WORD "·"
@@ -72,8 +72,8 @@ paint_text(struct styled_output b, const struct row *row, const struct part *par
 		paint(b, NULL, span_from(source->text, shown));
 }
 
-int
-pretty_write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
+static int
+write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
 {
 	struct styled_output b = {&out->buf, w->spec->colour};
 	bool begun = false;
@@ -95,3 +95,7 @@ pretty_write_row(struct writer *w, const struct row *row, struct sink *out, stru
 	buf_add_char(b.out, '\n');
 	return sink_flush_if_full(out) < 0 ? error_memory(err) : 0;
 }
+
+/* Marking the pieces takes their words and offsets. */
+const struct output_format output_pretty = {
+    "pretty", .only_field = "words", .needs_texts = true, .row = write_row};

@@ -3,6 +3,7 @@
 #define OUTPUT_REPORT_H
 
 #include "corpus/length_stats.h"
+#include "corpus/tally.h"
 
 struct report {
 	struct length_stats lengths;

@@ -1,6 +1,6 @@
-#include "output/text.h"
-
+/* Rows as TSV or JSON. */
 #include "base/json.h"
+#include "output/writer.h"
 
 /* A row on its way out.  Each put_ function returns how many items it wrote. */
 struct row_cursor {
@@ -11,17 +11,17 @@ struct row_cursor {
 };
 
 static size_t
-put_numbers(struct row_cursor *p, struct values values)
+put_numbers(struct row_cursor *c, struct values values)
 {
-	struct numerals *n = &p->writer->numerals;
+	struct numerals *n = &c->writer->numerals;
 
 	for (size_t at = 0; at < values.count; at += WRITER_STEP) {
 		size_t count = min_size(values.count - at, WRITER_STEP);
-		char *to = sink_room(p->sink, count * NUMERAL_BYTES);
+		char *to = sink_room(c->sink, count * NUMERAL_BYTES);
 
 		if (to == NULL)
 			break;
-		buf_end_at(&p->sink->buf,
+		buf_end_at(&c->sink->buf,
 		    values.items != NULL ? numerals_put_list(n, to, values.items + at, count) :
 					   numerals_put_copies(n, to, values.same, count));
 	}
@@ -29,10 +29,10 @@ put_numbers(struct row_cursor *p, struct values values)
 }
 
 static size_t
-put_none(struct row_cursor *p, size_t count)
+put_none(struct row_cursor *c, size_t count)
 {
-	for (size_t i = 0; i < count && sink_flush_if_full(p->sink) == 0; i++)
-		buf_add_string(p->line.out, p->line.json ? "null," : "-1 ");
+	for (size_t i = 0; i < count && sink_flush_if_full(c->sink) == 0; i++)
+		buf_add_string(c->line.out, c->line.json ? "null," : "-1 ");
 	return count;
 }
 
@@ -59,50 +59,42 @@ format_offsets(struct numerals *n, char *to, const struct range *offsets, size_t
 }
 
 static size_t
-put_offsets(struct row_cursor *p, const struct part *part)
+put_offsets(struct row_cursor *c, const struct part *part)
 {
-	struct numerals *n = &p->writer->numerals;
+	struct numerals *n = &c->writer->numerals;
 	struct range room[WRITER_STEP];
 
 	for (size_t at = 0; at < part->slice.count; at += WRITER_STEP) {
 		size_t count = min_size(part->slice.count - at, WRITER_STEP);
-		const struct range *offsets = row_offsets(p->row, part, at, count, room);
-		char *to = sink_room(p->sink, count * 2 * NUMERAL_BYTES);
+		const struct range *offsets = row_offsets(c->row, part, at, count, room);
+		char *to = sink_room(c->sink, count * 2 * NUMERAL_BYTES);
 
 		if (to == NULL)
 			break;
-		buf_end_at(&p->sink->buf,
-		    p->line.json ? format_offsets(n, to, offsets, count, true) :
+		buf_end_at(&c->sink->buf,
+		    c->line.json ? format_offsets(n, to, offsets, count, true) :
 				   format_offsets(n, to, offsets, count, false));
 	}
 	return part->slice.count;
 }
 
 static size_t
-put_tokens(struct row_cursor *p, const struct part *part)
+put_tokens(struct row_cursor *c, const struct part *part)
 {
-	const struct row *row = p->row;
-
-	for (size_t i = 0; i < part->slice.count && sink_flush_if_full(p->sink) == 0; i++)
-		line_token(&p->line,
-		    part->text == ROW_NONE ?
-			vocab_token(&row->model->vocab, part->id) :
-			row_text_token(&row->texts[part->text], row->model, part->slice.first + i,
-			    p->writer->spec->keep_unknown));
+	for (size_t i = 0; i < part->slice.count && sink_flush_if_full(c->sink) == 0; i++)
+		line_token(&c->line, row_token(c->row, part, i, c->writer->spec->keep_unknown));
 	return part->slice.count;
 }
 
 static size_t
-put_word_lengths(struct row_cursor *p, const struct part *part)
+put_run_lengths(struct row_cursor *c, struct values values)
 {
-	struct values words = row_values(p->row, part, FIELD_WORDS);
-	size_t items = 0, start = 0;
+	size_t items = 0;
 
-	for (size_t end = 1; words.items != NULL && end <= words.count; end++)
-		if (end == words.count || words.items[end] != words.items[start]) {
-			items += put_numbers(p, (struct values){NULL, (int32_t)(end - start), 1});
-			start = end;
-		}
+	for (size_t at = 0, len; values.items != NULL && at < values.count; at += len) {
+		len = values_run_length(values, at);
+		items += put_numbers(c, (struct values){NULL, (int32_t)len, 1});
+	}
 	return items;
 }
 
@@ -119,76 +111,86 @@ put_float(struct buf *out, const struct label *label)
 }
 
 static size_t
-put_float_labels(struct row_cursor *p, const struct part *part)
+put_float_labels(struct row_cursor *c, struct values words)
 {
-	struct values words = row_values(p->row, part, FIELD_LABELS);
-
-	for (size_t i = 0; i < words.count && sink_flush_if_full(p->sink) == 0; i++) {
+	for (size_t i = 0; i < words.count && sink_flush_if_full(c->sink) == 0; i++) {
 		if (values_at(words, i) == ROW_NO_LABEL)
-			buf_add_number(p->line.out, ROW_NO_LABEL);
+			buf_add_number(c->line.out, ROW_NO_LABEL);
 		else
-			put_float(p->line.out, &p->row->labels[values_at(words, i)]);
-		buf_add_char(p->line.out, p->writer->numerals.separator);
+			put_float(c->line.out, &c->row->labels[values_at(words, i)]);
+		buf_add_char(c->line.out, c->writer->numerals.separator);
 	}
 	return words.count;
 }
 
+static size_t
+put_part(struct row_cursor *c, const struct field *field, const struct part *part)
+{
+	switch (field->type) {
+	case FIELD_INTEGERS:
+	case FIELD_FLAGS:
+		return put_numbers(c, field->values(c->row, part));
+	case FIELD_INDEXES:
+		return part->text == ROW_NONE ? put_none(c, part->slice.count) :
+						put_numbers(c, field->values(c->row, part));
+	case FIELD_FLOATS:
+		return put_float_labels(c, field->values(c->row, part));
+	case FIELD_RANGES:
+		return put_offsets(c, part);
+	case FIELD_STRINGS:
+		return put_tokens(c, part);
+	case FIELD_RUN_LENGTHS:
+		return put_run_lengths(c, field->values(c->row, part));
+	case FIELD_INTEGER:
+	case FIELD_FLOAT:
+		break;
+	}
+	return 0;
+}
+
 static void
-put_list(struct row_cursor *p, enum field field)
+put_field(struct row_cursor *c, const struct field *field)
 {
 	size_t items = 0;
 
-	line_open_list(&p->line);
-	for (size_t i = 0; i < p->row->part_count; i++) {
-		const struct part *part = &p->row->parts[i];
-
-		if (field == FIELD_OFFSETS)
-			items += put_offsets(p, part);
-		else if (field == FIELD_TOKENS)
-			items += put_tokens(p, part);
-		else if (field == FIELD_PIECES)
-			items += put_word_lengths(p, part);
-		else if (field == FIELD_LABELS && p->writer->spec->labels->floats)
-			items += put_float_labels(p, part);
-		else if (field == FIELD_SEQUENCES || field == FIELD_WORDS)
-			items += part->text == ROW_NONE ?
-			    put_none(p, part->slice.count) :
-			    put_numbers(p, row_values(p->row, part, field));
-		else
-			items += put_numbers(p, row_values(p->row, part, field));
+	line_key(&c->line, field->key);
+	if (field->type == FIELD_INTEGER) {
+		buf_add_number(c->line.out, field->integer(c->row));
+	} else if (field->type == FIELD_FLOAT) {
+		put_float(c->line.out, c->row->labels);
+	} else {
+		line_open_list(&c->line);
+		for (size_t i = 0; i < c->row->part_count; i++)
+			items += put_part(c, field, &c->row->parts[i]);
+		line_close_list(&c->line, items);
 	}
-	line_close_list(&p->line, items);
 }
 
-int
-text_write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
+static int
+write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
 {
-	struct row_cursor p = {w, row, out, {&out->buf, w->spec->format == OUTPUT_JSON, false}};
+	struct row_cursor c = {w, row, out, {&out->buf, w->spec->format == &output_json, false}};
 
 	if (w->spec->kept.count > 0)
-		line_kept(&p.line, w->spec->kept, row->record, SIZE_MAX);
-	for (size_t i = 0; i < w->spec->fields.count; i++) {
-		enum field field = w->spec->fields.list[i];
-		int64_t value;
-
-		line_key(&p.line, field_keys[field]);
-		if (field_is_list(field) || !row_scalar(row, field, &value))
-			put_list(&p, field);
-		else if (field == FIELD_LABELS && w->spec->labels->floats)
-			put_float(&out->buf, row->labels);
-		else
-			buf_add_number(&out->buf, value);
-	}
-	line_end(&p.line);
+		line_kept(&c.line, w->spec->kept, row->record, SIZE_MAX);
+	for (size_t i = 0; i < w->spec->fields.count; i++)
+		put_field(&c, w->spec->fields.list[i]);
+	line_end(&c.line);
 	return sink_flush_if_full(out) < 0 || numerals_adapt(&w->numerals) < 0 ? error_memory(err) :
 										 0;
 }
 
-void
-text_write_header(const struct output_spec *spec, struct buf *out)
+static void
+write_header(const struct output_spec *spec, uint64_t body_bytes, struct buf *out)
 {
-	const char *keys[FIELD_COUNT];
+	const char *keys[FIELDS_MAX];
 
+	(void)body_bytes;
 	fields_keys(&spec->fields, keys);
-	line_header(out, spec->kept, keys, spec->fields.count);
+	if (spec->print_header)
+		line_header(out, spec->kept, keys, spec->fields.count);
 }
+
+const struct output_format output_tsv = {
+    "tsv", .list_separator = ' ', .head = write_header, .row = write_row};
+const struct output_format output_json = {"json", .list_separator = ',', .row = write_row};

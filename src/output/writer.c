@@ -1,41 +1,68 @@
 #include "output/writer.h"
 
-#include "output/array.h"
-#include "output/pretty.h"
-#include "output/text.h"
+#include <inttypes.h>
+
+static const struct output_format *const formats[] = {
+    &output_tsv, &output_json, &output_npy, &output_bin, &output_pretty};
+
+static const struct dtype dtypes[] = {
+    {"int32", "<i4", 4, INT32_MIN, INT32_MAX},
+    {"int64", "<i8", 8, INT64_MIN, INT64_MAX},
+    {"uint16", "<u2", 2, 0, UINT16_MAX},
+};
+
+const struct output_format *
+output_format_at(size_t i)
+{
+	return i < COUNT_OF(formats) ? formats[i] : NULL;
+}
+
+const struct dtype *
+output_dtype_at(size_t i)
+{
+	return i < COUNT_OF(dtypes) ? &dtypes[i] : NULL;
+}
 
 int
 writer_init(struct writer *w, const struct output_spec *spec)
 {
-	bool json = spec->format == OUTPUT_JSON;
-
 	w->spec = spec;
-	if (spec->format == OUTPUT_NPY || spec->format == OUTPUT_BIN) {
-		w->write = array_write_row;
-		return 0;
-	}
-	w->write = spec->format == OUTPUT_PRETTY ? pretty_write_row : text_write_row;
-	return numerals_init(&w->numerals, json ? ',' : ' ');
+	return spec->format->list_separator == '\0' ?
+	    0 :
+	    numerals_init(&w->numerals, spec->format->list_separator);
+}
+
+static bool
+is_narrow(const struct output_spec *spec)
+{
+	return spec->format->binary && spec->dtype->max < INT32_MAX;
 }
 
 bool
 writer_may_overflow(const struct output_spec *spec)
 {
-	return (spec->format == OUTPUT_NPY || spec->format == OUTPUT_BIN) &&
-	    (spec->dtype == DTYPE_UINT16 || fields_have(&spec->fields, FIELD_LABELS) ||
-		fields_have(&spec->fields, FIELD_RECORD));
+	for (size_t i = 0; i < spec->fields.count; i++)
+		if (spec->format->binary && spec->fields.list[i]->type == FIELD_INTEGER)
+			return true;
+	return is_narrow(spec);
 }
 
 int
 writer_check_ids(const struct writer *w, const struct tokens *tokens, struct error *err)
 {
-	if (w->write != array_write_row || w->spec->dtype != DTYPE_UINT16 ||
-	    !fields_have(&w->spec->fields, FIELD_IDS))
+	if (!is_narrow(w->spec) || !fields_have(&w->spec->fields, "ids"))
 		return 0;
 	for (size_t i = 0; i < tokens->count; i++)
-		if (tokens->ids[i] > UINT16_MAX)
-			return array_does_not_fit(w, FIELD_IDS, tokens->ids[i], err);
+		if (tokens->ids[i] > w->spec->dtype->max)
+			return writer_overflow(w->spec, "ids", tokens->ids[i], err);
 	return 0;
+}
+
+int
+writer_overflow(const struct output_spec *spec, const char *field, int64_t value, struct error *err)
+{
+	return error_set(err, "the value %" PRId64 " in %s does not fit --dtype %s", value, field,
+	    spec->dtype->name);
 }
 
 void

@@ -1,44 +1,75 @@
-/* Rows to bytes. */
+/* Rows to bytes: the table of output formats, and one thread's writer. */
 #ifndef OUTPUT_WRITER_H
 #define OUTPUT_WRITER_H
 
 #include "base/sink.h"
 #include "output/line.h"
 #include "output/numerals.h"
-#include "rows/labels.h"
+#include "rows/field.h"
 
 /* Long rows are written this many values at a time, to bound the buffer. */
 #define WRITER_STEP 1024
 
-enum output_format { OUTPUT_TSV, OUTPUT_JSON, OUTPUT_NPY, OUTPUT_BIN, OUTPUT_PRETTY };
-enum dtype { DTYPE_INT32, DTYPE_INT64, DTYPE_UINT16 };
+/* The type of the numbers in a binary format. */
+struct dtype {
+	const char *name, *numpy_name;
+	size_t size;
+	int64_t min, max;
+};
 
 /* The output options, which threads share. */
 struct output_spec {
-	enum output_format format;
-	bool keep_unknown; /* `tokens` shows an unknown word's text */
+	const struct output_format *format;
+	const struct dtype *dtype;
 	struct fields fields;
 	struct kept_names kept;
-	const struct label_spec *labels;
-	enum dtype dtype;
-	bool colour;
+	size_t row_length; /* 0 if rows are not padded */
+	bool keep_unknown; /* `tokens` shows an unknown word's text */
+	bool print_header, colour;
 };
 
 /* Each thread has its own. */
 struct writer {
 	const struct output_spec *spec;
-	int (*write)(struct writer *w, const struct row *row, struct sink *out, struct error *err);
 	struct numerals numerals;
 };
 
-/* Fails only for want of memory. */
+struct output_format {
+	const char *name;
+
+	/* What it can hold, and what it needs. */
+	const char *only_field; /* if set, it shows just this, and no kept columns */
+	bool binary;            /* so it has a dtype, and is not for a terminal */
+	bool rectangular;       /* it holds only numbers, in rows of one length */
+	bool needs_texts;       /* of the record, so that it cannot show a packed row */
+	char list_separator;    /* of a format that writes numbers as text */
+
+	/* Optional: what precedes the rows.  If it is rewritten at the end, its size must not
+	 * change. */
+	void (*head)(const struct output_spec *spec, uint64_t body_bytes, struct buf *out);
+	bool head_is_rewritten;
+
+	int (*row)(struct writer *w, const struct row *row, struct sink *out, struct error *err);
+};
+
+extern const struct output_format output_tsv, output_json, output_npy, output_bin, output_pretty;
+
+/* The ith of each table, or NULL past the last.  The first is the default. */
+const struct output_format *output_format_at(size_t i);
+const struct dtype *output_dtype_at(size_t i);
+
+/* Takes a zeroed struct, and fails only for want of memory. */
 int writer_init(struct writer *w, const struct output_spec *spec);
 
-/* Whether some value may turn out not to fit the dtype. */
+/* Whether a row may turn out to hold a value that does not fit the dtype. */
 bool writer_may_overflow(const struct output_spec *spec);
 
 /* Check, ahead of writing them, that the ids fit the output. */
 int writer_check_ids(const struct writer *w, const struct tokens *tokens, struct error *err);
+
+/* Report a value that the dtype cannot hold. */
+int writer_overflow(
+    const struct output_spec *spec, const char *field, int64_t value, struct error *err);
 
 void writer_free(struct writer *w);
 

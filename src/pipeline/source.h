@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "base/batch.h"
+#include "input/batch.h"
 
 struct source {
 	const char *const *paths; /* those yet to be opened; "-" is standard input */

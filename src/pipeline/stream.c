@@ -1,5 +1,6 @@
 #include "pipeline/stream.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -17,6 +18,8 @@
 
 struct batch_slot {
 	struct batch batch;
+	struct sink out;
+	bool turn_ended[SINK_TURNS];
 	struct stream *stream;
 	uint64_t number;
 	size_t output_bytes;
@@ -54,10 +57,10 @@ struct stream {
 
 /* Wait until a count has reached a batch's number.  False if it never will. */
 static bool
-await_turn(struct stream *s, const uint64_t *count, const struct batch_slot *t)
+await_count(struct stream *s, const uint64_t *count, const struct batch_slot *slot)
 {
 	pthread_mutex_lock(&s->lock);
-	while (*count != t->number && !s->stopped)
+	while (*count != slot->number && !s->stopped)
 		pthread_cond_wait(&s->changed, &s->lock);
 
 	bool go = !s->stopped;
@@ -76,22 +79,22 @@ stop(struct stream *s)
 }
 
 static int
-commit(struct stream *s, struct batch_slot *t)
+commit(struct stream *s, struct batch_slot *slot)
 {
-	t->output_bytes += t->batch.out.buf.len;
-	return s->job->commit(s->job->context, &t->batch, s->err);
+	slot->output_bytes += slot->out.buf.len;
+	return s->job->commit(s->job->context, &slot->batch, buf_span(&slot->out.buf), s->err);
 }
 
 /* A batch's output has grown large: commit it, as soon as it is the oldest. */
 static int
 commit_early(struct sink *out)
 {
-	struct batch_slot *t = out->owner;
-	struct stream *s = t->stream;
+	struct batch_slot *slot = out->owner;
+	struct stream *s = slot->stream;
 
-	if (!await_turn(s, &s->committed, t))
+	if (!await_count(s, &s->committed, slot))
 		return -1;
-	if (commit(s, t) == 0)
+	if (commit(s, slot) == 0)
 		return 0;
 	pthread_mutex_lock(&s->lock);
 	stop(s);
@@ -99,53 +102,92 @@ commit_early(struct sink *out)
 	return -1;
 }
 
-static void
-recycle(struct stream *s, struct batch_slot *t)
+static bool
+is_turn_of(const struct batch_slot *slot, size_t turn)
 {
-	struct buf in = t->batch.in, out = t->batch.out.buf;
+	for (const struct batch_slot *earlier = slot->stream->oldest; earlier != slot;
+	     earlier = earlier->next)
+		if (!earlier->turn_ended[turn] && !earlier->done)
+			return false;
+	return true;
+}
+
+static int
+take_turn(struct sink *out, size_t turn)
+{
+	struct batch_slot *slot = out->owner;
+	struct stream *s = slot->stream;
+
+	assert(!slot->turn_ended[turn]);
+	pthread_mutex_lock(&s->lock);
+	while (!s->stopped && !is_turn_of(slot, turn))
+		pthread_cond_wait(&s->changed, &s->lock);
+	out->buf.failed |= s->stopped;
+	pthread_mutex_unlock(&s->lock);
+	return out->buf.failed ? -1 : 0;
+}
+
+static void
+end_turn(struct sink *out, size_t turn)
+{
+	struct batch_slot *slot = out->owner;
+
+	pthread_mutex_lock(&slot->stream->lock);
+	slot->turn_ended[turn] = true;
+	pthread_cond_broadcast(&slot->stream->changed);
+	pthread_mutex_unlock(&slot->stream->lock);
+}
+
+static const struct sink_calls sink_calls = {commit_early, take_turn, end_turn};
+
+static void
+recycle(struct stream *s, struct batch_slot *slot)
+{
+	struct buf in = slot->batch.in, out = slot->out.buf;
 
 	if (in.cap > KEPT_BYTES)
 		buf_free(&in);
 	if (out.cap > KEPT_BYTES)
 		buf_free(&out);
 	in.len = out.len = 0;
-	*t = (struct batch_slot){.stream = s, .next = s->spare};
-	t->batch.in = in;
-	t->batch.out = (struct sink){.buf = out, .drain = commit_early, .owner = t};
-	s->spare = t;
+	*slot = (struct batch_slot){.stream = s, .next = s->spare};
+	slot->batch.in = in;
+	slot->out = (struct sink){.buf = out, .calls = &sink_calls, .owner = slot};
+	s->spare = slot;
 }
 
 /* An early commit makes its thread wait, so read less while a byte of input makes much output. */
 static void
-adjust_read_size(struct stream *s, const struct batch_slot *t)
+adjust_read_size(struct stream *s, const struct batch_slot *slot)
 {
-	size_t expansion_ratio = t->output_bytes / max_size(t->batch.bytes_read, 1);
+	size_t expansion_ratio = slot->output_bytes / max_size(slot->batch.bytes_read, 1);
 
 	s->read_size =
 	    min_size(s->job->batch_bytes, max_size(SINK_BYTES / 2 / (expansion_ratio + 1), 256));
 }
 
 static void
-finish(struct stream *s, struct batch_slot *t)
+finish(struct stream *s, struct batch_slot *slot)
 {
 	pthread_mutex_lock(&s->lock);
-	t->done = true;
-	while (!s->committing && !s->stopped && (t = s->oldest) != NULL && t->done) {
+	slot->done = true;
+	pthread_cond_broadcast(&s->changed);
+	while (!s->committing && !s->stopped && (slot = s->oldest) != NULL && slot->done) {
 		s->committing = true;
 		pthread_mutex_unlock(&s->lock);
 
-		int rc = commit(s, t);
+		int rc = commit(s, slot);
 
-		if (rc == 0 && t->batch.failed)
-			*s->err = t->batch.err;
+		if (rc == 0 && slot->batch.failed)
+			*s->err = slot->batch.err;
 		pthread_mutex_lock(&s->lock);
-		if (rc < 0 || t->batch.failed)
+		if (rc < 0 || slot->batch.failed)
 			stop(s);
 		s->committing = false;
 		s->committed++;
-		s->oldest = t->next;
-		adjust_read_size(s, t);
-		recycle(s, t);
+		s->oldest = slot->next;
+		adjust_read_size(s, slot);
+		recycle(s, slot);
 		pthread_cond_broadcast(&s->changed);
 	}
 	pthread_mutex_unlock(&s->lock);
@@ -153,9 +195,9 @@ finish(struct stream *s, struct batch_slot *t)
 
 /* Queue the next batch and say how much to read; NULL if none is to come. */
 static struct batch_slot *
-issue(struct stream *s, size_t *size)
+queue_batch(struct stream *s, size_t *size)
 {
-	struct batch_slot *t = NULL;
+	struct batch_slot *slot = NULL;
 
 	if (source_exhausted(&s->source))
 		return NULL;
@@ -163,31 +205,31 @@ issue(struct stream *s, size_t *size)
 	while (s->spare == NULL && !s->stopped)
 		pthread_cond_wait(&s->changed, &s->lock);
 	if (!s->stopped && !s->input_failed) {
-		t = s->spare;
-		s->spare = t->next;
-		t->next = NULL;
-		t->number = s->issued++;
-		*(s->oldest == NULL ? &s->oldest : &s->newest->next) = t;
-		s->newest = t;
+		slot = s->spare;
+		s->spare = slot->next;
+		slot->next = NULL;
+		slot->number = s->issued++;
+		*(s->oldest == NULL ? &s->oldest : &s->newest->next) = slot;
+		s->newest = slot;
 		*size = s->read_size;
 	}
 	pthread_mutex_unlock(&s->lock);
-	return t;
+	return slot;
 }
 
 /* Do the part of a read that must be serial; that may be just a claim. */
 static struct claim
-read_serially(struct stream *s, struct batch_slot *t, size_t size)
+read_serially(struct stream *s, struct batch_slot *slot, size_t size)
 {
 	struct source *source = &s->source;
-	struct batch *b = &t->batch;
+	struct batch *b = &slot->batch;
 	struct claim none = {0};
 
-	if (!source_can_claim(source) && !await_turn(s, &s->split, t))
+	if (!source_can_claim(source) && !await_count(s, &s->split, slot))
 		return none;
 	if (source->fd < 0) {
 		/* Nothing can interrupt open(), so let earlier errors come first. */
-		if (source_open_may_block(source) && !await_turn(s, &s->committed, t))
+		if (source_open_may_block(source) && !await_count(s, &s->committed, slot))
 			return none;
 		b->failed = source_open_next(source, b) < 0;
 	}
@@ -227,11 +269,11 @@ start_thread(struct stream *s)
 }
 
 static bool
-split(struct stream *s, struct batch_slot *t, size_t size)
+split(struct stream *s, struct batch_slot *slot, size_t size)
 {
-	struct batch *b = &t->batch;
+	struct batch *b = &slot->batch;
 
-	if (!await_turn(s, &s->split, t))
+	if (!await_count(s, &s->split, slot))
 		return false;
 	if (b->failed)
 		b->in.len = b->start = 0;
@@ -242,7 +284,7 @@ split(struct stream *s, struct batch_slot *t, size_t size)
 	s->split += !b->failed;
 	s->input_failed |= b->failed;
 	s->unshared_bytes += b->bytes_read;
-	if (s->unshared_bytes >= size / 4 && t->more_input)
+	if (s->unshared_bytes >= size / 4 && slot->more_input)
 		start_thread(s);
 	pthread_cond_broadcast(&s->changed);
 	pthread_mutex_unlock(&s->lock);
@@ -261,22 +303,22 @@ run_thread(void *worker)
 
 		pthread_mutex_lock(&s->reading);
 
-		struct batch_slot *t = issue(s, &size);
+		struct batch_slot *slot = queue_batch(s, &size);
 
-		if (t != NULL) {
-			claim = read_serially(s, t, size);
-			t->more_input = !source_exhausted(&s->source);
+		if (slot != NULL) {
+			claim = read_serially(s, slot, size);
+			slot->more_input = !source_exhausted(&s->source);
 		}
 		pthread_mutex_unlock(&s->reading);
-		if (t == NULL)
+		if (slot == NULL)
 			return NULL;
 		if (claim.len > 0)
-			t->batch.failed = source_read_claim(claim, &t->batch) < 0;
-		if (!split(s, t, size))
+			slot->batch.failed = source_read_claim(claim, &slot->batch) < 0;
+		if (!split(s, slot, size))
 			return NULL;
-		if (batch_input(&t->batch).len > 0)
-			s->job->work(s->job->context, w->number, &t->batch);
-		finish(s, t);
+		if (batch_input(&slot->batch).len > 0)
+			s->job->work(s->job->context, w->number, &slot->batch, &slot->out);
+		finish(s, slot);
 	}
 }
 
@@ -316,7 +358,7 @@ stream_run(const struct stream_job *job, struct error *err)
 		run_threads(&s);
 		for (size_t i = 0; i < slot_count; i++) {
 			buf_free(&slots[i].batch.in);
-			buf_free(&slots[i].batch.out.buf);
+			buf_free(&slots[i].out.buf);
 		}
 		source_free(&s.source);
 	}

@@ -7,7 +7,8 @@
 #ifndef PIPELINE_STREAM_H
 #define PIPELINE_STREAM_H
 
-#include "base/batch.h"
+#include "base/sink.h"
+#include "input/batch.h"
 
 #define STREAM_BATCH_BYTES ((size_t)128 << 10)
 
@@ -20,12 +21,12 @@ struct stream_job {
 	/*
 	 * split runs serially and in order; work in parallel, with a worker
 	 * number below `threads`.  Both report by marking the batch as failed.
-	 * commit runs serially and in order, on all or part of b->out.
+	 * commit runs serially and in order, on all or part of what work wrote.
 	 */
 	void *context;
 	void (*split)(void *context, struct batch *b);
-	void (*work)(void *context, size_t worker, struct batch *b);
-	int (*commit)(void *context, const struct batch *b, struct error *err);
+	void (*work)(void *context, size_t worker, struct batch *b, struct sink *out);
+	int (*commit)(void *context, const struct batch *b, struct span output, struct error *err);
 };
 
 /* Run to the end of the input, or to the first error in input order. */

@@ -1,31 +1,180 @@
 #include "rows/field.h"
 
-const char *const field_names[] = {"ids", "mask", "segments", "tokens", "words", "sequences",
-    "special", "pieces", "length", "offsets", "record", "window", "labels", "start", "end"};
+#include <assert.h>
 
-const char *const field_keys[] = {"input_ids", "attention_mask", "token_type_ids", "tokens",
-    "word_ids", "sequence_ids", "special_tokens_mask", "word_lengths", "length", "offset_mapping",
-    "record", "window", "labels", "start_positions", "end_positions"};
+static struct values
+same_for_all(const struct part *part, int32_t value)
+{
+	return (struct values){NULL, value, part->slice.count};
+}
+
+static struct values
+slice_of(const struct part *part, const int32_t *items)
+{
+	return (struct values){items + part->slice.first, 0, part->slice.count};
+}
+
+static struct values
+ids(const struct row *row, const struct part *part)
+{
+	return part->text == ROW_NONE ? same_for_all(part, part->id) :
+					slice_of(part, row->texts[part->text].tokens.ids);
+}
+
+static struct values
+mask(const struct row *row, const struct part *part)
+{
+	(void)row;
+	return same_for_all(part, !part->padding);
+}
+
+static struct values
+segments(const struct row *row, const struct part *part)
+{
+	(void)row;
+	return same_for_all(part, part->segment);
+}
+
+static struct values
+words(const struct row *row, const struct part *part)
+{
+	return part->text == ROW_NONE ? same_for_all(part, ROW_NONE) :
+					slice_of(part, row->texts[part->text].tokens.words);
+}
+
+static struct values
+sequences(const struct row *row, const struct part *part)
+{
+	(void)row;
+	return same_for_all(part, part->text);
+}
+
+static struct values
+special(const struct row *row, const struct part *part)
+{
+	if (part->text != ROW_NONE && row->special != NULL)
+		return slice_of(part, row->special);
+	return same_for_all(part, part->text == ROW_NONE);
+}
+
+static struct values
+token_labels(const struct row *row, const struct part *part)
+{
+	return part->text == ROW_NONE ? same_for_all(part, ROW_NO_LABEL) :
+					slice_of(part, row->token_labels);
+}
+
+static int64_t
+length(const struct row *row)
+{
+	return (int64_t)row->length;
+}
+
+static int64_t
+record(const struct row *row)
+{
+	return (int64_t)row->record->index;
+}
+
+static int64_t
+window(const struct row *row)
+{
+	return (int64_t)row->window;
+}
+
+static int64_t
+label(const struct row *row)
+{
+	return row->labels[0].number;
+}
+
+static int64_t
+answer_start(const struct row *row)
+{
+	return (int64_t)row->start;
+}
+
+static int64_t
+answer_end(const struct row *row)
+{
+	return (int64_t)row->end;
+}
+
+static const struct field table[] = {
+    {"ids", "input_ids", FIELD_INTEGERS, .packable = true, .values = ids},
+    {"mask", "attention_mask", FIELD_FLAGS, .packable = true, .values = mask},
+    {"segments", "token_type_ids", FIELD_INTEGERS, .packable = true, .values = segments},
+    {"tokens", "tokens", FIELD_STRINGS, .packable = true},
+    {"words", "word_ids", FIELD_INDEXES, .detailed = true, .values = words},
+    {"sequences", "sequence_ids", FIELD_INDEXES, .values = sequences},
+    {"special", "special_tokens_mask", FIELD_FLAGS, .packable = true, .values = special},
+    {"pieces", "word_lengths", FIELD_RUN_LENGTHS, .detailed = true, .values = words},
+    {"length", "length", FIELD_INTEGER, .packable = true, .integer = length},
+    {"offsets", "offset_mapping", FIELD_RANGES, .detailed = true},
+    {"record", "record", FIELD_INTEGER, .integer = record},
+    {"window", "window", FIELD_INTEGER, .integer = window},
+    {"labels", "labels", FIELD_INTEGER, .integer = label},
+    {"start", "start_positions", FIELD_INTEGER, .detailed = true, .integer = answer_start},
+    {"end", "end_positions", FIELD_INTEGER, .detailed = true, .integer = answer_end},
+};
+_Static_assert(COUNT_OF(table) <= FIELDS_MAX, "a row can show every field");
+
+static const struct field float_label = {"labels", "labels", FIELD_FLOAT},
+			  word_labels = {"labels", "labels", FIELD_INTEGERS, .detailed = true,
+			      .values = token_labels},
+			  float_word_labels = {"labels", "labels", FIELD_FLOATS, .detailed = true,
+			      .values = token_labels};
+
+size_t
+values_run_length(struct values v, size_t start)
+{
+	size_t end = start + 1;
+
+	while (end < v.count && values_at(v, end) == values_at(v, start))
+		end++;
+	return end - start;
+}
+
+const char *
+field_name_at(size_t i)
+{
+	return i < COUNT_OF(table) ? table[i].name : NULL;
+}
 
 bool
-fields_have(const struct fields *f, enum field field)
+fields_have(const struct fields *f, const char *name)
 {
 	for (size_t i = 0; i < f->count; i++)
-		if (f->list[i] == field)
+		if (strcmp(f->list[i]->name, name) == 0)
 			return true;
 	return false;
 }
 
 void
-fields_add(struct fields *f, enum field field)
+fields_add(struct fields *f, const char *name)
 {
-	if (!fields_have(f, field))
-		f->list[f->count++] = field;
+	for (size_t i = 0; i < COUNT_OF(table); i++)
+		if (strcmp(table[i].name, name) == 0 && !fields_have(f, name))
+			f->list[f->count++] = &table[i];
+	assert(fields_have(f, name));
 }
 
 void
-fields_keys(const struct fields *f, const char *keys[FIELD_COUNT])
+fields_fit_labels(struct fields *f, const struct label_spec *labels)
+{
+	for (size_t i = 0; i < f->count; i++) {
+		if (strcmp(f->list[i]->name, "labels") != 0)
+			continue;
+		if (labels->per_word)
+			f->list[i] = labels->floats ? &float_word_labels : &word_labels;
+		else if (labels->floats)
+			f->list[i] = &float_label;
+	}
+}
+
+void
+fields_keys(const struct fields *f, const char *keys[FIELDS_MAX])
 {
 	for (size_t i = 0; i < f->count; i++)
-		keys[i] = field_keys[f->list[i]];
+		keys[i] = f->list[i]->key;
 }

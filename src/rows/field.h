@@ -1,49 +1,67 @@
-/* The fields that a row can show. */
+/* The fields that a row can show.  The writers know the types, and none of the fields. */
 #ifndef ROWS_FIELD_H
 #define ROWS_FIELD_H
 
-#include "base/span.h"
+#include "rows/labels.h"
 
-enum field {
-	FIELD_IDS,
-	FIELD_MASK,
-	FIELD_SEGMENTS,
-	FIELD_TOKENS,
-	FIELD_WORDS,
-	FIELD_SEQUENCES,
-	FIELD_SPECIAL,
-	FIELD_PIECES,
-	FIELD_LENGTH,
-	FIELD_OFFSETS,
-	FIELD_RECORD,
-	FIELD_WINDOW,
-	FIELD_LABELS,
-	FIELD_START,
-	FIELD_END,
-	FIELD_COUNT
+#define FIELDS_MAX 32
+
+enum field_type {
+	FIELD_INTEGER, /* one for the row */
+	FIELD_FLOAT,   /* the same: the row's first label */
+
+	/* One for each token. */
+	FIELD_INTEGERS,
+	FIELD_FLAGS,   /* 0 or 1 */
+	FIELD_INDEXES, /* none on the template's tokens and on padding */
+	FIELD_FLOATS,  /* each value is ROW_NO_LABEL, or indexes the row's labels */
+	FIELD_RANGES,  /* those of row_offsets */
+	FIELD_STRINGS, /* those of row_token */
+
+	FIELD_RUN_LENGTHS /* how many times in a row each of a text's values occurs */
 };
 
-/* Both are indexed by enum field. */
-extern const char *const field_names[FIELD_COUNT];
-extern const char *const field_keys[FIELD_COUNT];
-
-/* Whether the field is always a list.  Labels may or may not be. */
-static inline bool
-field_is_list(enum field field)
-{
-	return field <= FIELD_PIECES || field == FIELD_OFFSETS;
-}
-
-struct fields {
-	enum field list[FIELD_COUNT];
+/* `count` numbers: those at `items`, or if that is NULL, copies of `same`. */
+struct values {
+	const int32_t *items;
+	int32_t same;
 	size_t count;
 };
 
-bool fields_have(const struct fields *f, enum field field);
+struct field {
+	const char *name, *key; /* for -F, and in the output */
+	enum field_type type;
+	bool detailed; /* it needs words or offsets from the encoder */
+	bool packable; /* it has a meaning in a row that mixes records */
+	struct values (*values)(const struct row *row, const struct part *part);
+	int64_t (*integer)(const struct row *row);
+};
 
-/* Append a field unless it is there. */
-void fields_add(struct fields *f, enum field field);
+struct fields {
+	const struct field *list[FIELDS_MAX];
+	size_t count;
+};
 
-void fields_keys(const struct fields *f, const char *keys[FIELD_COUNT]);
+static inline int32_t
+values_at(struct values v, size_t i)
+{
+	return v.items != NULL ? v.items[i] : v.same;
+}
+
+/* How many values from `start` on are the same. */
+size_t values_run_length(struct values v, size_t start);
+
+/* The name of the ith field, or NULL past the last. */
+const char *field_name_at(size_t i);
+
+bool fields_have(const struct fields *f, const char *name);
+
+/* Append the field of that name, which exists, unless it is there. */
+void fields_add(struct fields *f, const char *name);
+
+/* Give `labels` the type that these labels need. */
+void fields_fit_labels(struct fields *f, const struct label_spec *labels);
+
+void fields_keys(const struct fields *f, const char *keys[FIELDS_MAX]);
 
 #endif

@@ -201,7 +201,7 @@ read_word_values(
 		if (add_value(l, spec,
 			r->label->is_list ? cell_item(r->label, i) : span_take_word(&rest),
 			err) < 0) {
-			err->item = i + 1;
+			err->line = record_word_line(r, i);
 			return -1;
 		}
 	return 0;
@@ -226,13 +226,12 @@ continue_label(struct labels *l, const struct label_spec *spec, size_t word, int
 		return 0;
 	error_format(err, false, "--align bio needs the label \"I-%.*s\", which is not in --labels",
 	    SPAN_SHOWN(kind));
-	err->item = word + 1;
 	return -1;
 }
 
 static int
-align(
-    struct labels *l, const struct label_spec *spec, const struct tokens *tokens, struct error *err)
+align(struct labels *l, const struct label_spec *spec, const struct record *r,
+    const struct tokens *tokens, struct error *err)
 {
 	if (ARRAY_RESERVE(l->aligned, l->aligned_cap, tokens->count + 1) < 0)
 		return error_memory(err);
@@ -242,10 +241,12 @@ align(
 		l->aligned[i] = (int32_t)(spec->floats ? (int64_t)word : l->values[word].number);
 		if (tokens_starts_word(tokens, i) || spec->alignment == ALIGN_ALL)
 			continue;
-		if (spec->alignment == ALIGN_FIRST)
+		if (spec->alignment == ALIGN_FIRST) {
 			l->aligned[i] = ROW_NO_LABEL;
-		else if (continue_label(l, spec, word, &l->aligned[i], err) < 0)
+		} else if (continue_label(l, spec, word, &l->aligned[i], err) < 0) {
+			err->line = record_word_line(r, word);
 			return -1;
+		}
 	}
 	return 0;
 }
@@ -258,14 +259,14 @@ labels_read(struct labels *l, const struct label_spec *spec, const struct record
 	if (r->label->kind == CELL_NULL)
 		return error_set(err, "the label is null");
 	if (spec->per_word)
-		return read_word_values(l, spec, r, err) < 0 ? -1 : align(l, spec, tokens, err);
+		return read_word_values(l, spec, r, err) < 0 ? -1 : align(l, spec, r, tokens, err);
 	if (r->label->is_list)
 		return error_set(err, "the label is a list, but the first record's was not");
 	if (spec->aligned)
 		return error_set(err, "--align needs a label for each word; see --pretokenized");
 	if (add_value(l, spec, r->label->text, err) == 0)
 		return 0;
-	if (r->index == 0 && r->label->json.len == 0)
+	if (r->line == 1 && r->label->json.len == 0)
 		error_append(err, "; if this row is a header, use --header");
 	return -1;
 }

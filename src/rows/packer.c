@@ -1,78 +1,133 @@
 #include "rows/packer.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-#define STEP 4096
-
-void
-packer_stream_record(const struct framing *f, const struct tokens *tokens, struct sink *out)
+/* Append ids, with their marks; NULL stands for marks of 0. */
+static int
+append(const struct packer *p, struct packed_text *to, const int32_t *ids, const int32_t *special,
+    size_t count)
 {
-	const struct template *template = f->shape.template;
-	const struct template_slot *closing = &template->slots[template->count - 1];
-	int32_t marked = ~closing->id;
+	struct tokens *t = &to->text.tokens;
 
-	if (tokens->count > 0 && closing->text < 0)
-		buf_add(&out->buf, (struct span){(const char *)&marked, sizeof(marked)});
-	for (size_t at = 0; at < tokens->count && sink_flush_if_full(out) == 0; at += STEP)
-		buf_add(&out->buf,
-		    (struct span){(const char *)(tokens->ids + at),
-			min_size(tokens->count - at, STEP) * sizeof(int32_t)});
-}
-
-void
-packer_init(struct packer *p, const struct framing *f, const struct model *m)
-{
-	p->framing = f;
-	p->row.model = m;
-	p->row.texts = &p->text;
-}
-
-int
-packer_fill(struct packer *p, struct span *stream, const struct row **row)
-{
-	struct tokens *t = &p->text.tokens;
-	const int32_t *ids = (const void *)stream->data;
-	size_t left = stream->len / sizeof(*ids);
-
-	/* Each record brings a token to go before it, but the first needs none. */
-	if (!p->begun && left > 0 && *ids < 0) {
-		ids++;
-		left--;
-	}
-	p->begun |= stream->len > 0;
-
-	size_t count = min_size(left, p->framing->room - t->count);
-
-	if (tokens_reserve(t, count) < 0 || ARRAY_RESERVE(p->special, p->special_cap, t->cap) < 0)
+	if (count == 0)
+		return 0;
+	if (tokens_reserve(t, count) < 0 ||
+	    (p->marks_special && ARRAY_RESERVE(to->special, to->special_cap, t->cap) < 0))
 		return -1;
-	for (size_t i = 0, to = t->count; i < count; i++, to++) {
-		int32_t special = ids[i] < 0;
-
-		p->special[to] = special;
-		t->ids[to] = ids[i] ^ -special;
-	}
+	memcpy(t->ids + t->count, ids, count * sizeof(*ids));
+	for (size_t i = 0; p->marks_special && i < count; i++)
+		to->special[t->count + i] = special != NULL ? special[i] : 0;
 	t->count += count;
-	*stream = (struct span){(const char *)(ids + count), (left - count) * sizeof(*ids)};
-	*row = t->count == p->framing->room ? packer_flush(p) : NULL;
 	return 0;
 }
 
-const struct row *
-packer_flush(struct packer *p)
+static int
+append_from_batch(const struct packer *p, struct packed_text *to, size_t start, size_t end)
 {
-	struct slice all = {0, p->text.tokens.count};
+	const struct packed_text *from = &p->batch;
 
-	if (all.count == 0)
+	return append(p, to, from->text.tokens.ids + start,
+	    p->marks_special ? from->special + start : NULL, end - start);
+}
+
+/* The template's closing token goes between records, if it has one. */
+static const struct template_slot *
+separator(const struct packer *p)
+{
+	const struct template *t = p->framing->shape.template;
+
+	return t->slots[t->count - 1].text < 0 ? &t->slots[t->count - 1] : NULL;
+}
+
+int
+packer_add(struct packer *p, const struct tokens *record)
+{
+	static const int32_t marked = 1;
+
+	if (record->count > 0 && separator(p) != NULL &&
+	    append(p, &p->batch, &separator(p)->id, &marked, 1) < 0)
+		return -1;
+	return append(p, &p->batch, record->ids, NULL, record->count);
+}
+
+static void
+swap(struct packed_text *a, struct packed_text *b)
+{
+	struct packed_text held = *a;
+
+	*a = *b;
+	*b = held;
+}
+
+int
+packer_exchange(struct packer *p, struct pack_carry *carry)
+{
+	size_t room = p->framing->room, count = p->batch.text.tokens.count;
+	const struct tokens *unfinished = &carry->unfinished.text.tokens;
+
+	assert(p->first_row.text.tokens.count == 0 && unfinished->count < room);
+	if (count == 0)
+		return 0;
+
+	/* Each record has brought a separator to go before it, but the very first needs none. */
+	size_t start = !carry->begun && separator(p) != NULL;
+
+	carry->begun = true;
+	p->next = min_size(start + room - unfinished->count, count);
+	p->end = count - (count - p->next) % room;
+	if (append_from_batch(p, &carry->unfinished, start, p->next) < 0)
+		return -1;
+	if (unfinished->count == room)
+		swap(&p->first_row, &carry->unfinished);
+	return append_from_batch(p, &carry->unfinished, p->end, count);
+}
+
+void
+packer_take_rest(struct packer *p, struct pack_carry *carry)
+{
+	swap(&p->first_row, &carry->unfinished);
+}
+
+const struct row *
+packer_next(struct packer *p)
+{
+	struct packed_text *source = &p->first_row;
+	struct slice slice = {0, source->text.tokens.count};
+
+	source->text.tokens.count = 0;
+	if (slice.count == 0 && p->next == p->end) {
+		p->batch.text.tokens.count = p->next = p->end = 0;
 		return NULL;
-	p->text.tokens.count = 0;
-	p->row.special = p->special;
-	row_frame(&p->row, &p->framing->shape, &all);
+	}
+	if (slice.count == 0) {
+		source = &p->batch;
+		slice = (struct slice){p->next, p->framing->room};
+		p->next += slice.count;
+	}
+	p->row.model = p->model;
+	p->row.texts = &source->text;
+	p->row.special = source->special;
+	row_frame(&p->row, &p->framing->shape, &slice);
 	return &p->row;
+}
+
+static void
+packed_text_free(struct packed_text *t)
+{
+	tokens_free(&t->text.tokens);
+	free(t->special);
 }
 
 void
 packer_free(struct packer *p)
 {
-	tokens_free(&p->text.tokens);
-	free(p->special);
+	packed_text_free(&p->batch);
+	packed_text_free(&p->first_row);
+}
+
+void
+pack_carry_free(struct pack_carry *carry)
+{
+	packed_text_free(&carry->unfinished);
 }

@@ -1,37 +1,55 @@
 /*
- * Packing: threads turn records into a stream of ids, and one packer cuts it
- * into full rows.  In the stream, the token between records is complemented.
+ * Packing: the records' tokens, joined and cut into full rows.
+ *
+ *	records "a b", "c", "d e f"	->	[CLS] a b [SEP] c [SEP]
+ *						[CLS] [SEP] d e f [SEP]
+ *
+ * Each thread gathers the tokens of its batch.  Then, in input order, it takes
+ * over the unfinished row from the batch before and leaves its own.  That is
+ * the only serial step: the rows themselves are written in parallel.
  */
 #ifndef ROWS_PACKER_H
 #define ROWS_PACKER_H
 
-#include "base/sink.h"
 #include "rows/framer.h"
 
-struct packer {
-	const struct framing *framing;
+/* Tokens that are on their way into rows.  A zeroed one is empty. */
+struct packed_text {
 	struct row_text text;
-	int32_t *special;
+	int32_t *special; /* if it is wanted, 1 for each token between records */
 	size_t special_cap;
-	struct row row;
+};
+
+/* What one batch leaves for the next.  Zero it before use. */
+struct pack_carry {
+	struct packed_text unfinished;
 	bool begun;
 };
 
-/* Append a record's share of the stream.  The caller checks `out`. */
-void packer_stream_record(const struct framing *f, const struct tokens *tokens, struct sink *out);
+/* One thread's packer.  Zero it and set the first three members before use. */
+struct packer {
+	const struct framing *framing;
+	const struct model *model;
+	bool marks_special;
 
-/* Takes a zeroed struct. */
-void packer_init(struct packer *p, const struct framing *f, const struct model *m);
+	struct packed_text batch, first_row;
+	size_t next, end; /* the tokens of `batch` that are still to be made into rows */
+	struct row row;
+};
 
-/*
- * Take ids from *stream until a row is full, and set *row to it, or to NULL
- * if they run out first.  Fails only for want of memory.
- */
-int packer_fill(struct packer *p, struct span *stream, const struct row **row);
+/* These fail only for want of memory. */
+int packer_add(struct packer *p, const struct tokens *record);
 
-/* The padded row of what is left, or NULL. */
-const struct row *packer_flush(struct packer *p);
+/* The serial step, after the batch's last record. */
+int packer_exchange(struct packer *p, struct pack_carry *carry);
+
+/* After the last batch: make the unfinished row the next one. */
+void packer_take_rest(struct packer *p, struct pack_carry *carry);
+
+/* The next row, valid until the next call.  After the last it is NULL, and the packer is empty. */
+const struct row *packer_next(struct packer *p);
 
 void packer_free(struct packer *p);
+void pack_carry_free(struct pack_carry *carry);
 
 #endif

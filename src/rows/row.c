@@ -23,31 +23,6 @@ row_frame(struct row *row, const struct row_shape *shape, const struct slice *sl
 	}
 }
 
-bool
-row_scalar(const struct row *row, enum field field, int64_t *value)
-{
-	switch (field) {
-	case FIELD_LENGTH:
-		*value = (int64_t)row->length;
-		return true;
-	case FIELD_RECORD:
-		*value = (int64_t)row->record->index;
-		return true;
-	case FIELD_WINDOW:
-		*value = (int64_t)row->window;
-		return true;
-	case FIELD_LABELS:
-		*value = row->token_labels == NULL ? row->labels[0].number : 0;
-		return row->token_labels == NULL;
-	case FIELD_START:
-	case FIELD_END:
-		*value = (int64_t)(field == FIELD_START ? row->start : row->end);
-		return true;
-	default:
-		return false;
-	}
-}
-
 const struct range *
 row_offsets(
     const struct row *row, const struct part *part, size_t from, size_t count, struct range *room)

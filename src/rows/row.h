@@ -6,9 +6,7 @@
 #define ROWS_ROW_H
 
 #include "base/record.h"
-#include "rows/field.h"
 #include "token/token.h"
-#include "token/tokens.h"
 #include "token/units.h"
 
 #define ROW_NONE (-1)
@@ -70,62 +68,17 @@ struct row {
 	size_t start, end;           /* of the answer */
 };
 
-/* `count` numbers: those at `items`, or if that is NULL, copies of `same`. */
-struct values {
-	const int32_t *items;
-	int32_t same;
-	size_t count;
-};
-
-static inline int32_t
-values_at(struct values values, size_t i)
-{
-	return values.items != NULL ? values.items[i] : values.same;
-}
-
 /* Lay the slices of the texts out in the template, and pad. */
 void row_frame(struct row *row, const struct row_shape *shape, const struct slice *slices);
 
-/* Whether the field is one number for the whole row; if so, that number. */
-bool row_scalar(const struct row *row, enum field field, int64_t *value);
-
-/* A part's values of a field that has one number for each token. */
-static inline struct values
-row_values(const struct row *row, const struct part *part, enum field field)
+/* A part's ith token, as row_text_token gives it. */
+static inline struct span
+row_token(const struct row *row, const struct part *part, size_t i, bool keep_unknown)
 {
-	struct values values = {NULL, ROW_NONE, part->slice.count};
-	bool text = part->text != ROW_NONE;
-
-	switch (field) {
-	case FIELD_MASK:
-		values.same = !part->padding;
-		break;
-	case FIELD_SEGMENTS:
-		values.same = part->segment;
-		break;
-	case FIELD_WORDS:
-		if (text)
-			values.items = row->texts[part->text].tokens.words + part->slice.first;
-		break;
-	case FIELD_SEQUENCES:
-		values.same = part->text;
-		break;
-	case FIELD_SPECIAL:
-		values.same = !text;
-		if (text && row->special != NULL)
-			values.items = row->special;
-		break;
-	case FIELD_LABELS:
-		values.same = ROW_NO_LABEL;
-		if (text)
-			values.items = row->token_labels + part->slice.first;
-		break;
-	default:
-		values.same = part->id;
-		if (text)
-			values.items = row->texts[part->text].tokens.ids + part->slice.first;
-	}
-	return values;
+	if (part->text == ROW_NONE)
+		return vocab_token(&row->model->vocab, part->id);
+	return row_text_token(
+	    &row->texts[part->text], row->model, part->slice.first + i, keep_unknown);
 }
 
 /*

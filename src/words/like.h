@@ -16,7 +16,7 @@ struct like_flags {
  */
 void like_advance(struct like_flags *l, struct span text, size_t at);
 
-/* The outer punctuation itself is like nothing. */
+/* Punctuation at either end of the run gets 0 for all three. */
 static inline bool
 like_covers(const struct like_flags *l, struct range word)
 {

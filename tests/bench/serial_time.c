@@ -30,16 +30,18 @@ split(void *context, struct batch *b)
 }
 
 static void
-work(void *context, size_t worker, struct batch *b)
+work(void *context, size_t worker, struct batch *b, struct sink *out)
 {
+	(void)out;
 	(void)context;
 	(void)worker;
 	(void)b;
 }
 
 static int
-commit(void *context, const struct batch *b, struct error *err)
+commit(void *context, const struct batch *b, struct span output, struct error *err)
 {
+	(void)output;
 	(void)context;
 	(void)b;
 	(void)err;

@@ -1,8 +1,8 @@
 /* A stretch of one input file, on its way through the stream. */
-#ifndef BASE_BATCH_H
-#define BASE_BATCH_H
+#ifndef INPUT_BATCH_H
+#define INPUT_BATCH_H
 
-#include "base/sink.h"
+#include "base/buf.h"
 
 /* Spare bytes in front of a read, for the unfinished record before it. */
 #define BATCH_HEADROOM ((size_t)32 << 10)
@@ -17,11 +17,10 @@ struct batch {
 
 	/* Stamped by the split. */
 	uint64_t line, record;
-	uint64_t position;  /* bytes read so far, from all files */
-	const void *layout; /* what the file's first rows revealed */
+	uint64_t position;           /* bytes read so far, from all files */
+	const struct layout *layout; /* what the file's first rows revealed */
 
-	struct sink out;
-	bool failed; /* err applies once `out` has been committed */
+	bool failed; /* err applies after the records that the batch still holds */
 	struct error err;
 };
 

@@ -1,0 +1,15 @@
+/* The environment, in which an empty variable counts as unset. */
+#ifndef BASE_ENV_H
+#define BASE_ENV_H
+
+#include <stdlib.h>
+
+static inline const char *
+env_get(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value != NULL && value[0] != '\0' ? value : NULL;
+}
+
+#endif

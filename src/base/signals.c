@@ -1,0 +1,44 @@
+#include "base/signals.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+#include "base/span.h"
+
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGALRM, SIGXCPU,
+    SIGUSR1, SIGUSR2, SIGVTALRM, SIGABRT};
+
+static void (*volatile signal_clean_up)(void);
+
+static void
+die_of(int number)
+{
+	if (signal_clean_up != NULL)
+		signal_clean_up();
+	(void)signal(number, SIG_DFL);
+	(void)raise(number);
+}
+
+void
+signals_hold(bool hold)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
+		sigaddset(&set, fatal_signals[i]);
+	pthread_sigmask(hold ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
+}
+
+void
+signals_on_fatal(void (*clean_up)(void))
+{
+	struct sigaction handler = {.sa_handler = die_of}, old;
+
+	signal_clean_up = clean_up;
+	sigfillset(&handler.sa_mask);
+	for (size_t i = 0; clean_up != NULL && i < COUNT_OF(fatal_signals); i++)
+		/* What nohup or the shell had us ignore stays ignored. */
+		if (sigaction(fatal_signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+			(void)sigaction(fatal_signals[i], &handler, NULL);
+}

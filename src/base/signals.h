@@ -1,0 +1,13 @@
+/* Cleaning up before a signal ends the process. */
+#ifndef BASE_SIGNALS_H
+#define BASE_SIGNALS_H
+
+#include <stdbool.h>
+
+/* Delay the signals that end the program, around steps that go together. */
+void signals_hold(bool hold);
+
+/* Have such a signal call this first, or nothing if it is NULL.  It must be async-signal-safe. */
+void signals_on_fatal(void (*clean_up)(void));
+
+#endif

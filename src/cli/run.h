@@ -1,0 +1,19 @@
+/* Running a job as the options say: threads, the output, progress and notes. */
+#ifndef CLI_RUN_H
+#define CLI_RUN_H
+
+#include "cli/options.h"
+#include "pipeline/pipeline.h"
+
+struct run {
+	const struct input_spec *input;
+	struct job job;
+	const char *format; /* as destination_open takes it */
+
+	/* Optional: once all is written.  If it fails, a file for -o does not appear. */
+	int (*verdict)(void *command, struct error *err);
+};
+
+int run_job(const struct options *o, const struct run *run, struct error *err);
+
+#endif

@@ -1,0 +1,24 @@
+/* The job of `wptok encode`: records to rows, and rows to bytes. */
+#ifndef PIPELINE_ENCODE_JOB_H
+#define PIPELINE_ENCODE_JOB_H
+
+#include "output/writer.h"
+#include "pipeline/pipeline.h"
+#include "rows/packer.h"
+
+/* Zero it and fill in the first four members. */
+struct encode_job {
+	const struct model *model;
+	struct framing framing;
+	struct output_spec output;
+	bool pack;
+
+	struct losses losses; /* once the job has run */
+	struct pack_carry carry;
+};
+
+struct job encode_job(struct encode_job *e, const struct input_spec *input);
+
+void encode_job_free(struct encode_job *e);
+
+#endif
