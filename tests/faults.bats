@@ -82,7 +82,7 @@ repeated() {
 }
 
 @test "input past a limit is refused, in little memory" {
-	bash -c 'ulimit -v 200000; wptok --version' || skip 'a sanitizer needs more address space'
+	skip_if_sanitized
 	ulimit -v 200000
 	{ printf '{"t":' && repeated '[' 1000000 && echo; } >deep.jsonl
 	{ printf 'keep: ' && repeated '[' 500000; } >deep.yaml
@@ -108,13 +108,13 @@ repeated() {
 }
 
 @test "eight threads fit a limit on address space" {
-	bash -c 'ulimit -v 200000; wptok --version' || skip 'a sanitizer needs more address space'
+	skip_if_sanitized
 	seq 1500000 >text
 	(ulimit -v 500000 && wptok -j8 text -o /dev/null)
 }
 
 @test "train needs modest memory for long, rare words" {
-	bash -c 'ulimit -v 200000; wptok --version' || skip 'a sanitizer needs more address space'
+	skip_if_sanitized
 	python3 -c "import hashlib; [print(hashlib.sha1(b'%d' % n).hexdigest()) for n in range(10000)]" >text
 	(ulimit -v 150000 && wptok train --size 30000 -j1 text -o out)
 	same "$(($(wc -l <out)))" 30000

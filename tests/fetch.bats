@@ -67,7 +67,7 @@ publish() {
 	wptok fetch stalling/m -o a/b 3>&- &
 	until grep -qs tokenizer_config ../hub/log; do sleep 0.01; done
 	kill $!
-	wait $! && false
+	ended_by TERM $!
 	same "$(ls -A)" ''
 }
 

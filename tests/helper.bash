@@ -14,7 +14,7 @@ setup() {
 	mkdir bin && ln -s "$WPTOK" bin/wptok
 	export PATH=$PWD/bin:$PATH HOME=$PWD/home WPTOK_VOCAB=$ROOT/tests/data/vocab.txt
 	unset WPTOK_SIMD WPTOK_BATCH_BYTES NO_COLOR XDG_DATA_HOME XDG_CACHE_HOME
-	unset HF_HOME HF_HUB_CACHE HF_TOKEN HF_ENDPOINT
+	unset HF_HOME HF_HUB_CACHE HF_TOKEN HF_ENDPOINT WPTOK_COUNTERS
 	mkdir work && cd work || return
 }
 
@@ -51,6 +51,22 @@ fails() {
 	feed "${@:3}"
 	has "$code wptok: $err" "$1 wptok: wptok: " && has "$err" "$2" &&
 		same "$(($(wc -l <../stderr)))" 1
+}
+
+# counters ARG...: run wptok, and set $threads, $hits and the rest of WPTOK_COUNTERS.
+counters() {
+	line=$(WPTOK_COUNTERS=1 wptok -q "$@" 2>&1 >/dev/null) && eval "${line#wptok: }"
+}
+
+skip_if_sanitized() {
+	bash -c 'ulimit -v 200000; wptok --version' || skip 'a sanitizer needs the address space'
+}
+
+# ended_by SIGNAL PID: wait for it, and check what ended it.
+ended_by() {
+	code=0
+	wait "$2" || code=$?
+	same "$code" $((128 + $(kill -l "$1")))
 }
 
 # mixed_text LINES: seeded text, the same on every run.

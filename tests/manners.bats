@@ -129,7 +129,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 		set +m
 		until compgen -G '.wptok-*' >/dev/null; do sleep 0.01; done
 		kill -$signal $!
-		wait $! && false
+		ended_by $signal $!
 		same "$(ls -A) $(<out)" 'out old'
 	done
 }

@@ -7,7 +7,11 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 examples() {
 	start_hub
 	mkdir -p ../hub/google-bert/bert-base-uncased/main
-	cp "$ROOT/vocab/builtin.txt" ../hub/google-bert/bert-base-uncased/main/vocab.txt
+	# A stand-in: the built-in entries, with BERT's ids for those that the examples show.
+	awk 'NR == FNR { at[$1] = $2; fixed[$2]; next }
+	    !($0 in fixed) { for (n += 0; n in at; n++) print at[n]; print; n++ }' \
+		"$ROOT/tests/data/examples/bert-ids.txt" "$ROOT/vocab/builtin.txt" \
+		>../hub/google-bert/bert-base-uncased/main/vocab.txt
 	cp "$ROOT"/tests/data/examples/* .
 	WPTOK_VOCAB='' MAKEFLAGS='' python3 "$ROOT/tests/tools/examples.py" "$ROOT/$1"
 }

@@ -82,7 +82,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	fails 1 'UTF-16' '' -v wide.txt
 }
 
-@test "the fast path equals the plain one on random models and texts" {
+@test "the fast path equals the reference path on random models and texts" {
 	"$BUILD/tests/unit/test_fast_path"
 }
 

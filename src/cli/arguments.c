@@ -56,7 +56,7 @@ take_option(struct options *o, int result, const char *word, struct error *err)
 	struct span name = span_of(word);
 	bool is_long = span_skip(&name, "--");
 
-	/* Going by the name as typed rules out abbreviations. */
+	/* getopt_long accepts abbreviations, so look the name up again as it was typed. */
 	name = span_take(&name, '=');
 
 	enum option_id id = is_long ? option_named(name) : option_lettered(letter);

@@ -14,7 +14,7 @@ static int
 fill_standard_descriptors(struct error *err)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		/* The wrong direction, so that using it still fails. */
+		/* Opened for the wrong direction, so that using it fails as a closed one would. */
 		if (fcntl(fd, F_GETFD) < 0 &&
 		    open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
 			return error_system(err, "/dev/null");

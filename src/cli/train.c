@@ -142,11 +142,11 @@ note_result(const struct train *t)
 	if (option_is_set(t->options, OPT_SIZE) && trainer->entries.count < trainer->size)
 		message_note("the corpus ran out: the vocabulary has %zu entries, not %zu",
 		    trainer->entries.count, trainer->size);
-	if (trainer->letters_left_out > 0)
+	if (trainer->chars_left_out > 0)
 		message_note(
 		    "the characters alone fill the vocabulary, and %zu rarer ones are left out; "
 		    "raise --size or --min-count",
-		    trainer->letters_left_out);
+		    trainer->chars_left_out);
 	note_settings(t);
 }
 

@@ -14,7 +14,7 @@
 /* How good a place is to cut at, worst first. */
 enum boundary { INSIDE_WORD, BETWEEN_WORDS, AT_SPACE, AT_SENTENCE, AT_PARAGRAPH };
 
-/* Only what the model drops may lie between chunks. */
+/* Only white space may be left out between chunks. */
 static bool
 is_gap(const struct chunker *c, uint32_t cp)
 {
@@ -47,8 +47,9 @@ chunker_start(struct chunker *c, struct span text)
 }
 
 /*
- * Tokenize from the start until the budget is passed or the text ends.  A
- * bounded view keeps the work linear; the word that it cuts is beyond use.
+ * Tokenize from the start until the budget is passed or the text ends.  Only a
+ * bounded part of the text is looked at, to keep the work linear.  That part
+ * may end inside a word, so it must reach well past the last token that is used.
  */
 static int
 look_ahead(struct chunker *c)

@@ -15,7 +15,7 @@ struct batch {
 	bool opens_file, ends_file;
 	size_t bytes_read;
 
-	/* Stamped by the split. */
+	/* Set by the splitter. */
 	uint64_t line, record;
 	uint64_t position;           /* bytes read so far, from all files */
 	const struct layout *layout; /* what the file's first rows revealed */

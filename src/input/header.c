@@ -39,7 +39,7 @@ is_spaced(struct dialect dialect, struct span row, bool header)
 			return false;
 		quoted |= span_starts(span_trim(c.rest), span_of("\""));
 	}
-	/* In data, one ", " is as likely to be prose. */
+	/* Without a header, a single ", " may just be a comma in a sentence, so ask for two. */
 	return dialect.quotes && dialect.separator != ' ' && spaced >= (header || quoted ? 1 : 2);
 }
 
@@ -199,7 +199,7 @@ settle(const struct candidate *h, const struct trial *t, struct error *err)
 	l->dialect = t->dialect;
 	l->first_cells = t->cells;
 	l->first_filled = t->filled;
-	/* Without a header, only a steady width bears a guess out. */
+	/* A guessed separator is trusted only while every row has the same width. */
 	l->width = spec->header || l->guessed ? t->cells : 0;
 	for (size_t i = 0; i < spec->column_count; i++) {
 		if (find_column(h, t, i) > 1) {
@@ -242,7 +242,7 @@ judge_valid(const struct candidate *h, struct head_search *search, uint64_t line
 {
 	const struct input_spec *spec = h->layout->spec;
 	struct trial t = best_trial(h);
-	/* With numbers alone, a title shows by filling one cell, and not the text's. */
+	/* If columns are numbers, a row that fills only a cell before the text's is a title. */
 	bool title = !spec->by_name && t.filled == 1 && h->sightings[0].cell > 0;
 
 	if (spec->header && (t.found < spec->column_count || title))

@@ -22,7 +22,7 @@ parse_line(struct reader *r, struct span line, struct error *err)
 	return 0;
 }
 
-/* The splitter ends each file with one more byte, so that an empty one shows. */
+/* The splitter appends a byte to each file, so that even an empty file is a record. */
 static bool
 cut_file(const struct layout *l, struct span rest, bool last, struct cut *u)
 {

@@ -1,4 +1,9 @@
-/* The serial step: blocks of bytes, as they were read, to whole records. */
+/*
+ * The serial step: bytes, as they were read, to whole records.  What follows a
+ * batch's last whole record is carried over to the next.
+ *
+ *	reads "one\ntw" "o\nsix\n"	->	batches "one\n" "two\nsix\n"
+ */
 #ifndef INPUT_SPLITTER_H
 #define INPUT_SPLITTER_H
 
@@ -31,7 +36,7 @@ struct splitter {
 
 /*
  * Leave whole records in the batch, with what was held back from the one
- * before, and stamp it.  If it is marked as failed, the error follows them.
+ * before, and set its line and record numbers.  If it is marked as failed, the error follows them.
  */
 void splitter_split(struct splitter *s, struct batch *b);
 

@@ -1,4 +1,8 @@
-/* Numbers as ready-made text, so that writing one is a load and a store. */
+/*
+ * Numbers as ready-made text, so that writing one is a load and a store.  The
+ * entry for 101 is the bytes "101 " with the length 4 in its top byte: all
+ * eight are stored, and the position advances by four.
+ */
 #ifndef OUTPUT_NUMERALS_H
 #define OUTPUT_NUMERALS_H
 

@@ -51,7 +51,7 @@ source_open_next(struct source *s, struct batch *b)
 }
 
 static void
-stamp(struct source *s, struct batch *b)
+name_batch(struct source *s, struct batch *b)
 {
 	b->file = s->name;
 	b->opens_file = s->fresh;
@@ -76,7 +76,7 @@ source_claim(struct source *s, size_t len, struct batch *b)
 	if (s->size - s->claimed < (off_t)len)
 		claim.len = (size_t)(s->size - s->claimed);
 	s->claimed += (off_t)claim.len;
-	stamp(s, b);
+	name_batch(s, b);
 	return claim;
 }
 
@@ -125,7 +125,7 @@ close_file(struct source *s)
 int
 source_read(struct source *s, size_t len, struct batch *b)
 {
-	stamp(s, b);
+	name_batch(s, b);
 	if (make_room(b, len) < 0)
 		return -1;
 	while (b->bytes_read < len) {

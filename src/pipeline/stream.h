@@ -3,6 +3,9 @@
  * of text.  No thread is set aside for reading or writing: each takes a batch
  * through every step, and whoever finishes the oldest batch commits all that
  * are ready.
+ *
+ *	thread 0	read 0, split 0, work 0 ........, commit 0, commit 1
+ *	thread 1	  read 1, split 1, work 1, read 2, split 2, work 2 ...
  */
 #ifndef PIPELINE_STREAM_H
 #define PIPELINE_STREAM_H

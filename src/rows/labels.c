@@ -176,7 +176,7 @@ labels_are_per_word(const struct label_spec *spec, const struct record *r)
 		return true;
 	if (!r->texts[0].is_list || r->text_count > 1)
 		return false;
-	/* JSON has arrays, so there a lone value is the row's, even for one word. */
+	/* JSON would have an array for word labels, so a lone value there labels the row. */
 	if (count == 1)
 		return r->texts[0].item_count == 1 && r->label->json.len == 0;
 	return strset_find(&spec->names, trimmed(r->label->text)) < 0;

@@ -1,11 +1,11 @@
 #include "rows/truncate.h"
 
-/* `modest` keeps half the room, rounded down, or what `other` leaves over. */
+/* `capped` keeps at most half the room, rounded down, or what `other` leaves if that is more. */
 static void
-share(size_t room, size_t *modest, size_t *other)
+share(size_t room, size_t *capped, size_t *other)
 {
-	*modest = min_size(*modest, max_size(room / 2, room - min_size(*other, room)));
-	*other = room - *modest;
+	*capped = min_size(*capped, max_size(room / 2, room - min_size(*other, room)));
+	*other = room - *capped;
 }
 
 static int

@@ -1,4 +1,8 @@
-/* How many tokens of each text a row keeps. */
+/*
+ * How many tokens of each text a row keeps.  With room for 7, and texts of 5 and 9:
+ *
+ *	longest 3 4	classic 4 3	first: an error		second 5 2
+ */
 #ifndef ROWS_TRUNCATE_H
 #define ROWS_TRUNCATE_H
 

@@ -7,12 +7,12 @@
 
 #define PLACES_MAX ((size_t)1 << 30)
 
-/* In place of a parent, for single letters. */
-#define FIRST_LETTER UINT32_MAX
-#define LATER_LETTER (UINT32_MAX - 1)
+/* In place of a parent, for single characters. */
+#define FIRST_CHAR UINT32_MAX
+#define LATER_CHAR (UINT32_MAX - 1)
 
 /*
- * There are at most this many candidates of several letters, and one more for
+ * There are at most this many candidates of several characters, and one more for
  * every few places.  The search needs about 70 bytes for each.
  */
 #define CANDIDATES_BASE ((size_t)1 << 20)
@@ -24,7 +24,7 @@ struct cursor {
 	uint32_t slot; /* of its string in the level */
 };
 
-/* The strings of one length: a hash table keyed by (parent, last letter). */
+/* The strings of one length: a hash table keyed by (parent, last character). */
 struct level {
 	struct level_slot {
 		uint32_t place_plus_one; /* where the string was first seen; 0 once it is judged */
@@ -60,9 +60,9 @@ lay_out_words(struct lattice *l, const struct word_counts *words, const struct w
 		    PLACES_MAX);
 	l->starts = calloc(words->count + 1, sizeof(*l->starts));
 	l->counts = calloc(words->count + 1, sizeof(*l->counts));
-	l->letters = calloc(places + 1, sizeof(*l->letters));
+	l->chars = calloc(places + 1, sizeof(*l->chars));
 	l->longest = calloc(places + 1, sizeof(*l->longest));
-	if (l->starts == NULL || l->counts == NULL || l->letters == NULL || l->longest == NULL)
+	if (l->starts == NULL || l->counts == NULL || l->chars == NULL || l->longest == NULL)
 		return error_memory(err);
 	places = 0;
 	for (size_t i = 0; i < words->count; i++) {
@@ -71,7 +71,7 @@ lay_out_words(struct lattice *l, const struct word_counts *words, const struct w
 		if (!is_usable(word, r))
 			continue;
 		for (size_t at = 0; at < word.len;)
-			l->letters[places++] = utf8_next(word.data, &at);
+			l->chars[places++] = utf8_next(word.data, &at);
 		l->counts[l->word_count++] = words->entries[i].count;
 		l->starts[l->word_count] = (uint32_t)places;
 	}
@@ -81,15 +81,15 @@ lay_out_words(struct lattice *l, const struct word_counts *words, const struct w
 static void
 count_level(const struct lattice *l, struct level *level, struct cursor *cursors, size_t count)
 {
-	const uint32_t *letters = l->letters + level->length - 1;
+	const uint32_t *chars = l->chars + level->length - 1;
 
 	for (struct cursor *s = cursors; s < cursors + count; s++) {
-		uint32_t parent = l->longest[s->place], letter = letters[s->place], seen;
-		uint64_t hash = ((uint64_t)parent << 21 | letter) * MIX_A;
+		uint32_t parent = l->longest[s->place], cp = chars[s->place], seen;
+		uint64_t hash = ((uint64_t)parent << 21 | cp) * MIX_A;
 		size_t i = (size_t)(((hash ^ hash >> 32) * MIX_B >> 32) * level->slot_count >> 32);
 
 		while ((seen = level->slots[i].place_plus_one) != 0 &&
-		    (l->longest[seen - 1] != parent || letters[seen - 1] != letter))
+		    (l->longest[seen - 1] != parent || chars[seen - 1] != cp))
 			i = i + 1 < level->slot_count ? i + 1 : 0;
 
 		uint64_t sum = level->slots[i].value + l->counts[s->word];
@@ -123,7 +123,7 @@ add_candidate(struct lattice *l, uint32_t place, size_t length, uint64_t count)
 		return -1;
 	l->candidates[l->candidate_count++] =
 	    (struct candidate){count, length == 1 ? number : parent, place, (uint8_t)length,
-		length == 1 ? parent == FIRST_LETTER : l->candidates[parent].first};
+		length == 1 ? parent == FIRST_CHAR : l->candidates[parent].first};
 	return 0;
 }
 
@@ -161,16 +161,15 @@ place_cursors(struct lattice *l, struct cursor *cursors, const struct wordpiece 
 
 	for (uint32_t word = 0; word < l->word_count; word++)
 		for (uint32_t place = l->starts[word]; place < l->starts[word + 1]; place++) {
-			l->longest[place] = place == l->starts[word] && r->marker.len > 0 ?
-			    FIRST_LETTER :
-			    LATER_LETTER;
+			l->longest[place] =
+			    place == l->starts[word] && r->marker.len > 0 ? FIRST_CHAR : LATER_CHAR;
 			cursors[count++] = (struct cursor){place, word, 0};
 		}
 	return count;
 }
 
 /*
- * A string is common only if its start is, so candidates grow a letter at a
+ * A string is common only if its start is, so candidates grow a character at a
  * time.  No length may take over a third of the room that is left, so on text
  * of long, rare words the rarest strings are the ones left out.
  */
@@ -179,11 +178,11 @@ grow(struct lattice *l, struct cursor *cursors, const struct wordpiece *r, uint6
 {
 	size_t count = place_cursors(l, cursors, r),
 	       room = CANDIDATES_BASE + count / PLACES_PER_CANDIDATE;
-	size_t parents = 2, letters = 0x110000, longest = min_size(r->max_piece, LATTICE_PIECE_MAX);
+	size_t parents = 2, chars = 0x110000, longest = min_size(r->max_piece, LATTICE_PIECE_MAX);
 	int rc = 0;
 
 	for (size_t length = 1; length <= longest && count > 0 && rc == 0; length++) {
-		size_t most = parents < count / letters ? parents * letters : count,
+		size_t most = parents < count / chars ? parents * chars : count,
 		       before = l->candidate_count;
 		struct level level = {
 		    calloc(most + most / 3 + 1, sizeof(*level.slots)), most + most / 3 + 1, length};
@@ -197,7 +196,7 @@ grow(struct lattice *l, struct cursor *cursors, const struct wordpiece *r, uint6
 		free(level.slots);
 		parents = l->candidate_count - before;
 		if (length == 1)
-			letters = parents;
+			chars = parents;
 		else
 			room -= parents;
 	}
@@ -219,7 +218,7 @@ lattice_build(struct lattice *l, const struct word_counts *words, const struct w
 }
 
 void
-lattice_spell_letter(uint32_t cp, bool first, const struct wordpiece *r, struct buf *out)
+lattice_spell_char(uint32_t cp, bool first, const struct wordpiece *r, struct buf *out)
 {
 	if (first == r->marks_first)
 		buf_add(out, marker_text(&r->marker));
@@ -231,9 +230,9 @@ lattice_spell(const struct lattice *l, size_t candidate, const struct wordpiece 
 {
 	const struct candidate *c = &l->candidates[candidate];
 
-	lattice_spell_letter(l->letters[c->place], c->first, r, out);
+	lattice_spell_char(l->chars[c->place], c->first, r, out);
 	for (size_t i = 1; i < c->length; i++)
-		utf8_add(out, l->letters[c->place + i]);
+		utf8_add(out, l->chars[c->place + i]);
 }
 
 void
@@ -241,7 +240,7 @@ lattice_free(struct lattice *l)
 {
 	free(l->starts);
 	free(l->counts);
-	free(l->letters);
+	free(l->chars);
 	free(l->longest);
 	free(l->candidates);
 }

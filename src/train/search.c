@@ -107,7 +107,7 @@ select_best(struct rank *ranks, size_t count, size_t wanted)
 	}
 }
 
-/* Rank the candidates of several letters that are chosen, or those that are not. */
+/* Rank the candidates of several characters that are chosen, or those that are not. */
 static size_t
 rank(struct search *s, bool chosen)
 {

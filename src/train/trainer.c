@@ -28,7 +28,7 @@ trainer_add_ascii(struct trainer *t, struct error *err)
 				c <= 'Z') ||
 			    (later && pretokenizer_role(&m->pretokenizer, c) == CHAR_ISOLATED))
 				continue;
-			lattice_spell_letter(c, !later, r, &spelling);
+			lattice_spell_char(c, !later, r, &spelling);
 			rc = add_entry(t, &spelling);
 		}
 	buf_free(&spelling);
@@ -46,11 +46,11 @@ by_count(const void *a, const void *b)
 }
 
 /*
- * Letters come before longer pieces, commonest first, since a word with a
- * missing letter is lost whole.  One seen only inside words may yet start one.
+ * Characters come before longer pieces, commonest first, since a word with a
+ * missing character is lost whole.  One seen only inside words may yet start one.
  */
 static int
-add_letters(struct trainer *t, const struct lattice *l, struct buf *spelling)
+add_chars(struct trainer *t, const struct lattice *l, struct buf *spelling)
 {
 	size_t count = 0;
 	int rc = 0;
@@ -58,25 +58,24 @@ add_letters(struct trainer *t, const struct lattice *l, struct buf *spelling)
 	while (count < l->candidate_count && l->candidates[count].length == 1)
 		count++;
 
-	struct candidate *letters = calloc(count + 1, sizeof(*letters));
+	struct candidate *chars = calloc(count + 1, sizeof(*chars));
 
-	if (letters == NULL)
+	if (chars == NULL)
 		return -1;
 	for (size_t i = 0; i < count; i++)
-		letters[i] = l->candidates[i];
-	qsort(letters, count, sizeof(*letters), by_count);
+		chars[i] = l->candidates[i];
+	qsort(chars, count, sizeof(*chars), by_count);
 	for (int as_first = 0; as_first < 2; as_first++)
-		for (size_t i = 0; i < count && letters[i].count >= t->min_count && rc == 0; i++) {
+		for (size_t i = 0; i < count && chars[i].count >= t->min_count && rc == 0; i++) {
 			if (t->entries.count == t->size) {
-				t->letters_left_out +=
-				    !as_first && l->letters[letters[i].place] > '~';
+				t->chars_left_out += !as_first && l->chars[chars[i].place] > '~';
 				continue;
 			}
-			lattice_spell_letter(l->letters[letters[i].place],
-			    as_first || letters[i].first, &t->model->subword.wordpiece, spelling);
+			lattice_spell_char(l->chars[chars[i].place], as_first || chars[i].first,
+			    &t->model->subword.wordpiece, spelling);
 			rc = add_entry(t, spelling);
 		}
-	free(letters);
+	free(chars);
 	return rc;
 }
 
@@ -95,7 +94,7 @@ add_pieces(struct trainer *t, const struct lattice *l, struct buf *spelling)
 	return rc;
 }
 
-/* A string far rarer than the last word that could have an entry will get none. */
+/* A string is no candidate if twice as many words as there are entries are commoner. */
 static uint64_t
 candidate_floor(const struct trainer *t, const struct word_counts *words)
 {
@@ -113,7 +112,7 @@ learn_pieces(struct trainer *t, const struct word_counts *words, struct error *e
 	    &lattice, words, &t->model->subword.wordpiece, candidate_floor(t, words), err);
 
 	if (rc == 0 &&
-	    (add_letters(t, &lattice, &spelling) < 0 || add_pieces(t, &lattice, &spelling) < 0))
+	    (add_chars(t, &lattice, &spelling) < 0 || add_pieces(t, &lattice, &spelling) < 0))
 		rc = error_memory(err);
 	buf_free(&spelling);
 	lattice_free(&lattice);

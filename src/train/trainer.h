@@ -9,14 +9,14 @@ struct trainer {
 	const struct model *model; /* its stages say what words and pieces are */
 	size_t size;
 	uint64_t min_count;
-	struct strset entries;   /* the result, in order; the special tokens go in first */
-	size_t letters_left_out; /* for want of room */
+	struct strset entries; /* the result, in order; the special tokens go in first */
+	size_t chars_left_out; /* for want of room */
 };
 
 /* Add what every vocabulary of pieces holds: printable ASCII, wherever it can occur. */
 int trainer_add_ascii(struct trainer *t, struct error *err);
 
-/* Add entries until there are `size`, or the corpus runs out.  This sorts the counts. */
+/* Add entries until there are `size`, or the corpus runs out.  This sorts the words. */
 int trainer_learn(struct trainer *t, struct word_counts *words, struct error *err);
 
 #endif

@@ -145,14 +145,14 @@ like_advance(struct like_flags *l, struct span text, size_t at)
 {
 	size_t start = at = unicode_skip_space(text, at), end = at, next = at;
 
-	if (at < l->run_end)
+	if (at < l->text_end)
 		return;
-	while (start > l->run_end &&
+	while (start > l->text_end &&
 	    !unicode_is_space(utf8_at(text.data, utf8_back(text.data, start))))
 		start = utf8_back(text.data, start);
 	while (end < text.len && !unicode_is_space(utf8_next(text.data, &next)))
 		end = next;
-	l->run_end = end;
+	l->text_end = end;
 	for (next = start; start < end && is_outer(utf8_next(text.data, &next));)
 		start = next;
 	while (end > start && is_outer(utf8_at(text.data, utf8_back(text.data, end))))

@@ -1,22 +1,22 @@
-/* Whether the unspaced run around a word looks like a URL, an address or a number. */
+/* Whether the unspaced text around a word looks like a URL, an address or a number. */
 #ifndef WORDS_LIKE_H
 #define WORDS_LIKE_H
 
 #include "base/span.h"
 
 struct like_flags {
-	size_t run_end;
-	struct range core; /* the run without its outer punctuation */
+	size_t text_end;
+	struct range core; /* the unspaced text without its outer punctuation */
 	bool url, email, number;
 };
 
 /*
- * Move on to the run that holds text[at], unless *l already describes it.
+ * Move on to the unspaced text that holds text[at], unless *l already describes it.
  * Zero *l for each text, and take its words in order.
  */
 void like_advance(struct like_flags *l, struct span text, size_t at);
 
-/* Punctuation at either end of the run gets 0 for all three. */
+/* Punctuation at either end gets 0 for all three. */
 static inline bool
 like_covers(const struct like_flags *l, struct range word)
 {

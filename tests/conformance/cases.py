@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,11 +23,14 @@ def check_cases(h):
 
 
 def check_examples(h):
-    """The README's examples print what it says, with the real model."""
+    """The examples print what their pages say, with the real model."""
     root, store = Path(__file__).resolve().parents[2], h.scratch / "data/wptok"
     store.mkdir(parents=True)
     (store / "models--google-bert--bert-base-uncased").symlink_to(h.berts["bert-base-uncased"])
     (store / "wptok").symlink_to(h.args.wptok)
     env = os.environ | {"XDG_DATA_HOME": str(store.parent), "PATH": f"{store}:{os.environ['PATH']}"}
-    command = [sys.executable, root / "tests/tools/examples.py", root / "README.md", "--real"]
-    h.compare("the README's examples", ["README.md"], [subprocess.run(command, env=env, cwd=h.scratch).returncode], [0])
+    for page in [root / "README.md", *sorted(root.glob("man/*"))]:
+        folder = shutil.copytree(root / "tests/data/examples", h.scratch / page.name)
+        command = [sys.executable, root / "tests/tools/examples.py", page, "--real"]
+        status = subprocess.run(command, env=env | {"MAKEFLAGS": ""}, cwd=folder).returncode
+        h.compare(f"the examples of {page.name}", [page.name], [status], [0])

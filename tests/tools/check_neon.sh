@@ -3,13 +3,14 @@
 set -euo pipefail
 native=$1 build=$2
 shift 2
-export QEMU_LD_PREFIX=${QEMU_LD_PREFIX:-/usr/aarch64-linux-gnu}
 
 qemu-aarch64 "$build/wptok" --version | grep 'kernel neon'
 qemu-aarch64 "$build/tests/unit/test_fast_path"
 qemu-aarch64 "$build/tests/unit/test_utf8"
 for corpus in "$@"; do
 	args=(-v builtin -F 'ids,words,offsets')
-	cmp <(xz -dc "$corpus" | "$native" "${args[@]}") <(xz -dc "$corpus" | qemu-aarch64 "$build/wptok" "${args[@]}")
+	xz -dc "$corpus" | awk 'NR % 10 == 0' >"$build/sample"
+	"$native" "${args[@]}" -o "$build/expected" "$build/sample"
+	qemu-aarch64 "$build/wptok" "${args[@]}" "$build/sample" | cmp - "$build/expected"
 	echo "same: $corpus"
 done

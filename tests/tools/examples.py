@@ -4,8 +4,7 @@ In a literal block, "$ " starts a command, and the lines after it are what it
 prints. In a manual page, a comment before the block can say "file: NAME" to
 save it instead, or "needs: PROGRAM" to pass over it if that is missing.
 
-Without --real, bert-base-uncased is a stand-in and its output is not compared.
-With it, the model is already there and is not fetched.
+With --real, the real bert-base-uncased is already there and is not fetched.
 """
 
 import re
@@ -27,7 +26,7 @@ def run_command(command, expected, real):
     if real and command.startswith("wptok fetch"):
         return
     output = subprocess.run(["bash", "-eo", "pipefail", "-c", command], stdout=subprocess.PIPE, text=True, check=True)
-    if (real or "bert-base-uncased" not in command) and output.stdout.split() != expected.split():
+    if output.stdout.split() != expected.split():
         sys.exit(f"$ {command}\nexpected:\n{expected}got:\n{output.stdout}")
 
 

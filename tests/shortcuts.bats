@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# The shortcuts are taken: each of these fails if its shortcut is switched off.
+# shellcheck disable=SC2154 # `counters` sets the variables
+# shellcheck source=tests/helper.bash
+source "$BATS_TEST_DIRNAME/helper.bash"
+
+@test "threads start as the input calls for them" {
+	mixed_text 200 >small
+	for _ in {1..30}; do cat small; done >large
+	counters -j4 <<<one
+	same "$threads" 0
+	counters -j4 large
+	same "$threads" 3
+	counters -j1 large
+	same "$threads" 0
+	yes small | head -n 30 | xargs env WPTOK_COUNTERS=1 wptok -j4 2>&1 >/dev/null | grep 'threads=3 '
+}
+
+@test "a word is computed once, whichever thread meets it" {
+	yes 'Hello, unbelievable kites' | head -n 40000 >text
+	counters -j1 text
+	same "$misses $hits $reference" '3 159996 0'
+	counters -j8 text
+	[ "$misses" -le 12 ]
+}
+
+@test "long words, and words of many pieces, are cached too" {
+	yes 'abababababababababab abababab мирмирмирмир' | head -n 1000 >text
+	counters text
+	same "$misses $normalized" '3 0'
+}
+
+@test "the cache keeps common words as it grows" {
+	seq 50000 | sed 's/$/ one two/' >text
+	counters -j1 text
+	[ "$misses" -le 50010 ]
+}
+
+@test "the piece index is built once, and only for enough text" {
+	counters -v builtin <<<unaffable
+	same "$indexes $indexed" '0 0'
+	seq 100000 >text
+	counters -v builtin -j4 text
+	same "$indexes" 1
+	[ "$indexed" -gt 90000 ]
+}
+
+@test "only marks that can move need the reference normalizer" {
+	counters <<<'Café 東京 мир हिन्दी'
+	same "$normalized" 0
+	counters <<<$'a\xe3\x80\xae'
+	same "$normalized" 1
+	WPTOK_SIMD=plain counters <<<one
+	same "$reference $hits $misses" '1 0 0'
+}
+
+@test "added tokens with spaces stay on the fast path" {
+	tokenizer_json '"added_tokens": [{"content": "red kite"}, {"content": "a.b"}]' >t.json
+	yes 'reds . Red kite reds a.b red red' | head -n 1000 >text
+	gives '' '3 4 6 8 3 4 9 3 3' -v t.json --no-special -F ids <(head -n 1 text)
+	counters -v t.json text
+	same "$reference" 0
+	[ "$hits" -gt 2900 ]
+}
+
+@test "a short line is clean under Valgrind" {
+	command -v valgrind || skip 'no valgrind'
+	skip_if_sanitized
+	echo 'Héllo, 東京 [MASK] kites' | valgrind -q --error-exitcode=9 wptok --offsets
+}
