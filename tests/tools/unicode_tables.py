@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable
 
+import charsmap
 import tokenizers
 from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers
 
@@ -56,6 +57,45 @@ def word_characters() -> set[str]:
     return {c for c, e in zip(SCALARS, encodings, strict=True) if e.ids[0] != 1}
 
 
+def joined_when(template: str) -> set[str]:
+    """The characters that, put in the template, draw its last letter into an earlier grapheme cluster.
+
+    That letter is mapped, and so loses the mark after it if the two are a cluster of their own.
+    """
+    normalize = normalizers.Precompiled(charsmap.build({template[-1]: "!"})).normalize_str
+    scalars = [c for c in SCALARS if c != "\n"]
+    results = normalize("\n".join(template.format(c) + "\u0302" for c in scalars)).split("\n")
+    return {c for c, result in zip(scalars, results, strict=True) if result[-1] != "!"}
+
+
+def print_grapheme_sets() -> None:
+    normalize = normalizers.Precompiled(charsmap.build({"a": "!"})).normalize_str
+    joining = {c for c in SCALARS if normalize("a" + c) == "!"}
+    prepends = joined_when("{}a")
+    extends = joined_when("©{}\u200d©") & joining
+    sets = {
+        "grapheme_joiners": ("Graphemes: Extend, ZWJ and SpacingMark", joining),
+        "grapheme_spacing": ("Those of them that end an emoji sequence", joining - extends),
+        "grapheme_unlinking": ("Those of them that end a conjunct", joining - joined_when("क्{}क")),
+        "grapheme_linkers": ("Those of them that link consonants", joined_when("क{}क") & joining),
+        "grapheme_consonants": ("The consonants that they link", joined_when("{}्क")),
+        "grapheme_prepends": ("Prepend", prepends),
+        "grapheme_controls": ("Control, CR and LF", set(SCALARS) - joined_when("{}\u0301")),
+        "pictographs": ("Extended_Pictographic", joined_when("{}\u200d©")),
+    }
+    for name, (comment, members) in sets.items():
+        print_set(comment, name, members.__contains__)
+
+
+def print_splitting_sets() -> None:
+    regex = pre_tokenizers.ByteLevel(add_prefix_space=False).pre_tokenize_str
+    digits, strip = pre_tokenizers.Digits().pre_tokenize_str, normalizers.StripAccents().normalize_str
+    print_set("ByteLevel's \\p{L}", "letters", lambda c: len(regex("a" + c)) == 1)
+    print_set("ByteLevel's \\p{N}", "numbers", lambda c: len(regex("1" + c)) == 1)
+    print_set("What Digits splits off", "numerics", lambda c: len(digits("1" + c)) == 1)
+    print_set("What StripAccents removes", "accents", lambda c: strip(c) == "")
+
+
 def main() -> None:
     if unicodedata.unidata_version != NFKC_VERSION:
         sys.exit(f"this needs a Python with Unicode {NFKC_VERSION}")
@@ -80,6 +120,14 @@ def main() -> None:
     print_set("\\w", "word_characters", word_characters().__contains__)
     print_set("What NFD decomposes or reorders", "canonical", nfd_touches)
     print_set(f"What NFKD decomposes or reorders in Unicode {NFKC_VERSION}", "compatible", nfkd_touches)
+    nfkd = normalizers.NFKD().normalize_str
+    print_set(
+        "Those of them that Hugging Face's NFKD does not know",
+        "compatible_lately",
+        lambda c: nfkd_touches(c) and not nfd_touches(c) and nfkd(c) == c,
+    )
+    print_splitting_sets()
+    print_grapheme_sets()
     category = unicodedata.category
     print_set("Python's digits beyond Nd", "other_digits", lambda c: c.isdigit() and category(c) != "Nd")
     print_set("Python's lowercase beyond Ll", "other_lowercase", lambda c: c.islower() and category(c) != "Ll")
