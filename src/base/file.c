@@ -115,3 +115,19 @@ file_join(struct buf *b, const char *folder, const char *name)
 	buf_printf(b, "%s%s%s", folder, span_ends(span_of(folder), "/") ? "" : "/", name);
 	return buf_string(b);
 }
+
+int
+file_create(const char *path, const struct buf *contents, struct error *err)
+{
+	if (buf_check(contents, err) < 0)
+		return -1;
+
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+	int rc = fd < 0 || file_write_all(fd, buf_span(contents)) < 0 || fsync(fd) < 0 ?
+	    error_system(err, path) :
+	    0;
+
+	if (fd >= 0 && close(fd) < 0 && rc == 0)
+		rc = error_system(err, path);
+	return rc;
+}

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 #include "base/span.h"
 
@@ -9,10 +10,15 @@ static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, S
     SIGUSR1, SIGUSR2, SIGVTALRM, SIGABRT};
 
 static void (*volatile signal_clean_up)(void);
+static _Atomic pid_t running_child;
 
 static void
 die_of(int number)
 {
+	pid_t child = running_child;
+
+	if (child > 0 && kill(child, SIGKILL) == 0)
+		(void)waitpid(child, NULL, 0);
 	if (signal_clean_up != NULL)
 		signal_clean_up();
 	(void)signal(number, SIG_DFL);
@@ -30,15 +36,30 @@ signals_hold(bool hold)
 	pthread_sigmask(hold ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
 }
 
-void
-signals_on_fatal(void (*clean_up)(void))
+static void
+catch_fatal_signals(void)
 {
 	struct sigaction handler = {.sa_handler = die_of}, old;
 
-	signal_clean_up = clean_up;
 	sigfillset(&handler.sa_mask);
-	for (size_t i = 0; clean_up != NULL && i < COUNT_OF(fatal_signals); i++)
+	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
 		/* What nohup or the shell had us ignore stays ignored. */
 		if (sigaction(fatal_signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
 			(void)sigaction(fatal_signals[i], &handler, NULL);
+}
+
+void
+signals_on_fatal(void (*clean_up)(void))
+{
+	signal_clean_up = clean_up;
+	if (clean_up != NULL)
+		catch_fatal_signals();
+}
+
+void
+signals_kill_on_fatal(pid_t child)
+{
+	running_child = child;
+	if (child > 0)
+		catch_fatal_signals();
 }

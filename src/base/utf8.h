@@ -51,11 +51,18 @@ utf8_back(const char *text, size_t at)
 	return at;
 }
 
+/* The bytes that a code point takes. */
+static inline size_t
+utf8_size(uint32_t cp)
+{
+	return 1U + (cp >= 0x80) + (cp >= 0x800) + (cp >= 0x10000);
+}
+
 /* Write a code point, and return its length. */
 static inline size_t
 utf8_put(char *to, uint32_t cp)
 {
-	size_t len = 1U + (cp >= 0x80) + (cp >= 0x800) + (cp >= 0x10000);
+	size_t len = utf8_size(cp);
 
 	for (size_t i = len - 1; i > 0; i--, cp >>= 6)
 		to[i] = (char)(0x80 | (cp & 0x3f));

@@ -1,0 +1,26 @@
+#include "base/base64.h"
+
+bool
+base64_decode(struct buf *out, struct span text)
+{
+	static const char digits[] =
+	    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+	uint8_t values[256] = {0}; /* each plus one */
+	char *to = buf_room(out, text.len);
+	uint32_t bits = 0;
+
+	for (uint8_t i = 0; i < 64; i++)
+		values[(uint8_t)digits[i]] = i + 1;
+	while (span_ends(text, "="))
+		text.len--;
+	for (size_t i = 0; to != NULL && i < text.len; i++) {
+		if (values[(uint8_t)text.data[i]] == 0)
+			return false;
+		bits = bits << 6 | (values[(uint8_t)text.data[i]] - 1U);
+		if (i % 4 != 0)
+			*to++ = (char)(bits >> (6 - i % 4 * 2));
+	}
+	if (to != NULL)
+		buf_end_at(out, to);
+	return text.len % 4 != 1;
+}

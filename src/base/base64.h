@@ -1,0 +1,10 @@
+/* Base64, as RFC 4648 has it. */
+#ifndef BASE_BASE64_H
+#define BASE_BASE64_H
+
+#include "base/buf.h"
+
+/* Append the bytes; false if the text is not base64.  The caller checks `out`. */
+bool base64_decode(struct buf *out, struct span text);
+
+#endif
