@@ -46,18 +46,19 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 		tokenizer_json "$member" >t.json
 		fails 1 "$message" '' -v t.json
 	done <<-'EOF'
-		"model": {"type": "BPE"}|this is a "BPE" model
-		"model": {"merges": []}|this is a "BPE" model
-		"model": {"unk_id": 0, "vocab": [["a", 0.5]]}|this is a "Unigram" model
-		"normalizer": {"type": "NFKC"}|t.json:8: wptok cannot reproduce the normalizer "NFKC"
-		"normalizer": {"type": "Sequence", "normalizers": [{"type": "NFD"}, {"type": "Strip"}]}|of "NFD", "Strip"
+		"model": {"type": "Lattice"}|cannot reproduce a "Lattice" model
+		"model": {"type": "BPE"}|needs an array of merges
+		"model": {"unk_id": 0, "vocab": [["a", 0.5]]}|must be an array of tokens and scores
+		"normalizer": {"type": "Nmt"}|t.json:8: wptok cannot reproduce the normalizer "Nmt"
+		"normalizer": {"type": "Sequence", "normalizers": [{"type": "NFD"}, {"type": "Prepend"}]}|normalizer "Prepend"
+		"normalizer": {"type": "Replace", "pattern": {"Regex": "a+"}, "content": ""}|Replace of "a+"
 		"normalizer": {"type": "BertNormalizer", "lowercase": 1}|lowercase must be true or false
-		"pre_tokenizer": {"type": "Whitespace"}|pre_tokenizer "Whitespace"
-		"pre_tokenizer": null|null pre_tokenizer
-		"post_processor": {"type": "ByteLevel"}|post_processor "ByteLevel"
+		"pre_tokenizer": {"type": "UnicodeScripts"}|pre_tokenizer "UnicodeScripts"
+		"pre_tokenizer": {"type": "Split", "pattern": {"Regex": "a+"}}|pre_tokenizer "Split" at "a+"
+		"post_processor": {"type": "Other"}|post_processor "Other"
 		"post_processor": {"type": "BertProcessing", "cls": ["", 99], "sep": ["", 2]}|id 99 is not in
 		"post_processor": {"type": "TemplateProcessing", "single": []}|must use each text once
-		"decoder": {"type": "Metaspace"}|decoder "Metaspace"
+		"decoder": {"type": "Metaspace"}|replacement must be a string
 		"model": {"vocab": {"big": 4000000000}}|an id must be a whole number
 		"model": {"vocab": {"\ud800": 9}}|lone surrogate
 		"added_tokens": 3|must be an array

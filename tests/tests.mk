@@ -3,7 +3,7 @@
 UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 FUZZERS = $(notdir $(wildcard tests/fuzz/seeds/*))
 TESTS = $(wildcard tests/*.bats)
-UNIT_HELPERS = $(BUILD)/tests/unit/twin.o
+UNIT_HELPERS = $(BUILD)/tests/unit/twin.o $(BUILD)/tests/unit/twin_stages.o
 C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch])
 SHELL_FILES = configure .ci/run .packaging/deb.sh $(wildcard tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
 
@@ -82,9 +82,9 @@ $(VENV)/ready: tests/requirements.txt
 	$(VENV)/bin/pip install -q -r tests/requirements.txt
 	touch $@
 
-DATA_FLAGS = $(if $(MODELS),--models '$(MODELS)') $(if $(CORPORA),--corpora '$(CORPORA)')
+DATA_FLAGS = $(if $(MODELS),--models '$(MODELS)') $(if $(ENCODERS),--encoders '$(ENCODERS)') $(if $(CORPORA),--corpora '$(CORPORA)')
 
-conformance: $(PROGRAM) $(BUILD)/tests/unit/test_json $(VENV)/ready
+conformance: $(PROGRAM) $(BUILD)/tests/unit/test_json $(VENV)/ready $(VENV)-1/ready
 	PYTHONPATH=tests $(VENV)/bin/python -m conformance ./$(PROGRAM) --build $(BUILD) $(DATA_FLAGS) \
 	    $(if $(CASES),--cases '$(CASES)') $(if $(SAMPLE),--sample $(SAMPLE)) $(ONLY)
 

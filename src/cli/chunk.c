@@ -123,7 +123,8 @@ chunk_main(struct options *o, struct error *err)
 	    "json"};
 	int rc = prepare(&c, o, err);
 
-	run.job.may_fail_part_way = c.budget < CHUNKER_SAFE_BUDGET;
+	run.job.may_fail_part_way = c.budget < CHUNKER_SAFE_BUDGET ||
+	    c.loaded.about.own_normalizer.len > 0 || c.loaded.about.own_pretokenizer;
 	if (rc == 0)
 		rc = run_job(o, &run, err);
 	if (rc == 0 && c.blank_records > 0)

@@ -1,5 +1,6 @@
 /* wptok decode: ids to text. */
 #include "base/escape.h"
+#include "base/json.h"
 #include "cli/input_options.h"
 #include "cli/model_options.h"
 #include "cli/run.h"
@@ -7,7 +8,7 @@
 struct decode {
 	struct input_spec spec;
 	struct loaded_model loaded;
-	bool keep_special, pieces;
+	bool keep_special, pieces, json;
 };
 
 struct worker {
@@ -83,8 +84,9 @@ decode_record(void *worker, const struct record *record, struct sink *out, struc
 	else
 		model_decode(m, w->tokens.ids, w->tokens.count, &w->text);
 	/* A line end inside a token would shift every later row. */
-	escape_breaks(&out->buf, buf_span(&w->text));
-	buf_add_char(&out->buf, '\n');
+	buf_add_string(&out->buf, w->decode->json ? "{\"text\":" : "");
+	(w->decode->json ? escape_json : escape_breaks)(&out->buf, buf_span(&w->text));
+	buf_add_string(&out->buf, w->decode->json ? "}\n" : "\n");
 	return buf_check(&w->text, err);
 }
 
@@ -97,22 +99,34 @@ worker_free(void *worker)
 	buf_free(&w->text);
 }
 
+static int
+check_decoder(const struct description *about, struct error *err)
+{
+	if (about->other_decoder.len == 0)
+		return 0;
+	return error_set(err,
+	    "%s: wptok cannot reproduce the decoder %.*s; -F tokens prints the tokens",
+	    about->source.data, SPAN_SHOWN(json_get(buf_span(&about->other_decoder), "type")));
+}
+
 int
 decode_main(struct options *o, struct error *err)
 {
 	struct decode d = {.keep_special = option_is_set(o, OPT_KEEP_SPECIAL),
 	    .pieces = option_is(o, OPT_FIELDS, "tokens"),
+	    .json = option_is_set(o, OPT_JSON),
 	    .spec.reads_ids = true};
 	struct run run = {&d.spec,
 	    {&d, sizeof(struct worker), .worker_init = worker_init, .record = decode_record,
 		.worker_free = worker_free},
-	    "text"};
+	    d.json ? "json" : "text"};
 	int rc = -1;
 
 	if (option_is_typed(o, OPT_FIELDS) && !d.pieces)
 		option_format_error(o, OPT_FIELDS, err, "takes only tokens here");
 	else if (input_from_options(&d.spec, o, err) == 0 &&
-	    model_from_options(&d.loaded, o, err) == 0)
+	    model_from_options(&d.loaded, o, err) == 0 &&
+	    (d.pieces || check_decoder(&d.loaded.about, err) == 0))
 		rc = run_job(o, &run, err);
 	input_spec_free(&d.spec);
 	loaded_model_free(&d.loaded);

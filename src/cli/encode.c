@@ -10,7 +10,7 @@
 #include "pipeline/encode_job.h"
 
 static void
-report_losses(const struct losses *l)
+report_losses(const struct losses *l, const struct loaded_model *loaded)
 {
 	const struct {
 		uint64_t count;
@@ -27,6 +27,13 @@ report_losses(const struct losses *l)
 			    plural(kinds[i].count), kinds[i].fate);
 	if (line.text[0] != '\0')
 		message_note("%s", line.text);
+	if (l->long_rows > 0)
+		message_note(
+		    "%" PRIu64
+		    " row%s longer than the model's limit of %zu tokens; -n model cuts rows to it",
+		    l->long_rows, l->long_rows == 1 ? " is" : "s are", loaded->about.max_length);
+	if (l->word_lists > 0)
+		model_note_word_lists(&loaded->model);
 }
 
 static int
@@ -54,7 +61,7 @@ encode_main(struct options *o, struct error *err)
 		rc = run_job(
 		    o, &(struct run){&input, encode_job(&e, &input), e.output.format->name}, err);
 	if (rc == 0)
-		report_losses(&e.losses);
+		report_losses(&e.losses, &loaded);
 	if (rc == 0 && e.framing.labels.alignment == ALIGN_BIO &&
 	    !labels_have_prefix(&e.framing.labels, "B-"))
 		message_note("no label starts with B-, so --align bio did the same as --align all; "

@@ -11,14 +11,14 @@ static void
 apply_case(struct model_builder *b, const struct options *o)
 {
 	if (option_is_set(o, OPT_CASED) || option_is_set(o, OPT_UNCASED)) {
-		b->recipe.lowercase = option_is_set(o, OPT_UNCASED);
-		b->recipe.accents = ACCENTS_BY_CASE;
+		b->about.recipe.lowercase = option_is_set(o, OPT_UNCASED);
+		b->about.recipe.accents = ACCENTS_BY_CASE;
 		b->case_known = true;
 	}
 	if (option_is_set(o, OPT_STRIP_ACCENTS))
-		b->recipe.accents = ACCENTS_STRIP;
+		b->about.recipe.accents = ACCENTS_STRIP;
 	if (option_is_set(o, OPT_KEEP_ACCENTS))
-		b->recipe.accents = ACCENTS_KEEP;
+		b->about.recipe.accents = ACCENTS_KEEP;
 }
 
 static void
@@ -70,6 +70,64 @@ apply_template(struct model_builder *b, const struct options *o, struct error *e
 	return 0;
 }
 
+/* Refuse the first of some options that is set, since the model has no such setting. */
+static int
+refuse_any(
+    const struct options *o, const enum option_id *ids, const char *needed, struct error *err)
+{
+	for (; *ids != OPT_COUNT; ids++)
+		if (option_is_set(o, *ids))
+			return option_error(
+			    o, *ids, err, "is for a model with %s, which this one lacks", needed);
+	return 0;
+}
+
+static int
+check_options_fit(const struct model_builder *b, const struct options *o, struct error *err)
+{
+	static const enum option_id normalizing[] = {OPT_CASED, OPT_UNCASED, OPT_STRIP_ACCENTS,
+	    OPT_KEEP_ACCENTS, OPT_REMOVE, OPT_IDEOGRAPHS, OPT_COUNT};
+	static const enum option_id splitting[] = {
+	    OPT_WHITE_SPACE, OPT_NORMAL_FORM, OPT_PUNCTUATION, OPT_COUNT};
+	static const enum option_id matching[] = {OPT_UNK_TOKEN, OPT_PIECE_MARKER,
+	    OPT_MARKED_PIECES, OPT_WHOLE_WORDS, OPT_MAX_WORD_LENGTH, OPT_WORD_LENGTH_UNIT,
+	    OPT_MAX_PIECE_LENGTH, OPT_SPLIT_UNKNOWN, OPT_COUNT};
+	enum subword_kind kind = b->model.subword.kind;
+
+	if ((b->about.own_normalizer.len > 0 &&
+		refuse_any(o, normalizing, "BERT's normalizer", err) < 0) ||
+	    (b->about.own_pretokenizer &&
+		refuse_any(o, splitting, "BERT's pre-tokenizer", err) < 0))
+		return -1;
+	return kind == SUBWORD_BPE || kind == SUBWORD_UNIGRAM ?
+	    refuse_any(o, matching, "WordPiece", err) :
+	    0;
+}
+
+static int
+add_tokens(struct model_builder *b, const struct options *o, struct error *err)
+{
+	struct items items = option_items(o, OPT_ADD_TOKEN);
+	struct model *m = &b->model;
+	struct span token;
+
+	while (items_next(&items, &token)) {
+		if (token.len == 0)
+			return option_error(o, OPT_ADD_TOKEN, err, "has an empty token");
+
+		bool is_new = model_find(m, token) < 0;
+
+		if (added_put(&m->added, &m->vocab, token, (struct added_token){.special = true},
+			err) < 0)
+			return -1;
+		if (is_new)
+			buf_printf(&b->about.notes,
+			    "%.*s gets the new id %d, so the model's embeddings must have room for it\n",
+			    SPAN_SHOWN(token), model_find(m, token));
+	}
+	return 0;
+}
+
 int
 model_apply_options(struct model_builder *b, const struct options *o, struct error *err)
 {
@@ -79,14 +137,19 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 	    [ROLE_PAD] = OPT_PAD_TOKEN};
 	struct model *m = &b->model;
 
+	if (check_options_fit(b, o, err) < 0)
+		return -1;
+	if (option_is_set(o, OPT_PREFIX_SPACE) && !builder_set_prefix_space(b, true))
+		return option_error(
+		    o, OPT_PREFIX_SPACE, err, "is for a model whose pre-tokenizer is ByteLevel");
 	apply_case(b, o);
-	apply_recipe(&b->recipe, o);
+	apply_recipe(&b->about.recipe, o);
 	for (enum role role = 0; role < COUNT_OF(role_options); role++)
 		if (option_is_set(o, role_options[role]))
 			builder_name_role(b, role, span_of(option_text(o, role_options[role])));
 	b->no_special = option_is_set(o, OPT_NO_SPECIAL);
 	m->added.split_special |= option_is_set(o, OPT_SPLIT_SPECIAL);
-	if (apply_wordpiece(m, o, err) < 0)
+	if (apply_wordpiece(m, o, err) < 0 || add_tokens(b, o, err) < 0)
 		return -1;
 	return option_is_set(o, OPT_TEMPLATE) ? apply_template(b, o, err) : 0;
 }
@@ -95,7 +158,7 @@ static int
 load_name(struct model_builder *b, const char *name, struct error *err)
 {
 	struct buf folder = {0};
-	int rc = names_find(name, &folder, err);
+	int rc = names_find(name, &folder, &b->about.notes, err);
 
 	if (rc == 0)
 		rc = load_path(b, folder.data, err);
@@ -127,29 +190,86 @@ load_chosen(struct model_builder *b, const struct options *o, struct error *err)
 static void
 note_disputed_case(const struct loaded_model *l)
 {
-	bool lowercase = l->recipe.lowercase;
+	bool lowercase = l->about.recipe.lowercase;
 
-	if (l->case_guessed && folder_disputes_case(l->source.data, lowercase))
+	if (l->about.case_guessed && folder_disputes_case(l->about.source.data, lowercase))
 		message_note(
 		    "%s looks %scased, but the tokenizer_config.json beside it says otherwise; "
 		    "give its folder to -v, or use --%scased",
-		    l->source.data, lowercase ? "un" : "", lowercase ? "" : "un");
+		    l->about.source.data, lowercase ? "un" : "", lowercase ? "" : "un");
+}
+
+/* Say where Python would do otherwise, only because the folder does not say. */
+static void
+note_defaults(const struct loaded_model *l, struct class_defaults d, const struct options *o)
+{
+	const struct recipe *r = &l->about.recipe;
+	const char *source = l->about.source.data;
+	bool cased = option_is_set(o, OPT_CASED) || option_is_set(o, OPT_UNCASED);
+	bool accented =
+	    cased || option_is_set(o, OPT_STRIP_ACCENTS) || option_is_set(o, OPT_KEEP_ACCENTS);
+
+	if (!cased && !r->lowercase && d.lowercase)
+		message_note(
+		    "%s is read as cased, but AutoTokenizer would lowercase, since do_lower_case is not stated; "
+		    "for its ids, use --uncased",
+		    source);
+	else if (!cased && d.sentence_lowercase &&
+	    !normalizer_has(&l->model.normalizer, NORMALIZE_LOWERCASE))
+		message_note(
+		    "%s is read as cased, but sentence-transformers would lowercase the text; for its ids, %s",
+		    source,
+		    l->about.own_normalizer.len > 0 ? "lowercase it first" :
+						      "use --uncased --keep-accents");
+	else if (!accented && d.accents_by_case && recipe_strips_accents(r) != r->lowercase)
+		message_note(
+		    "%s differs from AutoTokenizer on accents, since strip_accents is not stated; "
+		    "for its ids, use --%s-accents",
+		    source, r->lowercase ? "strip" : "keep");
+	if (d.ideographs && r->ideographs == IDEOGRAPHS_NONE && !option_is_set(o, OPT_IDEOGRAPHS))
+		message_note(
+		    "%s leaves ideographs together, but AutoTokenizer would part them, since tokenize_chinese_chars "
+		    "is not stated; for its ids, put \"ideographs: hf\" in a file for -c",
+		    source);
+}
+
+static int
+resolve_length(const struct loaded_model *l, struct options *o, struct error *err)
+{
+	if (!option_is(o, OPT_MAX_LENGTH, "model"))
+		return 0;
+	o->settings[OPT_MAX_LENGTH].number = l->about.max_length;
+	if (l->about.max_length > 0)
+		return 0;
+	return option_error(o, OPT_MAX_LENGTH, err,
+	    "model needs a folder that states max_seq_length or model_max_length; give a number");
+}
+
+void
+model_note_word_lists(const struct model *m)
+{
+	if (pretokenizer_find(&m->pretokenizer, PRETOKENIZE_BYTES) != NULL &&
+	    m->pretokenizer.steps[0].mark != ' ')
+		message_note(
+		    "the words were tokenized without the space before them, unlike running text; see --prefix-space");
 }
 
 int
-model_from_options(struct loaded_model *l, const struct options *o, struct error *err)
+model_from_options(struct loaded_model *l, struct options *o, struct error *err)
 {
 	struct model_builder b;
 	int rc = -1;
 
 	builder_init(&b);
-	b.first_id = option_number(o, OPT_FIRST_ID, 0);
+	b.about.first_id = option_number(o, OPT_FIRST_ID, 0);
 	if (load_chosen(&b, o, err) == 0 && model_apply_options(&b, o, err) == 0)
 		rc = builder_finish(&b, l, err);
-	if (rc == 0)
-		message_notes(buf_span(&l->notes));
-	if (rc == 0 && b.lone_file)
-		note_disputed_case(l);
+	if (rc == 0 && (rc = resolve_length(l, o, err)) == 0) {
+		message_notes(buf_span(&l->about.notes));
+		note_defaults(l, b.defaults, o);
+		if (b.lone_file)
+			note_disputed_case(l);
+	}
 	builder_free(&b);
 	return rc;
 }

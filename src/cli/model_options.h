@@ -9,6 +9,9 @@
 int model_apply_options(struct model_builder *b, const struct options *o, struct error *err);
 
 /* Takes a zeroed struct.  Call loaded_model_free even after a failure. */
-int model_from_options(struct loaded_model *l, const struct options *o, struct error *err);
+int model_from_options(struct loaded_model *l, struct options *o, struct error *err);
+
+/* Call if the text came as lists of words. */
+void model_note_word_lists(const struct model *m);
 
 #endif

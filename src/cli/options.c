@@ -68,12 +68,18 @@ check_value(struct options *o, enum option_id id, struct error *err)
 		s->number = SIZE_MAX;
 		return 0;
 	}
-	if (def->kind == VALUE_NUMBER || def->kind == VALUE_LIMIT) {
+	if (def->kind == VALUE_LENGTH && span_is(value, "model"))
+		return 0;
+	if (def->kind == VALUE_NUMBER || def->kind == VALUE_LIMIT || def->kind == VALUE_LENGTH) {
 		if (span_number(value, def->max, &s->number) && s->number >= def->min)
 			return 0;
 		return option_error(o, id, err,
 		    "takes a whole number from %" PRIu64 " to %" PRIu64 "%s, not \"%s\"", def->min,
-		    def->max, def->kind == VALUE_LIMIT ? ", or none" : "", s->value);
+		    def->max,
+		    def->kind == VALUE_LIMIT      ? ", or none" :
+			def->kind == VALUE_LENGTH ? ", or model" :
+						    "",
+		    s->value);
 	}
 	if (option_choice(def, 0) != NULL)
 		return check_choice(o, id, err);

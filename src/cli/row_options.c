@@ -92,7 +92,6 @@ framing_from_options(
     struct framing *f, const struct options *o, const struct input_spec *spec, struct error *err)
 {
 	f->truncation = (enum truncation)option_number(o, OPT_TRUNCATE, TRUNCATE_LONGEST);
-	f->truncate_left = option_is(o, OPT_TRUNCATE_SIDE, "left");
 	f->windows = option_is_set(o, OPT_OVERLAP);
 	f->overlap = option_number(o, OPT_OVERLAP, 0);
 	f->max_first = option_number(o, OPT_MAX_FIRST, NO_LIMIT);
@@ -118,6 +117,12 @@ room_from_options(const struct options *o, const struct template *t, size_t leas
 	return 0;
 }
 
+static bool
+is_left(const struct options *o, enum option_id side, bool by_default)
+{
+	return option_is_set(o, side) ? option_is(o, side, "left") : by_default;
+}
+
 int
 framing_fit_model(struct framing *f, const struct options *o, const struct loaded_model *l,
     const struct input_spec *spec, struct error *err)
@@ -125,6 +130,10 @@ framing_fit_model(struct framing *f, const struct options *o, const struct loade
 	const struct template *t = &l->model.templates[spec->text_count - 1];
 
 	f->shape.template = t;
+	f->truncate_left = is_left(o, OPT_TRUNCATE_SIDE, l->about.truncate_left && !f->windows);
+	f->model_limit = option_is_set(o, OPT_MAX_LENGTH) || l->about.max_length == 0 ?
+	    NO_LIMIT :
+	    l->about.max_length;
 	if (room_from_options(o, t, f->windows || option_is_set(o, OPT_PACK), &f->room, err) < 0)
 		return -1;
 	if (spec->has_answer && t->slots[0].text >= 0)
@@ -134,7 +143,7 @@ framing_fit_model(struct framing *f, const struct options *o, const struct loade
 		return 0;
 	f->shape.padded_length = option_number(o, OPT_MAX_LENGTH, 0);
 	f->shape.pad_id = l->model.pad_id;
-	f->shape.pad_left = option_is(o, OPT_PAD_SIDE, "left");
+	f->shape.pad_left = is_left(o, OPT_PAD_SIDE, l->about.pad_left);
 	if (option_is(o, OPT_PAD_SEGMENT, "next"))
 		f->shape.pad_segment = t->slots[t->count - 1].segment + 1;
 	return l->model.pad_id < 0 ? loaded_model_lacks_padding(l, err) : 0;

@@ -177,9 +177,9 @@ stats_main(struct options *o, struct error *err)
 	    option_is(o, OPT_FORMAT, "json") ? "json" : "text", check_unknown_rate};
 	int rc = -1;
 
-	choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
 	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&
 	    model_from_options(&s.loaded, o, err) == 0) {
+		choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
 		s.specials =
 		    template_special_count(&s.loaded.model.templates[s.spec.text_count - 1]);
 		rc = run_job(o, &run, err);

@@ -134,6 +134,10 @@ const struct option_def option_table[] = {
 	    "add no [CLS] or [SEP]"},
 	[OPT_SPLIT_SPECIAL] = {"split-special", 0, MODEL, VALUE_FLAG, NULL,
 	    "read [MASK] and the like in the text as plain text"},
+	[OPT_ADD_TOKEN] = {"add-token", 0, MODEL, VALUE_LIST, "TOKEN,...",
+	    "match these as special tokens"},
+	[OPT_PREFIX_SPACE] = {"prefix-space", 0, MODEL, VALUE_FLAG, NULL,
+	    "put a space before each text, for byte-level BPE"},
 
 	[OPT_INPUT] = {"input", 'i', STREAM, VALUE_CHOICE, NULL,
 	    "what a record is", .choice_at = input_format_name},
@@ -158,7 +162,7 @@ const struct option_def option_table[] = {
 	[OPT_MAX_RECORD_BYTES] = {"max-record-bytes", 0, STREAM, VALUE_NUMBER, "N",
 	    "refuse longer records (default 256 MiB)", 1, RECORD_BYTES_MAX},
 
-	[OPT_MAX_LENGTH] = {"max-length", 'n', ENCODE | CHUNK | STATS, VALUE_NUMBER, "N",
+	[OPT_MAX_LENGTH] = {"max-length", 'n', ENCODE | CHUNK | STATS, VALUE_LENGTH, "N|model",
 	    "tokens in a row, the special ones included", 1, LENGTH_MAX},
 	[OPT_NO_PAD] = {"no-pad", 0, ENCODE, VALUE_FLAG, NULL,
 	    "only truncate"},
@@ -212,7 +216,7 @@ const struct option_def option_table[] = {
 	    "give offsets into the text, in this unit", .choices = units},
 	[OPT_FORMAT] = {"format", 'f', ENCODE | WORDS, VALUE_CHOICE, NULL,
 	    "the output format", .choice_at = output_format_name},
-	[OPT_JSON] = {"json", 0, ENCODE | CHUNK | WORDS | STATS, VALUE_FLAG, NULL,
+	[OPT_JSON] = {"json", 0, ENCODE | DECODE | CHUNK | WORDS | STATS, VALUE_FLAG, NULL,
 	    "print JSON"},
 	[OPT_DTYPE] = {"dtype", 0, ENCODE, VALUE_CHOICE, NULL,
 	    "the numbers of npy and bin", .choice_at = dtype_name},

@@ -30,6 +30,8 @@ enum option_id {
 	OPT_PAD_TOKEN,
 	OPT_NO_SPECIAL,
 	OPT_SPLIT_SPECIAL,
+	OPT_ADD_TOKEN,
+	OPT_PREFIX_SPACE,
 
 	OPT_INPUT,
 	OPT_TEXT,
@@ -112,7 +114,8 @@ enum value_kind {
 	VALUE_PATH,
 	VALUE_LIST, /* with commas between its items */
 	VALUE_NUMBER,
-	VALUE_LIMIT, /* a number, or "none" */
+	VALUE_LIMIT,  /* a number, or "none" */
+	VALUE_LENGTH, /* a number, or "model", which is 0 until the model is loaded */
 	VALUE_CHOICE,
 	VALUE_OPTIONAL_CHOICE
 };

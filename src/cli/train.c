@@ -89,7 +89,7 @@ prepare_stages(struct train *t, struct error *err)
 	struct model_builder *b = &t->builder;
 
 	builder_init(b);
-	b->recipe.lowercase = true;
+	b->about.recipe.lowercase = true;
 	if (model_apply_options(b, t->options, err) < 0)
 		return -1;
 	builder_compose(b);

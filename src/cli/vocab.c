@@ -41,13 +41,17 @@ describe_pieces(const struct subword *s, struct buf *out)
 	const struct wordpiece *r = &s->wordpiece;
 
 	buf_printf(out, "%-16s", "pieces");
-	if (s->kind == SUBWORD_WHOLE_WORDS) {
+	if (s->kind == SUBWORD_BPE) {
+		buf_printf(out, "BPE, with %zu merges", s->bpe.merge_count);
+	} else if (s->kind == SUBWORD_UNIGRAM) {
+		buf_add_string(out, "Unigram");
+	} else if (s->kind == SUBWORD_WHOLE_WORDS) {
 		buf_add_string(out, "whole words only");
 	} else {
 		escape_terminal(out, marker_text(&r->marker));
 		buf_printf(out, " marks %s ones", r->marks_first ? "first" : "later");
 	}
-	if (r->max_word != NO_LIMIT)
+	if (r->max_word != NO_LIMIT && s->kind != SUBWORD_BPE)
 		buf_printf(out, "; a word over %zu %s is unknown", r->max_word,
 		    r->max_word_in_bytes ? "bytes" : "characters");
 	buf_add_char(out, '\n');
@@ -64,17 +68,20 @@ describe(const struct loaded_model *l, struct buf *out)
 	for (size_t i = 0; i < m->added.contents.count; i++)
 		specials += m->added.tokens[i].special;
 	buf_printf(out, "%-16s", "source");
-	escape_terminal(out, buf_span(&l->source));
+	escape_terminal(out, buf_span(&l->about.source));
 	buf_printf(out, "\n%-16s%zu\n", "size", ids);
-	buf_printf(out, "%-16s%s%s\n", "case", l->recipe.lowercase ? "uncased" : "cased",
-	    l->case_guessed ? ", to judge by its capitals" : "");
-	buf_printf(
-	    out, "%-16s%s\n", "accents", recipe_strips_accents(&l->recipe) ? "stripped" : "kept");
+	buf_printf(out, "%-16s%s%s\n", "case",
+	    normalizer_has(&m->normalizer, NORMALIZE_LOWERCASE) ? "uncased" : "cased",
+	    l->about.case_guessed ? ", to judge by its capitals" : "");
+	buf_printf(out, "%-16s%s\n", "accents",
+	    normalizer_removes(&m->normalizer, 0x301) ? "stripped" : "kept");
 	describe_pieces(&m->subword, out);
 	describe_template(m, "template", &m->templates[0], out);
 	describe_template(m, "pair template", &m->templates[1], out);
 	describe_token(m, "unknown token", m->unk_id, out);
 	describe_token(m, "padding token", m->pad_id, out);
+	if (l->about.max_length > 0)
+		buf_printf(out, "%-16s%zu tokens\n", "longest row", l->about.max_length);
 	buf_printf(out, "%-16s%zu special, %zu others\n", "added tokens", specials,
 	    m->added.contents.count - specials);
 }
@@ -85,7 +92,7 @@ list(const struct loaded_model *l, struct buf *out)
 {
 	const struct vocab *v = &l->model.vocab;
 
-	for (size_t id = vocab_has(v, 0) ? 0 : l->first_id; id < v->id_limit; id++) {
+	for (size_t id = vocab_has(v, 0) ? 0 : l->about.first_id; id < v->id_limit; id++) {
 		if (vocab_has(v, id))
 			escape_breaks(out, vocab_token(v, (int32_t)id));
 		buf_add_char(out, '\n');
@@ -114,7 +121,7 @@ answer(const struct loaded_model *l, const struct options *o, struct buf *out, s
 	} else if (option_is_set(o, OPT_LIST)) {
 		list(l, out);
 	} else if (option_is_set(o, OPT_EXPORT)) {
-		return export_model(m, &l->recipe, out, err);
+		return export_model(l, out, err);
 	} else {
 		describe(l, out);
 	}

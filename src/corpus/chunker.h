@@ -8,7 +8,7 @@
 
 #include "token/token.h"
 
-/* No character makes this many tokens, so with such a budget only memory can fail. */
+/* Under BERT's recipe no character makes this many tokens, so only memory can then fail. */
 #define CHUNKER_SAFE_BUDGET 40
 
 struct chunk {

@@ -27,6 +27,9 @@ static const struct place data_places[] = {
 static const struct place cache_places[] = {{"HF_HUB_CACHE", ""}, {"HF_HOME", "/hub"},
     {"XDG_CACHE_HOME", "/huggingface/hub"}, {"HOME", "/.cache/huggingface/hub"}, {NULL, NULL}};
 
+static const struct place token_places[] = {{"HF_TOKEN_PATH", ""}, {"HF_HOME", "/token"},
+    {"XDG_CACHE_HOME", "/huggingface/token"}, {"HOME", "/.cache/huggingface/token"}, {NULL, NULL}};
+
 static bool
 part_is_valid(struct span part)
 {
@@ -127,7 +130,7 @@ try_entry(const struct store *s, const char *entry, struct buf *folder, struct e
 	if (s->has_snapshots && enter_snapshot(folder, err) < 0)
 		return -1;
 
-	int found = folder_find_model(folder->data, &path);
+	int found = folder_find_model(folder->data, &path) != FOLDER_FILE_COUNT;
 
 	if (path.failed)
 		found = error_memory(err);
@@ -150,69 +153,135 @@ owner_of(const char *entry, const char *name)
 	return (struct span){entry, (size_t)(divider - entry)};
 }
 
-/* Look for a bare name under every owner; return as try_entry does. */
+/* A search of the stores for one name. */
+struct search {
+	const char *name;
+	struct buf *folder;    /* of the first model found */
+	bool in_cache;         /* that one is in Hugging Face's cache */
+	struct error meanings; /* the full names found, with commas between */
+	size_t count;
+};
+
+/* Look under one entry, which is the model OWNER/NAME if the owner is not empty. */
 static int
-try_owners(const struct store *s, const char *name, struct buf *folder, struct error *err)
+search_entry(struct search *search, const struct store *s, const char *entry, struct span owner,
+    struct error *err)
+{
+	struct buf folder = {0};
+	struct error meaning;
+	int rc = try_entry(s, entry, &folder, err);
+
+	error_format(&meaning, false, " %.*s%s%s,", (int)owner.len, owner.data,
+	    owner.len > 0 ? "/" : "", search->name);
+	if (rc > 0 && strstr(search->meanings.text, meaning.text) == NULL) {
+		error_append(&search->meanings, "%s", meaning.text);
+		if (search->count++ == 0) {
+			buf_swap(search->folder, &folder);
+			search->in_cache = s->has_snapshots;
+		}
+	}
+	buf_free(&folder);
+	return rc < 0 ? -1 : 0;
+}
+
+/* Look for a bare name under every owner. */
+static int
+search_owners(struct search *search, const struct store *s, struct error *err)
 {
 	struct dirent **entries;
-	struct buf candidate = {0};
-	struct error ambiguity;
-	int count = scandir(s->root.data, &entries, NULL, alphasort), found = 0;
+	int count = scandir(s->root.data, &entries, NULL, alphasort), rc = 0;
 
 	if (count < 0)
-		return errno == ENOENT || errno == ENOTDIR ? 0 : error_system(err, s->root.data);
-	error_format(&ambiguity, false, "%s is ambiguous; name one of", name);
+		return errno == ENOENT || errno == ENOTDIR || search->count > 0 ?
+		    0 :
+		    error_system(err, s->root.data);
 	for (int i = 0; i < count; i++) {
-		struct span owner = owner_of(entries[i]->d_name, name);
-		int rc = owner.len > 0 && found >= 0 ?
-		    try_entry(s, entries[i]->d_name, &candidate, err) :
-		    0;
+		struct span owner = owner_of(entries[i]->d_name, search->name);
 
-		if (rc > 0) {
-			error_append(&ambiguity, "%s %.*s/%s", found > 0 ? "," : "", (int)owner.len,
-			    owner.data, name);
-			buf_swap(folder, &candidate);
-		}
-		found = rc < 0 ? -1 : found + rc;
+		if (owner.len > 0 && rc == 0)
+			rc = search_entry(search, s, entries[i]->d_name, owner, err);
 		free(entries[i]);
 	}
 	free(entries);
-	buf_free(&candidate);
-	if (found > 1)
-		*err = ambiguity;
-	return found > 1 ? -1 : found;
+	return rc;
 }
 
 static int
-try_store(const struct place *places, const char *name, struct buf *folder, struct error *err)
+search_store(struct search *search, const struct place *places, struct error *err)
 {
 	struct store s = {.has_snapshots = places == cache_places};
 	struct buf entry = {0};
-	int found = 0;
+	int rc = 0;
 
 	add_root(&s.root, places);
-	add_entry_name(&entry, name);
+	add_entry_name(&entry, search->name);
 	if (buf_string(&s.root) == NULL || buf_string(&entry) == NULL)
-		found = error_memory(err);
+		rc = error_memory(err);
 	else if (s.root.len > 0)
-		found = try_entry(&s, entry.data, folder, err);
-	if (found == 0 && s.root.len > 0 && strchr(name, '/') == NULL)
-		found = try_owners(&s, name, folder, err);
+		rc = search_entry(search, &s, entry.data, span_of(""), err);
+
+	bool decided = search->count > 0;
+
+	if (rc == 0 && s.root.len > 0 && strchr(search->name, '/') == NULL)
+		rc = search_owners(search, &s, err);
+	if (rc == 0 && !decided && search->count > 1)
+		rc = error_set(err, "%s is ambiguous; name one of%.*s", search->name,
+		    (int)strlen(search->meanings.text) - 1, search->meanings.text);
 	buf_free(&s.root);
 	buf_free(&entry);
-	return found;
+	return rc;
+}
+
+/* The cache marks a file that the hub lacks, so one that is not marked was never asked for. */
+static void
+note_half_snapshot(const char *name, struct span snapshot, struct buf *notes)
+{
+	const char *config = folder_files[FOLDER_CONFIG];
+	struct buf path = {0};
+	size_t commit = file_folder_length(snapshot.data);
+
+	if (file_join(&path, snapshot.data, config) != NULL && !file_exists(path.data)) {
+		path.len = 0;
+		buf_printf(&path, "%.*s../.no_exist/%s/%s", (int)commit, snapshot.data,
+		    snapshot.data + commit, config);
+		if (buf_string(&path) != NULL && !file_exists(path.data))
+			buf_printf(notes,
+			    "%s is only partly downloaded: its %s, which may change the ids, is missing; run: wptok fetch %s\n",
+			    name, config, name);
+	}
+	notes->failed |= path.failed;
+	buf_free(&path);
 }
 
 int
-names_find(const char *name, struct buf *folder, struct error *err)
+names_find(const char *name, struct buf *folder, struct buf *notes, struct error *err)
 {
-	int found = try_store(data_places, name, folder, err);
+	struct search search = {name, folder};
 
-	if (found == 0)
-		found = try_store(cache_places, name, folder, err);
-	if (found == 0)
+	/* Once the model is found, the rest of the search is only for the note. */
+	if (search_store(&search, data_places, err) < 0)
+		return -1;
+
+	bool fetched = search.count > 0;
+
+	if (search_store(&search, cache_places, err) < 0 && !fetched)
+		return -1;
+	if (search.count == 0)
 		return error_set(err,
 		    "%s: no such file, and no such model here; to download it, run: wptok fetch %s",
 		    name, name);
-	return found < 0 ? -1 : 0;
+	if (search.count > 1)
+		buf_printf(notes,
+		    "%s could mean any of%s and the first is used; give the owner too to choose another\n",
+		    name, search.meanings.text);
+	if (search.in_cache)
+		note_half_snapshot(name, buf_span(folder), notes);
+	return 0;
+}
+
+int
+names_token_file(struct buf *path, struct error *err)
+{
+	add_root(path, token_places);
+	return buf_string(path) == NULL ? error_memory(err) : 0;
 }

@@ -17,6 +17,9 @@ bool names_is_name(const char *model);
 int names_store_folder(const char *name, struct buf *folder, struct error *err);
 
 /* Set `folder` to that of a valid name: one that was fetched, else one in the cache. */
-int names_find(const char *name, struct buf *folder, struct error *err);
+int names_find(const char *name, struct buf *folder, struct buf *notes, struct error *err);
+
+/* Set `path` to where `hf auth login` leaves its token. */
+int names_token_file(struct buf *path, struct error *err);
 
 #endif

@@ -1,13 +1,15 @@
 #include "load/builder.h"
 
 static const struct {
-	const char *token, *remedy;
+	const char *key, *token, *remedy;
 } roles[ROLE_COUNT] = {
-    {"[UNK]", "name its unknown token with --unk-token"},
-    {"[CLS]", "name another with --cls-token, or use --no-special"},
-    {"[SEP]", "name another with --sep-token, or use --no-special"},
-    {"[PAD]", "name another with --pad-token, or use --no-pad"},
-    {"[MASK]", NULL},
+    {"unk_token", "[UNK]", "name its unknown token with --unk-token"},
+    {"cls_token", "[CLS]", "name another with --cls-token, or use --no-special"},
+    {"sep_token", "[SEP]", "name another with --sep-token, or use --no-special"},
+    {"pad_token", "[PAD]", "name another with --pad-token, or use --no-pad"},
+    {"mask_token", "[MASK]"},
+    {"bos_token", ""},
+    {"eos_token", ""},
 };
 
 void
@@ -29,18 +31,61 @@ builder_name_role(struct model_builder *b, enum role role, struct span token)
 	b->named[role] = true;
 }
 
+const char *
+role_key(enum role role)
+{
+	return roles[role].key;
+}
+
+bool
+builder_set_prefix_space(struct model_builder *b, bool wanted)
+{
+	struct pretokenizer old = b->model.pretokenizer, *p = &b->model.pretokenizer;
+	size_t first = old.steps[0].mark == ' ';
+	size_t bytes = first + (old.steps[first].kind == PRETOKENIZE_EXPRESSION);
+
+	if (old.count != bytes + 1 || old.steps[bytes].kind != PRETOKENIZE_BYTES)
+		return false;
+	*p = (struct pretokenizer){0};
+	if (wanted)
+		pretokenizer_add(p, PRETOKENIZER_PREFIX_SPACE);
+	for (size_t i = first; i < old.count; i++)
+		pretokenizer_add(p, old.steps[i]);
+	if (b->trims_as_roberta && b->model.trimming != TRIM_NONE)
+		b->model.trimming = wanted ? TRIM_BUT_FIRST_SPACE : TRIM_ALL;
+	return true;
+}
+
+int
+builder_add_special(struct model_builder *b, struct span token, struct error *err)
+{
+	const struct added_token *known = added_find(&b->model.added, token);
+
+	if (known != NULL && known->special)
+		return 0;
+	return added_put(
+	    &b->model.added, &b->model.vocab, token, (struct added_token){.special = true}, err);
+}
+
 int
 builder_index(struct model_builder *b, struct error *err)
 {
 	if (b->model.vocab.count == 0)
-		return error_set(err, "%s: the vocabulary is empty", b->source.data);
+		return error_set(err, "%s: the vocabulary is empty", b->about.source.data);
 	return vocab_index(&b->model.vocab, err);
 }
 
 static struct span
 role_token(const struct model_builder *b, enum role role)
 {
-	return b->roles[role].len > 0 ? buf_span(&b->roles[role]) : span_of(roles[role].token);
+	struct span other_pad = span_of("<pad>");
+
+	if (b->roles[role].len > 0)
+		return buf_span(&b->roles[role]);
+	if (role == ROLE_PAD && !b->bare && model_find(&b->model, span_of(roles[role].token)) < 0 &&
+	    model_find(&b->model, other_pad) >= 0)
+		return other_pad;
+	return span_of(roles[role].token);
 }
 
 static int
@@ -53,7 +98,7 @@ describe_lack(const char *source, enum role role, struct span token, struct erro
 static int
 builder_lacks(const struct model_builder *b, enum role role, struct error *err)
 {
-	return describe_lack(b->source.data, role, role_token(b, role), err);
+	return describe_lack(b->about.source.data, role, role_token(b, role), err);
 }
 
 /* The tokens that play a role are special, where the vocabulary has them. */
@@ -67,14 +112,8 @@ add_role_tokens(struct model_builder *b, struct error *err)
 
 		if (buf_check(&b->roles[role], err) < 0)
 			return -1;
-		if ((!b->bare && !b->named[role]) || model_find(m, token) < 0)
-			continue;
-
-		const struct added_token *known = added_find(&m->added, token);
-
-		if ((known == NULL || !known->special) &&
-		    added_put(&m->added, &m->vocab, token, (struct added_token){.special = true},
-			err) < 0)
+		if ((b->bare || b->named[role]) && model_find(m, token) >= 0 &&
+		    builder_add_special(b, token, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -101,7 +140,7 @@ find_template_token(const struct model_builder *b, struct span name, int32_t *id
 		return builder_lacks(b, role, err);
 	return error_set(err,
 	    "%s: the vocabulary has no %.*s, which the template needs; see --no-special",
-	    b->source.data, SPAN_SHOWN(name));
+	    b->about.source.data, SPAN_SHOWN(name));
 }
 
 static int
@@ -157,13 +196,17 @@ build_templates(struct model_builder *b, struct error *err)
 	struct span closing = span_from(all, (second < all.len ? second : a) + 1);
 
 	single->count = pair->count = 0;
-	b->model.trimming = TRIM_NONE;
+	/* RoBERTa has one segment, and any other template leaves offsets as they are. */
+	int32_t last_segment = !b->trims_as_roberta;
+
+	if (!b->trims_as_roberta)
+		b->model.trimming = TRIM_NONE;
 	if (add_slots(b, single, span_slice(all, 0, a + 1), 0, err) < 0 ||
 	    add_slots(b, single, closing, 0, err) < 0 ||
 	    add_slots(b, pair, span_slice(all, 0, second), 0, err) < 0 ||
-	    add_slots(b, pair, span_of("B"), 1, err) < 0)
+	    add_slots(b, pair, span_of("B"), last_segment, err) < 0)
 		return -1;
-	return add_slots(b, pair, closing, 1, err);
+	return add_slots(b, pair, closing, last_segment, err);
 }
 
 static int
@@ -237,19 +280,26 @@ void
 builder_compose(struct model_builder *b)
 {
 	/* An empty list has room for any recipe. */
-	(void)recipe_add_normalizer(&b->recipe, &b->model.normalizer);
-	(void)recipe_add_pretokenizer(&b->recipe, &b->model.pretokenizer);
+	if (b->about.own_normalizer.len == 0)
+		(void)recipe_add_normalizer(&b->about.recipe, &b->model.normalizer);
+	if (!b->about.own_pretokenizer)
+		(void)recipe_add_pretokenizer(&b->about.recipe, &b->model.pretokenizer);
 }
 
 static int
 hand_over(struct model_builder *b, struct loaded_model *out, struct error *err)
 {
-	*out = (struct loaded_model){
-	    b->model, b->source, b->notes, b->recipe, !b->case_known, b->first_id};
-	buf_add(&out->pad_token, role_token(b, ROLE_PAD));
+	bool failed = b->about.notes.failed;
+
+	*out = (struct loaded_model){b->model, b->about};
+	out->about.case_guessed = !b->case_known;
+	for (enum role role = 0; role < ROLE_COUNT; role++) {
+		buf_add(&out->roles[role], role_token(b, role));
+		failed |= out->roles[role].failed;
+	}
 	b->model = (struct model){0};
-	b->source = b->notes = (struct buf){0};
-	return buf_check(&out->notes, err) < 0 ? -1 : buf_check(&out->pad_token, err);
+	b->about = (struct description){0};
+	return failed ? error_memory(err) : 0;
 }
 
 int
@@ -258,47 +308,52 @@ builder_finish(struct model_builder *b, struct loaded_model *out, struct error *
 	struct model *m = &b->model;
 
 	if (!b->case_known)
-		b->recipe.lowercase = !vocab_looks_cased(&m->vocab);
+		b->about.recipe.lowercase = !vocab_looks_cased(&m->vocab);
 	builder_compose(b);
 	if (add_role_tokens(b, err) < 0)
 		return -1;
-	m->unk_id = vocab_find(&m->vocab, role_token(b, ROLE_UNK));
+	m->unk_id = b->drops_unknown ? -1 : vocab_find(&m->vocab, role_token(b, ROLE_UNK));
 	m->pad_id = model_find(m, role_token(b, ROLE_PAD));
-	if (m->unk_id < 0)
+	if (m->unk_id < 0 && !b->drops_unknown)
 		return builder_lacks(b, ROLE_UNK, err);
 	if ((b->template != NULL ? build_templates(b, err) : adjust_templates(b, err)) < 0)
 		return -1;
 	if (model_finish(m, err) < 0)
-		return error_locate(err, b->source.data, 0);
+		return error_locate(err, b->about.source.data, 0);
 	if (m->vocab.shared_ids > 0)
-		buf_printf(&b->notes,
+		buf_printf(&b->about.notes,
 		    "%s: %zu token%s the id of another, so the ids cannot tell them apart\n",
-		    b->source.data, m->vocab.shared_ids,
+		    b->about.source.data, m->vocab.shared_ids,
 		    m->vocab.shared_ids == 1 ? " has" : "s have");
 	return hand_over(b, out, err);
+}
+
+static void
+free_parts(struct model *m, struct description *about, struct buf tokens[ROLE_COUNT])
+{
+	model_free(m);
+	buf_free(&about->source);
+	buf_free(&about->notes);
+	buf_free(&about->own_normalizer);
+	buf_free(&about->other_decoder);
+	for (size_t i = 0; i < ROLE_COUNT; i++)
+		buf_free(&tokens[i]);
 }
 
 void
 builder_free(struct model_builder *b)
 {
-	model_free(&b->model);
-	buf_free(&b->source);
-	buf_free(&b->notes);
-	for (size_t i = 0; i < ROLE_COUNT; i++)
-		buf_free(&b->roles[i]);
+	free_parts(&b->model, &b->about, b->roles);
 }
 
 int
 loaded_model_lacks_padding(const struct loaded_model *l, struct error *err)
 {
-	return describe_lack(l->source.data, ROLE_PAD, buf_span(&l->pad_token), err);
+	return describe_lack(l->about.source.data, ROLE_PAD, buf_span(&l->roles[ROLE_PAD]), err);
 }
 
 void
 loaded_model_free(struct loaded_model *l)
 {
-	model_free(&l->model);
-	buf_free(&l->source);
-	buf_free(&l->notes);
-	buf_free(&l->pad_token);
+	free_parts(&l->model, &l->about, l->roles);
 }

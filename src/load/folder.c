@@ -1,249 +1,267 @@
 #include "load/folder.h"
 
-#include <stdlib.h>
+#include <errno.h>
 
 #include "base/file.h"
-#include "load/jsonfile.h"
 #include "load/textfile.h"
 
-const char *const folder_files[] = {"tokenizer.json", "vocab.txt", "tokenizer_config.json",
-    "special_tokens_map.json", "added_tokens.json"};
+/* transformers writes 1e30 for a model without a limit. */
+#define LIMIT_MAX 1000000000
 
-/* One of the optional files.  If it is absent, its text is empty. */
-struct side_file {
-	struct jsonfile json;
-	struct buf path, store;
+const char *const folder_files[] = {"tokenizer.json", "vocab.txt", "vocab.json", "merges.txt",
+    "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "config.json",
+    "sentence_bert_config.json"};
+
+/* What an optional file is read into. */
+struct storage {
+	struct buf path, text;
 };
 
-struct listed_token {
-	uint64_t id;
-	struct span token;
-};
-
-bool
+enum folder_file
 folder_find_model(const char *folder, struct buf *path)
 {
-	for (enum folder_file f = FOLDER_TOKENIZER; f <= FOLDER_VOCAB; f++)
+	for (enum folder_file f = FOLDER_TOKENIZER; f <= FOLDER_VOCAB_JSON; f++)
 		if (file_join(path, folder, folder_files[f]) != NULL && file_exists(path->data))
-			return true;
-	return false;
+			return f;
+	return FOLDER_FILE_COUNT;
 }
 
-static int
-side_read(struct side_file *s, const char *folder, enum folder_file which, struct error *err)
+/* Python writes Infinity and NaN, which are not JSON.  Put numbers of their length in their place.
+ */
+static void
+respell_infinities(struct buf *text)
 {
-	s->json.text = span_of("");
-	s->json.path = file_join(&s->path, folder, folder_files[which]);
-	if (s->json.path == NULL)
-		return error_memory(err);
-	if (!file_exists(s->json.path))
-		return 0;
-	if (textfile_read_model(s->json.path, &s->store, &s->json.text, err) < 0)
-		return -1;
+	bool quoted = false;
 
-	struct json j = json_open(s->json.text);
+	for (size_t at = 0; at < text->len; at += quoted && text->data[at] == '\\' ? 2 : 1) {
+		struct span rest = span_from(buf_span(text), at);
+
+		quoted ^= text->data[at] == '"';
+		if (!quoted && span_starts(rest, span_of("Infinity")))
+			memcpy(text->data + at, "1e999999", sizeof("Infinity") - 1);
+		else if (!quoted && span_starts(rest, span_of("NaN")))
+			memcpy(text->data + at, "0.0", sizeof("NaN") - 1);
+	}
+}
+
+/* If the file is absent, its text is empty. */
+static int
+read_file(struct jsonfile *f, struct storage *s, const char *folder, enum folder_file which,
+    struct error *err)
+{
+	f->text = span_of("");
+	f->path = file_join(&s->path, folder, folder_files[which]);
+	if (f->path == NULL)
+		return error_memory(err);
+	if (!file_exists(f->path))
+		return 0;
+	if (textfile_read_model(f->path, &s->text, &f->text, err) < 0)
+		return -1;
+	respell_infinities(&s->text);
+
+	struct json j = json_open(f->text);
 
 	if (json_type(json_value(&j)) != JSON_OBJECT && j.problem == NULL)
-		return error_set(err, "%s: this is not a JSON object", s->json.path);
-	return jsonfile_finish(&s->json, &j, err);
+		return error_set(err, "%s: this is not a JSON object", f->path);
+	return jsonfile_finish(f, &j, err);
 }
 
 static void
-side_free(struct side_file *s)
+free_file(struct jsonfile *f, struct storage *s)
 {
-	buf_free(&s->json.scratch);
+	buf_free(&f->scratch);
 	buf_free(&s->path);
-	buf_free(&s->store);
+	buf_free(&s->text);
 }
 
-/* With a bare vocabulary, the class is all that says how text is split. */
 static int
-check_class(struct jsonfile *config, struct error *err)
+refuse(struct jsonfile *f, struct span name, const char *reason, struct error *err)
 {
-	static const char *const like_bert[] = {"Bert", "ConvBert", "DistilBert",
-	    "DPRContextEncoder", "DPRQuestionEncoder", "DPRReader", "Electra", "Ernie", "LayoutLM",
-	    "Lxmert", "MobileBert", "MPNet", "Realm", "RetriBert", "SqueezeBert"};
-	struct span class = json_get(config->text, "tokenizer_class");
+	return jsonfile_error(f, name, err, "wptok cannot reproduce the tokenizer %.*s, %s",
+	    SPAN_SHOWN(name), reason);
+}
+
+static bool
+reads_bare_files(const struct tokenizer_class *class, const struct model *m)
+{
+	return class != NULL && class->template != NULL &&
+	    class->family == (m->subword.kind == SUBWORD_BPE ? FAMILY_BYTE_LEVEL : FAMILY_BERT);
+}
+
+/* Set *class to the folder's, or to NULL if its tokenizer must speak for itself. */
+static int
+find_class(struct jsonfile *files, const struct tokenizer_class **class, struct error *err)
+{
+	static const char own_way[] = "which splits text in its own way";
+	struct jsonfile *config = &files[FOLDER_CONFIG], *f = config;
+	const struct model_builder *b = config->builder;
 	struct span splitter = json_get(config->text, "word_tokenizer_type");
+	struct span code = json_get(json_get(config->text, "auto_map"), "AutoTokenizer");
 
 	if (json_type(splitter) == JSON_STRING && !json_is(splitter, "basic"))
-		class = splitter;
-	if (json_type(class) != JSON_STRING)
-		return 0;
-	for (size_t i = 0; i < COUNT_OF(like_bert); i++) {
-		struct span name = span_from(class, 1);
+		return refuse(config, splitter, own_way, err);
+	if (!json_is_none(code))
+		return refuse(config, code, "which is code of the model's own", err);
+	if (json_is_none(json_get(f->text, "tokenizer_class")))
+		f = &files[FOLDER_NETWORK];
 
-		if (!span_skip(&name, like_bert[i]) || !span_skip(&name, "Tokenizer"))
-			continue;
-		if (strcmp(like_bert[i], "MPNet") == 0)
-			config->builder->template = "[CLS] A [SEP] [SEP] B [SEP]";
-		return 0;
+	struct span name = json_get(f->text, "tokenizer_class");
+	bool named = !json_is_none(name), wordpiece = b->model.subword.kind == SUBWORD_WORDPIECE;
+
+	name = named ? name : json_get(f->text, "model_type");
+	*class = named ? class_named(name) : class_of_model_type(name);
+	if (*class != NULL && (*class)->family == FAMILY_FOREIGN)
+		return refuse(f, name, own_way, err);
+	if (b->bare && !reads_bare_files(*class, &b->model)) {
+		if (named || !wordpiece)
+			return refuse(f, name.len > 0 ? name : span_of("of no class"),
+			    *class != NULL || !named ? "without its tokenizer.json" : own_way, err);
+		*class = NULL;
 	}
-	return jsonfile_error(config, class, err,
-	    "wptok cannot reproduce the tokenizer %.*s, which splits text in its own way",
-	    SPAN_SHOWN(class));
+	if (*class == NULL && named && !wordpiece)
+		return refuse(f, name,
+		    "a class that it does not know; to use its tokenizer.json alone, name that file",
+		    err);
+	return 0;
+}
+
+static bool
+states(const struct jsonfile *f, const char *key)
+{
+	return json_get(f->text, key).len > 0;
 }
 
 static int
-apply_settings(struct jsonfile *config, struct error *err)
+apply_bert_keys(struct jsonfile *config, const struct tokenizer_class *class, struct error *err)
 {
 	struct model_builder *b = config->builder;
-	struct recipe *r = &b->recipe;
+	struct recipe *r = &b->about.recipe;
 	bool ideographs = r->ideographs != IDEOGRAPHS_NONE;
 
-	if ((b->bare && check_class(config, err) < 0) ||
-	    jsonfile_flag(config, config->text, "do_lower_case", &r->lowercase, err) < 0 ||
-	    jsonfile_flag(config, config->text, "tokenize_chinese_chars", &ideographs, err) < 0 ||
-	    jsonfile_flag(config, config->text, "split_special_tokens",
-		&b->model.added.split_special, err) < 0)
+	if (jsonfile_flag(config, config->text, "do_lower_case", &r->lowercase, err) < 0 ||
+	    jsonfile_flag(config, config->text, "tokenize_chinese_chars", &ideographs, err) < 0)
 		return -1;
 	b->case_known |= json_type(json_get(config->text, "do_lower_case")) == JSON_BOOLEAN;
 	r->ideographs = ideographs ? IDEOGRAPHS_HF : IDEOGRAPHS_NONE;
-	return jsonfile_accents(config, config->text, err);
+	if (class != NULL)
+		b->defaults = (struct class_defaults){!states(config, "do_lower_case"),
+		    !states(config, "strip_accents"), !states(config, "tokenize_chinese_chars")};
+	return jsonfile_accents(config, config->text, r, err);
 }
 
 static int
-by_id(const void *a, const void *b)
+apply_byte_level_keys(struct jsonfile *config, struct error *err)
 {
-	const struct listed_token *x = a, *y = b;
+	struct model_builder *b = config->builder;
+	bool prefixed = false,
+	     trims = b->model.trimming != TRIM_NONE || (b->bare && b->trims_as_roberta);
 
-	return x->id != y->id ? (x->id < y->id ? -1 : 1) : span_compare(x->token, y->token);
-}
-
-static int
-add_listed(struct jsonfile *f, const struct listed_token *list, size_t count, struct error *err)
-{
-	struct model *m = &f->builder->model;
-
-	for (size_t i = 0; i < count; i++) {
-		struct added_token flags = {.normalized = true};
-		struct span content;
-
-		if (jsonfile_token(f, list[i].token, &content, &flags, err) < 0 ||
-		    (added_find(&m->added, content) == NULL &&
-			added_put(&m->added, &m->vocab, content, flags, err) < 0))
-			return -1;
-	}
+	if (jsonfile_flag(config, config->text, "add_prefix_space", &prefixed, err) < 0 ||
+	    jsonfile_flag(config, config->text, "trim_offsets", &trims, err) < 0)
+		return -1;
+	if (b->trims_as_roberta)
+		b->model.trimming = trims ? TRIM_ALL : TRIM_NONE;
+	(void)builder_set_prefix_space(b, prefixed); /* any other pre-tokenizer stays as it is */
+	if (span_is(json_get(config->text, "add_bos_token"), "true") && !b->trims_as_roberta)
+		return refuse(config, span_of("with add_bos_token"),
+		    "since versions of transformers differ on it", err);
 	return 0;
 }
 
-/* Add the tokens of {"id": token, ...} or {"token": id, ...} in order of id. */
 static int
-add_tokens(struct jsonfile *f, struct span object, bool ids_are_keys, struct error *err)
+apply_side(struct jsonfile *config, const char *key, bool *left, struct error *err)
 {
-	struct json j = json_open(object);
-	struct listed_token *list = NULL;
-	size_t count = 0, cap = 0;
-	struct span key;
-	int rc = 0;
+	static const char *const sides[] = {"right", "left", NULL};
+	size_t side = 0;
+	int rc = jsonfile_choice(config, config->text, key, sides, &side, err);
 
-	if (!json_enter(&j, JSON_OBJECT))
-		return 0;
-	while (rc == 0 && json_member(&j, &key)) {
-		struct span value = json_value(&j);
-
-		if (ARRAY_RESERVE(list, cap, count + 1) < 0) {
-			rc = error_memory(err);
-			break;
-		}
-		list[count].token = ids_are_keys ? value : key;
-		rc = jsonfile_number(f, ids_are_keys ? span_slice(key, 1, key.len - 1) : value,
-		    "an id", VOCAB_ID_MAX, &list[count++].id, err);
-	}
-	if (rc == 0 && count > 0) {
-		qsort(list, count, sizeof(*list), by_id);
-		rc = add_listed(f, list, count, err);
-	}
-	free(list);
+	*left = side == 1;
 	return rc;
 }
 
-/* Make a token special, if the model has it.  A role of ROLE_COUNT is none. */
-static int
-make_special(
-    struct jsonfile *f, struct span value, enum role role, bool has_flags, struct error *err)
+static void
+apply_limit(struct description *about, const struct jsonfile *f, const char *key)
 {
-	struct model *m = &f->builder->model;
-	struct added_token flags = {.special = true};
-	struct span content;
+	uint64_t limit;
 
-	if (json_is_none(value))
-		return 0;
-	if (jsonfile_token(f, value, &content, &flags, err) < 0)
-		return -1;
-	if (role != ROLE_COUNT)
-		builder_name_role(f->builder, role, content);
-
-	struct added_token *known = added_find(&m->added, content);
-
-	flags.special = true;
-	if (known != NULL && has_flags)
-		known->special = true;
-	else if (model_find(m, content) >= 0)
-		return added_put(&m->added, &m->vocab, content, flags, err);
-	return 0;
+	if (about->max_length == 0 && span_number(json_get(f->text, key), LIMIT_MAX, &limit))
+		about->max_length = (size_t)limit;
 }
 
+/* The keys that every class reads. */
 static int
-apply_specials(struct jsonfile *f, bool has_flags, struct error *err)
+apply_common_keys(struct jsonfile *files, struct error *err)
 {
-	static const char *const keys[] = {"unk_token", "cls_token", "sep_token", "pad_token",
-	    "mask_token", "bos_token", "eos_token"};
-	static const char *const lists[] = {"additional_special_tokens", "extra_special_tokens"};
+	struct jsonfile *config = &files[FOLDER_CONFIG], *sentences = &files[FOLDER_SENTENCES];
+	struct model_builder *b = config->builder;
 
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		if (make_special(f, json_get(f->text, keys[i]), (enum role)min_size(i, ROLE_COUNT),
-			has_flags, err) < 0)
-			return -1;
-	for (size_t i = 0; i < COUNT_OF(lists); i++) {
-		struct json j = json_open(json_get(f->text, lists[i]));
-
-		if (!json_enter(&j, JSON_ARRAY))
-			continue;
-		while (json_element(&j))
-			if (make_special(f, json_value(&j), ROLE_COUNT, has_flags, err) < 0)
-				return -1;
-	}
-	return 0;
+	apply_limit(&b->about, sentences, "max_seq_length");
+	apply_limit(&b->about, config, "model_max_length");
+	apply_limit(&b->about, config, "max_len");
+	b->defaults.sentence_lowercase =
+	    span_is(json_get(sentences->text, "do_lower_case"), "true");
+	/* transformers 5 will not tidy what BPE decodes. */
+	b->model.decoder.tidies_text = b->model.subword.kind != SUBWORD_BPE &&
+	    span_is(json_get(config->text, "clean_up_tokenization_spaces"), "true");
+	if (apply_side(config, "padding_side", &b->about.pad_left, err) < 0 ||
+	    apply_side(config, "truncation_side", &b->about.truncate_left, err) < 0)
+		return -1;
+	return jsonfile_flag(
+	    config, config->text, "split_special_tokens", &b->model.added.split_special, err);
 }
 
 int
-folder_apply_files(
-    struct jsonfile *config, struct jsonfile *specials, struct jsonfile *added, struct error *err)
+folder_apply_files(struct jsonfile files[FOLDER_FILE_COUNT], struct error *err)
 {
-	struct span described = json_get(config->text, "added_tokens_decoder");
-	bool modern = json_type(described) == JSON_OBJECT;
-	bool has_flags = modern || !config->builder->bare;
+	struct jsonfile *config = &files[FOLDER_CONFIG];
+	struct model_builder *b = config->builder;
+	const struct tokenizer_class *class;
 
-	if (apply_settings(config, err) < 0 || add_tokens(config, described, true, err) < 0 ||
-	    add_tokens(added, added->text, false, err) < 0)
+	if (find_class(files, &class, err) < 0)
 		return -1;
-	/* As in transformers, the map has the last word only in older folders. */
-	if (apply_specials(modern ? specials : config, has_flags, err) < 0)
+	if (class != NULL && b->bare) {
+		b->template = class->template;
+		b->trims_as_roberta =
+		    class->family == FAMILY_BYTE_LEVEL && class->roles[ROLE_CLS] != NULL;
+	}
+	if ((class == NULL || class->family == FAMILY_BERT) && b->about.own_normalizer.len == 0 &&
+	    apply_bert_keys(config, class, err) < 0)
 		return -1;
-	return apply_specials(modern ? config : specials, has_flags, err);
+	if (class != NULL && class->family == FAMILY_BYTE_LEVEL &&
+	    apply_byte_level_keys(config, err) < 0)
+		return -1;
+	return apply_common_keys(files, err) < 0 ? -1 : folder_apply_tokens(files, class, err);
 }
 
 int
 folder_apply(struct model_builder *b, const char *folder, struct error *err)
 {
-	struct side_file config = {.json.builder = b}, specials = config, added = config;
-	int rc = -1;
+	struct jsonfile files[FOLDER_FILE_COUNT] = {0};
+	struct storage storage[FOLDER_FILE_COUNT] = {0};
+	int rc = 0;
 
-	if (side_read(&config, folder, FOLDER_CONFIG, err) == 0 &&
-	    side_read(&specials, folder, FOLDER_SPECIALS, err) == 0 &&
-	    (!b->bare || side_read(&added, folder, FOLDER_ADDED, err) == 0))
-		rc = folder_apply_files(&config.json, &specials.json, &added.json, err);
-	side_free(&config);
-	side_free(&specials);
-	side_free(&added);
+	for (enum folder_file f = FOLDER_CONFIG; f < FOLDER_FILE_COUNT && rc == 0; f++) {
+		files[f].builder = b;
+		rc = read_file(&files[f], &storage[f], folder, f, err);
+		/* A tokenizer can do without these, unlike the network. */
+		if (rc < 0 && f >= FOLDER_NETWORK && errno != ENOMEM) {
+			buf_printf(&b->about.notes, "%s; it is ignored\n", err->text);
+			files[f].text = span_of("");
+			rc = 0;
+		}
+	}
+	if (rc == 0)
+		rc = folder_apply_files(files, err);
+	for (enum folder_file f = FOLDER_CONFIG; f < FOLDER_FILE_COUNT; f++)
+		free_file(&files[f], &storage[f]);
 	return rc;
 }
 
 bool
 folder_disputes_case(const char *file, bool lowercase)
 {
-	struct side_file config = {0};
+	struct jsonfile config = {0};
+	struct storage storage = {0};
 	struct buf folder = {0};
 	struct error ignored; /* the user did not ask for this file */
 	bool stated = lowercase;
@@ -251,10 +269,9 @@ folder_disputes_case(const char *file, bool lowercase)
 	buf_add(&folder, (struct span){file, file_folder_length(file)});
 	buf_add_char(&folder, '.');
 	if (buf_string(&folder) != NULL &&
-	    side_read(&config, folder.data, FOLDER_CONFIG, &ignored) == 0)
-		(void)jsonfile_flag(
-		    &config.json, config.json.text, "do_lower_case", &stated, &ignored);
-	side_free(&config);
+	    read_file(&config, &storage, folder.data, FOLDER_CONFIG, &ignored) == 0)
+		(void)jsonfile_flag(&config, config.text, "do_lower_case", &stated, &ignored);
+	free_file(&config, &storage);
 	buf_free(&folder);
 	return stated != lowercase;
 }

@@ -1,29 +1,42 @@
-/* The files that lie beside a model's vocabulary. */
+/* A model's folder, read as transformers' AutoTokenizer reads it. */
 #ifndef LOAD_FOLDER_H
 #define LOAD_FOLDER_H
 
+#include "load/classes.h"
 #include "load/jsonfile.h"
 
 enum folder_file {
+	/* The first of these three that exists holds the vocabulary. */
 	FOLDER_TOKENIZER,
 	FOLDER_VOCAB,
+	FOLDER_VOCAB_JSON,
+	FOLDER_MERGES,
+
 	FOLDER_CONFIG,
 	FOLDER_SPECIALS,
 	FOLDER_ADDED,
+
+	/* These describe the network too. */
+	FOLDER_NETWORK,
+	FOLDER_SENTENCES,
 	FOLDER_FILE_COUNT
 };
 
 extern const char *const folder_files[FOLDER_FILE_COUNT];
 
-/* Set `path` to the folder's tokenizer.json, else its vocab.txt, if it has one. */
-bool folder_find_model(const char *folder, struct buf *path);
+/* Set `path` to the file that holds the folder's vocabulary and say which it is, or
+ * FOLDER_FILE_COUNT. */
+enum folder_file folder_find_model(const char *folder, struct buf *path);
 
 /* Apply the folder's settings and added tokens to a loaded builder. */
 int folder_apply(struct model_builder *b, const char *folder, struct error *err);
 
-/* The same from its three files, each of which is valid JSON or empty. */
-int folder_apply_files(
-    struct jsonfile *config, struct jsonfile *specials, struct jsonfile *added, struct error *err);
+/* The same from its files from FOLDER_CONFIG on, each of which is valid JSON or empty. */
+int folder_apply_files(struct jsonfile files[FOLDER_FILE_COUNT], struct error *err);
+
+/* The part of that which adds tokens and gives them roles.  The class may be NULL. */
+int folder_apply_tokens(struct jsonfile files[FOLDER_FILE_COUNT],
+    const struct tokenizer_class *class, struct error *err);
 
 /* Whether a tokenizer_config.json beside a model file states another case. */
 bool folder_disputes_case(const char *file, bool lowercase);

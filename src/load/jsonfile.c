@@ -58,7 +58,24 @@ jsonfile_flag(
 }
 
 int
-jsonfile_accents(const struct jsonfile *f, struct span object, struct error *err)
+jsonfile_choice(const struct jsonfile *f, struct span object, const char *key,
+    const char *const *names, size_t *index, struct error *err)
+{
+	struct span value = json_get(object, key);
+
+	for (size_t i = 0; names[i] != NULL; i++)
+		if (json_is(value, names[i])) {
+			*index = i;
+			return 0;
+		}
+	return json_is_none(value) ?
+	    0 :
+	    jsonfile_error(
+		f, value, err, "wptok cannot reproduce the %s %.*s", key, SPAN_SHOWN(value));
+}
+
+int
+jsonfile_accents(const struct jsonfile *f, struct span object, struct recipe *r, struct error *err)
 {
 	enum json_type type = json_type(json_get(object, "strip_accents"));
 	bool strip = false;
@@ -66,9 +83,9 @@ jsonfile_accents(const struct jsonfile *f, struct span object, struct error *err
 	if (type != JSON_ABSENT && jsonfile_flag(f, object, "strip_accents", &strip, err) < 0)
 		return -1;
 	if (type == JSON_NULL)
-		f->builder->recipe.accents = ACCENTS_BY_CASE;
+		r->accents = ACCENTS_BY_CASE;
 	else if (type == JSON_BOOLEAN)
-		f->builder->recipe.accents = strip ? ACCENTS_STRIP : ACCENTS_KEEP;
+		r->accents = strip ? ACCENTS_STRIP : ACCENTS_KEEP;
 	return 0;
 }
 

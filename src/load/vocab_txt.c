@@ -58,16 +58,17 @@ vocab_txt_parse(struct model_builder *b, struct span text, struct error *err)
 	if (!span_has(text, '\n') && span_has(span_trim(text), '\r'))
 		return error_set(err,
 		    "%s: its lines end in CR alone; convert them with tr '\\r' '\\n'",
-		    b->source.data);
+		    b->about.source.data);
 	if (vocab_reserve(&b->model.vocab, kernel_in_use()->count(text, '\n'), text.len, err) < 0)
 		return -1;
 	for (size_t number = 0; text.len > 0; number++) {
 		struct span line = span_trim_end(span_take(&text, '\n'));
-		int rc = numbered > 0 ? add_numbered(b, line, numbered, err) :
-					vocab_add(&b->model.vocab, line, b->first_id + number, err);
+		int rc = numbered > 0 ?
+		    add_numbered(b, line, numbered, err) :
+		    vocab_add(&b->model.vocab, line, b->about.first_id + number, err);
 
 		if (rc < 0)
-			return error_locate(err, b->source.data, number + 1);
+			return error_locate(err, b->about.source.data, number + 1);
 	}
 	return 0;
 }

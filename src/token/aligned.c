@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/bits.h"
 #include "base/utf8.h"
 
 int
@@ -14,6 +15,21 @@ aligned_add(struct aligned_text *a, uint32_t cp, struct range source)
 	a->text.len += utf8_put(a->text.data + at, cp);
 	while (a->has_sources && at < a->text.len)
 		a->sources[at++] = source;
+	return 0;
+}
+
+int
+aligned_copy(struct aligned_text *a, const struct aligned_text *from, size_t start, size_t end)
+{
+	if (start == end)
+		return 0;
+	if (aligned_reserve(a, end - start) < 0)
+		return -1;
+	copy_sixteens(a->text.data + a->text.len, from->text.data + start, end - start);
+	if (a->has_sources)
+		memcpy(a->sources + a->text.len, from->sources + start,
+		    (end - start) * sizeof(*a->sources));
+	a->text.len += end - start;
 	return 0;
 }
 

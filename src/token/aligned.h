@@ -32,6 +32,9 @@ aligned_reserve(struct aligned_text *a, size_t more)
 
 int aligned_add(struct aligned_text *a, uint32_t cp, struct range source);
 
+/* Append from->text[start..end), with its sources. */
+int aligned_copy(struct aligned_text *a, const struct aligned_text *from, size_t start, size_t end);
+
 /* Where the non-empty range r of the text came from. */
 static inline struct range
 aligned_source(const struct aligned_text *a, struct range r)

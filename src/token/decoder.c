@@ -1,3 +1,4 @@
+#include "token/pretokenize/byte_level.h"
 #include "token/token.h"
 
 /* WordPiece's cleanup applies these to each token and the space before it, in this order. */
@@ -57,16 +58,83 @@ model_spell(const struct model *m, const int32_t *ids, size_t count, struct buf 
 	}
 }
 
-void
-model_decode(const struct model *m, const int32_t *ids, size_t count, struct buf *out)
+/* A token with any character outside the alphabet, such as an added one, is taken as it is. */
+static void
+add_bytes(struct span token, struct buf *out)
+{
+	size_t start = out->len;
+
+	for (size_t at = 0; at < token.len;) {
+		int byte = byte_level_byte(utf8_next(token.data, &at));
+
+		if (byte < 0) {
+			out->len = start;
+			buf_add(out, token);
+			return;
+		}
+		buf_add_char(out, (char)byte);
+	}
+}
+
+/* The tokens may hold only a part of a character. */
+static void
+repair(struct buf *out, size_t start)
+{
+	struct span text = span_from(buf_span(out), start);
+	struct buf valid = {0};
+
+	if (utf8_valid_prefix(text) == text.len)
+		return;
+	utf8_repair(&valid, text);
+	out->len = start;
+	out->failed |= valid.failed;
+	buf_add(out, buf_span(&valid));
+	buf_free(&valid);
+}
+
+static void
+add_metaspace(const struct decoder *d, struct span token, bool first, struct buf *out)
+{
+	while (token.len > 0) {
+		bool marked = span_starts(token, marker_text(&d->marker));
+
+		if (!marked || !first || !d->prefixed)
+			buf_add_char(out, (char)(marked ? ' ' : token.data[0]));
+		token = span_from(token, marked ? d->marker.len : 1);
+	}
+}
+
+static void
+add_token(const struct model *m, struct span token, bool first, struct buf *out)
 {
 	switch (m->decoder.kind) {
 	case DECODER_WORDPIECE:
-		for (size_t i = 0; i < count; i++)
-			add_wordpiece(m, vocab_token(&m->vocab, ids[i]), i == 0, out);
+		add_wordpiece(m, token, first, out);
 		break;
 	case DECODER_SPACES:
-		model_spell(m, ids, count, out);
+		buf_add_string(out, first ? "" : " ");
+		buf_add(out, token);
+		break;
+	case DECODER_BYTE_LEVEL:
+		add_bytes(token, out);
+		break;
+	case DECODER_METASPACE:
+		add_metaspace(&m->decoder, token, first, out);
 		break;
 	}
+}
+
+void
+model_decode(const struct model *m, const int32_t *ids, size_t count, struct buf *out)
+{
+	size_t start = out->len;
+
+	for (size_t i = 0; i < count; i++)
+		add_token(m, vocab_token(&m->vocab, ids[i]), i == 0, out);
+	if (m->decoder.kind == DECODER_BYTE_LEVEL)
+		repair(out, start);
+	/* transformers has the same list, less one. */
+	for (size_t i = 0; m->decoder.tidies_text && !out->failed && i < COUNT_OF(cleanups); i++)
+		if (strcmp(cleanups[i][0], " do not") != 0)
+			replace_all(out, start, cleanups[i][0], cleanups[i][1]);
 }

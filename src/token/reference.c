@@ -28,7 +28,7 @@ static int
 split_part(struct reference *r, struct range part, struct tokens *out)
 {
 	const struct words *words =
-	    preencoder_run(&r->model->pretokenizer, &r->pretokenizer, &r->normal, part);
+	    pretokenizer_run(&r->model->pretokenizer, &r->pretokenizer, &r->normal, part);
 
 	if (words == NULL)
 		return -1;
@@ -66,6 +66,21 @@ reference_normalize(struct reference *r, struct span text, bool with_sources)
 }
 
 int
+reference_stretch(struct reference *r, struct span text, struct range stretch, struct tokens *out)
+{
+	bool with_sources = out->detailed || pretokenizer_needs_sources(&r->model->pretokenizer);
+	size_t first = out->count;
+
+	r->normalizer.is_inner = false;
+	r->pretokenizer.opens_text = stretch.start == 0;
+	if (reference_normalize(r, span_range(text, stretch), with_sources) < 0 ||
+	    reference_split(r, out) < 0)
+		return -1;
+	tokens_shift(out, first, stretch.start);
+	return 0;
+}
+
+int
 reference_encode(struct reference *r, struct span text, struct tokens *out)
 {
 	const struct added *added = &r->model->added;
@@ -73,12 +88,9 @@ reference_encode(struct reference *r, struct span text, struct tokens *out)
 
 	for (;;) {
 		struct added_step step = added_next(&search);
-		size_t first = out->count;
 
-		if (reference_normalize(r, span_range(text, step.before), out->detailed) < 0 ||
-		    reference_split(r, out) < 0)
+		if (reference_stretch(r, text, step.before, out) < 0)
 			return -1;
-		tokens_shift(out, first, step.before.start);
 		if (step.id < 0)
 			return 0;
 		if (reference_added_token(r, step.id, step.match, out) < 0)
@@ -92,4 +104,5 @@ reference_free(struct reference *r)
 	aligned_free(&r->normal);
 	normalizer_state_free(&r->normalizer);
 	pretokenizer_state_free(&r->pretokenizer);
+	subword_state_free(&r->subword);
 }

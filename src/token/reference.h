@@ -29,6 +29,10 @@ struct reference {
 /* All the steps. */
 int reference_encode(struct reference *r, struct span text, struct tokens *out);
 
+/* Steps 2 to 5, for one stretch of the text. */
+int reference_stretch(
+    struct reference *r, struct span text, struct range stretch, struct tokens *out);
+
 /* Step 2 alone, which replaces r->normal. */
 int reference_normalize(struct reference *r, struct span text, bool with_sources);
 

@@ -57,7 +57,37 @@ unicode_is_nonspacing(uint32_t cp)
 	return IN_SET(marks, cp);
 }
 
-_Atomic uint8_t unicode_class_memo[0x110000];
+bool
+unicode_is_accent(uint32_t cp)
+{
+	return IN_SET(accents, cp);
+}
+
+#define SET(set) set, COUNT_OF(set)
+
+static const struct {
+	enum unicode_class class;
+	const uint32_t *edges;
+	size_t count;
+} class_sets[] = {
+    {UNICODE_PUNCTUATION, SET(punctuation)},
+    {UNICODE_NUMERIC, SET(numerics)},
+    {UNICODE_LETTER, SET(letters)},
+    {UNICODE_NUMBER, SET(numbers)},
+    {UNICODE_JOINER, SET(grapheme_joiners)},
+    {UNICODE_SPACING, SET(grapheme_spacing)},
+    {UNICODE_UNLINKING, SET(grapheme_unlinking)},
+    {UNICODE_LINKER, SET(grapheme_linkers)},
+    {UNICODE_CONSONANT, SET(grapheme_consonants)},
+    {UNICODE_PREPEND, SET(grapheme_prepends)},
+    {UNICODE_BREAKING, SET(grapheme_controls)},
+    {UNICODE_PICTOGRAPH, SET(pictographs)},
+    {UNICODE_CANONICAL, SET(canonical)},
+    {UNICODE_COMPATIBLE, SET(compatible)},
+    {UNICODE_LATELY, SET(compatible_lately)},
+};
+
+_Atomic uint32_t unicode_class_memo[0x110000];
 
 unsigned
 unicode_look_up_classes(uint32_t cp)
@@ -69,9 +99,12 @@ unicode_look_up_classes(uint32_t cp)
 
 	if (unicode_is_space(cp))
 		classes |= ascii ? UNICODE_SPACE | UNICODE_ASCII_SPACE : UNICODE_SPACE;
-	classes |= IN_SET(punctuation, cp) ? UNICODE_PUNCTUATION : 0;
+	for (size_t i = 0; i < COUNT_OF(class_sets); i++)
+		classes |=
+		    in_set(class_sets[i].edges, class_sets[i].count, cp) ? class_sets[i].class : 0;
+	classes |= unicode_is_word(cp) ? 0 : UNICODE_NON_WORD;
 	classes |= symbol ? UNICODE_ASCII_PUNCTUATION : 0;
-	atomic_store_explicit(&unicode_class_memo[cp], (uint8_t)classes, memory_order_relaxed);
+	atomic_store_explicit(&unicode_class_memo[cp], classes, memory_order_relaxed);
 	return classes;
 }
 
@@ -145,13 +178,17 @@ unicode_lower(uint32_t cp, uint32_t out[2])
 static bool
 form_touches(uint32_t cp, enum unicode_form form)
 {
-	return form == UNICODE_NFD ? IN_SET(canonical, cp) : IN_SET(compatible, cp);
+	unsigned classes = unicode_classes(cp);
+
+	if (form == UNICODE_NFKD && (classes & UNICODE_LATELY))
+		return false;
+	return (classes & (form == UNICODE_NFD ? UNICODE_CANONICAL : UNICODE_COMPATIBLE)) != 0;
 }
 
 size_t
 unicode_decompose(uint32_t cp, enum unicode_form form, uint32_t out[UNICODE_DECOMPOSITION_MAX])
 {
-	int options = UTF8PROC_DECOMPOSE | (form == UNICODE_NFKD_14 ? UTF8PROC_COMPAT : 0);
+	int options = UTF8PROC_DECOMPOSE | (form == UNICODE_NFD ? 0 : UTF8PROC_COMPAT);
 	int unused = 0;
 
 	out[0] = cp;
@@ -192,6 +229,16 @@ unicode_compose(uint32_t *cps, size_t count)
 		return count;
 	return (size_t)utf8proc_normalize_utf32((int32_t *)cps, (utf8proc_ssize_t)count,
 	    (utf8proc_option_t)(UTF8PROC_COMPOSE | UTF8PROC_STABLE));
+}
+
+uint32_t
+unicode_composite(uint32_t first, uint32_t second)
+{
+	uint32_t pair[] = {first, second};
+
+	if (!unicode_may_combine(second) || unicode_compose(pair, 2) != 1)
+		return 0;
+	return form_touches(pair[0], UNICODE_NFD) ? pair[0] : 0;
 }
 
 size_t

@@ -12,19 +12,40 @@
 
 #define UNICODE_DECOMPOSITION_MAX 18
 
-enum unicode_form { UNICODE_NFD, UNICODE_NFKD_14 };
+/* The first two are Hugging Face's. */
+enum unicode_form { UNICODE_NFD, UNICODE_NFKD, UNICODE_NFKD_14 };
 
-/* The classes that the pre-tokenizer splits at. */
 enum unicode_class {
-	UNICODE_SPACE = 1,
-	UNICODE_ASCII_SPACE = 2,
-	UNICODE_PUNCTUATION = 4,       /* category P, which lacks $+<=>^`|~ */
-	UNICODE_ASCII_PUNCTUATION = 8, /* which has them */
-	UNICODE_CLASSES_KNOWN = 128
+	/* What the pre-tokenizer splits at. */
+	UNICODE_SPACE = 1 << 0,
+	UNICODE_ASCII_SPACE = 1 << 1,
+	UNICODE_PUNCTUATION = 1 << 2,       /* category P, which lacks $+<=>^`|~ */
+	UNICODE_ASCII_PUNCTUATION = 1 << 3, /* which has them */
+	UNICODE_NON_WORD = 1 << 4,          /* \W */
+	UNICODE_NUMERIC = 1 << 5,
+	UNICODE_LETTER = 1 << 6, /* these two as ByteLevel's expression has them */
+	UNICODE_NUMBER = 1 << 7,
+
+	/* For grapheme clusters; unicode_tables.h describes each. */
+	UNICODE_JOINER = 1 << 8,
+	UNICODE_SPACING = 1 << 9,
+	UNICODE_UNLINKING = 1 << 10,
+	UNICODE_LINKER = 1 << 11,
+	UNICODE_CONSONANT = 1 << 12,
+	UNICODE_PREPEND = 1 << 13,
+	UNICODE_BREAKING = 1 << 14,
+	UNICODE_PICTOGRAPH = 1 << 15,
+
+	/* What each normal form decomposes or reorders. */
+	UNICODE_CANONICAL = 1 << 16,
+	UNICODE_COMPATIBLE = 1 << 17,
+	UNICODE_LATELY = 1 << 18,
+
+	UNICODE_CLASSES_KNOWN = 1 << 19
 };
 
 /* Each character's classes once they have been looked up, and 0 before. */
-extern _Atomic uint8_t unicode_class_memo[0x110000];
+extern _Atomic uint32_t unicode_class_memo[0x110000];
 
 unsigned unicode_look_up_classes(uint32_t cp);
 
@@ -39,6 +60,7 @@ unicode_classes(uint32_t cp)
 bool unicode_is_space(uint32_t cp);      /* the White_Space property */
 bool unicode_is_control(uint32_t cp);    /* what BERT's cleaning removes */
 bool unicode_is_nonspacing(uint32_t cp); /* Mn */
+bool unicode_is_accent(uint32_t cp);     /* any mark: what StripAccents removes */
 bool unicode_is_word(uint32_t cp);       /* \w */
 bool unicode_is_ideograph(uint32_t cp);
 bool unicode_is_android_ideograph(uint32_t cp);
@@ -57,6 +79,9 @@ uint8_t unicode_combining_class(uint32_t cp, enum unicode_form form);
 
 /* Whether cp can combine with, or be reordered around, what precedes it. */
 bool unicode_may_combine(uint32_t cp);
+
+/* The composite of two characters in Hugging Face's NFC, or 0. */
+uint32_t unicode_composite(uint32_t first, uint32_t second);
 
 /* Compose decomposed, ordered code points in place; return the new count. */
 size_t unicode_compose(uint32_t *cps, size_t count);

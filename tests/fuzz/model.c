@@ -13,15 +13,15 @@
 static int
 apply_folder(struct model_builder *b, struct span rest, struct error *err)
 {
-	struct jsonfile files[3] = {0};
+	struct jsonfile files[FOLDER_FILE_COUNT] = {0};
 
-	for (size_t i = 0; i < COUNT_OF(files); i++) {
+	for (size_t i = FOLDER_CONFIG; i < COUNT_OF(files); i++) {
 		struct json j = json_open(span_take(&rest, '\0'));
 
 		files[i] = (struct jsonfile){.builder = b, .path = "fuzz", .text = json_value(&j)};
 	}
 
-	int rc = folder_apply_files(&files[0], &files[1], &files[2], err);
+	int rc = folder_apply_files(files, err);
 
 	for (size_t i = 0; i < COUNT_OF(files); i++)
 		buf_free(&files[i].scratch);
@@ -34,8 +34,8 @@ load(struct model_builder *b, struct loaded_model *loaded, struct span files)
 	struct error err;
 
 	builder_init(b);
-	buf_add_string(&b->source, "fuzz");
-	REQUIRE(buf_string(&b->source) != NULL);
+	buf_add_string(&b->about.source, "fuzz");
+	REQUIRE(buf_string(&b->about.source) != NULL);
 	return load_text(b, span_take(&files, '\0'), &err) == 0 &&
 	    apply_folder(b, files, &err) == 0 && builder_finish(b, loaded, &err) == 0;
 }
@@ -63,7 +63,7 @@ exercise(const struct loaded_model *loaded, struct span text)
 	struct error err;
 
 	tokenize(m, text, &tokens);
-	if (export_model(m, &loaded->recipe, &exported, &err) == 0) {
+	if (export_model(loaded, &exported, &err) == 0) {
 		struct json j = json_open(buf_span(&exported));
 
 		REQUIRE(json_type(json_value(&j)) == JSON_OBJECT && json_finish(&j));

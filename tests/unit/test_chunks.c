@@ -4,7 +4,7 @@
 #include "token/reference.h"
 #include "twin.h"
 
-/* No character makes more tokens than this, so every budget here can be met. */
+/* Under BERT's recipe no character makes more tokens than this.  Other steps can pass it. */
 #define LEAST_BUDGET 18
 
 static size_t
@@ -46,7 +46,13 @@ check(struct chunker *c, struct span text)
 		require_space(c->model, text, last.end, chunk.bytes.start);
 		last = chunk.bytes;
 	}
-	REQUIRE(rc == 0);
+	if (rc < 0) {
+		struct span rest = span_from(text, c->start);
+
+		rest.len = utf8_advance(rest, 1);
+		REQUIRE(count_plainly(c->model, rest) > c->budget);
+		return count;
+	}
 	require_space(c->model, text, last.end, text.len);
 	return count;
 }

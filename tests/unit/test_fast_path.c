@@ -1,8 +1,8 @@
 /* On seeded random models and texts, every kernel equals the reference path. */
 #include "twin.h"
 
-#define MODELS 150
-#define TEXTS 120
+#define MODELS 300
+#define TEXTS 60
 
 /* More distinct words than the cache holds, so that it grows and forgets. */
 static void

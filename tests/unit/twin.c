@@ -16,7 +16,8 @@ const char *const twin_fragments[] = {
 	"\u00e9", "\u00c9", "\u0130", "\u03a3", "\u043c\u0438\u0440", "\ud55c", "\u1161",
 	"\u0301", "\u0323", "\u0344", "\u302e", "\u0f73", "\U0001d15e", "\u0dda",
 	"\u6771", "\uf900", "\ufe31", "\U00020000", "\u304c", "\ufb01", "\u00a8", "\ufdfa",
-	"\u200b", "\u00ad", "\ufffd", "\ue000", "\U0001f6b2", "[MASK]", "[SEP]", "[MAS"};
+	"\u200b", "\u00ad", "\ufffd", "\ue000", "\U0001f6b2", "[MASK]", "[SEP]", "[MAS",
+	"'", "'s", "=", "\u0338", "\u0600", "\u200d", "\u0120", "  "};
 /* clang-format on */
 const size_t twin_fragment_count = COUNT_OF(twin_fragments);
 
@@ -53,7 +54,7 @@ one_in(uint64_t *state, size_t n)
 static void
 vary_settings(struct model_builder *b, uint64_t *state)
 {
-	struct recipe *r = &b->recipe;
+	struct recipe *r = &b->about.recipe;
 	struct wordpiece *w = &b->model.subword.wordpiece;
 
 	r->removal = (enum removal)twin_random(state, 3);
@@ -143,12 +144,14 @@ make_model(struct loaded_model *loaded, uint64_t state)
 
 	builder_init(&b);
 	b.case_known = true;
-	b.recipe.accents = (enum accents)twin_random(&state, 3);
-	b.recipe.lowercase = one_in(&state, 2);
+	b.about.recipe.accents = (enum accents)twin_random(&state, 3);
+	b.about.recipe.lowercase = one_in(&state, 2);
 	if (one_in(&state, 2))
 		vary_settings(&b, &state);
 	fill_vocabulary(&b.model, &state);
 	REQUIRE(vocab_index(&b.model.vocab, &err) == 0);
+	if (one_in(&state, 2))
+		twin_vary_stages(&b, &state);
 	add_tokens(&b.model, &state);
 	REQUIRE(builder_finish(&b, loaded, &err) == 0);
 	builder_free(&b);

@@ -33,6 +33,9 @@ size_t twin_random(uint64_t *state, size_t bound);
 /* Make up a model: its rules, vocabulary and added tokens follow from the seed. */
 void twin_init(struct twin *t, uint64_t seed);
 
+/* Give a builder, whose vocabulary is indexed, made-up steps and any kind of subword model. */
+void twin_vary_stages(struct model_builder *b, uint64_t *state);
+
 /* Make up a text of fragments, with a stray byte now and then. */
 void twin_make_text(struct buf *text, uint64_t *state);
 

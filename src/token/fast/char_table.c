@@ -31,7 +31,7 @@ find_id(struct char_table *t, struct reference *r, struct char_entry *entry, enu
 {
 	struct range all = {0, (uint32_t)t->scratch_text.text.len};
 	const struct words *words =
-	    preencoder_run(&r->model->pretokenizer, &r->pretokenizer, &t->scratch_text, all);
+	    pretokenizer_run(&r->model->pretokenizer, &r->pretokenizer, &t->scratch_text, all);
 
 	t->scratch_tokens.count = 0;
 	if (words == NULL ||

@@ -7,6 +7,9 @@
 #define EXPANSION_MAX 10
 #define NORMALIZED_AT_ONCE 4096
 
+/* A span needs the text after it. */
+#define NEEDS_MORE 2
+
 /* Append the table's text for each character, and gather their kinds. */
 static inline int
 append_entries(struct resolver *r, struct span span, size_t *at, bool with_sources, unsigned *kinds)
@@ -43,15 +46,23 @@ append_entries(struct resolver *r, struct span span, size_t *at, bool with_sourc
 static int
 normalize(struct resolver *r, struct span span, bool with_sources, unsigned *kinds)
 {
+	struct normalizer_state *state = &r->reference.normalizer;
+	bool inner = span.data[0] == ' ';
+
 	aligned_clear(&r->reference.normal, with_sources);
-	*kinds = 0;
-	for (size_t at = 0; at < span.len;)
+	*kinds = inner ? KIND_MIXED : 0;
+	if (inner && aligned_add(&r->reference.normal, ' ', (struct range){0, 1}) < 0)
+		return -1;
+	for (size_t at = inner; at < span.len;)
 		if ((with_sources ? append_entries(r, span, &at, true, kinds) :
 				    append_entries(r, span, &at, false, kinds)) < 0)
 			return -1;
-	if (likely((*kinds & KIND_NONLOCAL) == 0))
+	state->needs_more = state->needs_whole = false;
+	/* A lone space is all that is left, and some step may strip it. */
+	if (likely((*kinds & KIND_NONLOCAL) == 0 && (!inner || r->reference.normal.text.len > 1)))
 		return 0;
 	r->counts[COUNTER_NORMALIZED]++;
+	state->is_inner = inner;
 	return reference_normalize(&r->reference, span, with_sources);
 }
 
@@ -62,7 +73,8 @@ is_open(const struct resolver *r)
 
 	/* Where spaces belong to spans, a run of them must be seen whole. */
 	if (r->shortcuts->cuts.mode != CUT_BETWEEN_WORDS &&
-	    (normal.len == 0 || unicode_skip_space_back(normal, normal.len) < normal.len))
+	    (normal.len == 0 || r->reference.normalizer.needs_more ||
+		unicode_skip_space_back(normal, normal.len) < normal.len))
 		return true;
 	return shortcuts_ends_open(r->shortcuts, normal);
 }
@@ -156,7 +168,7 @@ is_better_cut(const struct resolver *r, struct span span)
 	    !r->reference.model->added.normalized.active;
 }
 
-/* Return 0 having appended the span's tokens; 1 if it needs the text after it; or -1. */
+/* Return as resolver_run does, or NEEDS_MORE. */
 static int
 resolve(struct resolver *r, const struct cache_query *q, struct tokens *out)
 {
@@ -172,8 +184,10 @@ resolve(struct resolver *r, const struct cache_query *q, struct tokens *out)
 
 	bool open = is_open(r), cuttable = r->shortcuts->cuts.mode == CUT_BETWEEN_WORDS;
 
+	if (unlikely(r->reference.normalizer.needs_whole))
+		return RESOLVER_NEEDS_WHOLE;
 	if (open && q->at + q->text.len < r->stretch.len)
-		return 1;
+		return NEEDS_MORE;
 	if (unlikely(has_added_token(r)))
 		rc = split_normalized(r, q->at, false, out);
 	else if (cuttable && (kinds & (KIND_ALONE | KIND_SEPARATOR)) != 0)
@@ -205,7 +219,7 @@ resolver_run(struct resolver *r, const struct cache_query *q, size_t *end, struc
 
 	int rc = resolve(r, q, out);
 
-	while (rc > 0) {
+	while (rc == NEEDS_MORE) {
 		*end = extend(r->stretch, q->at, *end);
 
 		struct cache_query longer =

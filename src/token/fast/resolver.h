@@ -21,8 +21,10 @@ struct resolver {
 
 /*
  * Append the tokens of a span.  Set *end to where it ends, which is later than
- * the query says if the text after it was needed too.  Fails only for want of memory.
+ * the query says if the text after it was needed too.  Return 0; -1 for want of
+ * memory; or RESOLVER_NEEDS_WHOLE if this stretch cannot be cut into spans.
  */
+#define RESOLVER_NEEDS_WHOLE 1
 int resolver_run(struct resolver *r, const struct cache_query *q, size_t *end, struct tokens *out);
 
 #endif

@@ -58,6 +58,32 @@ chars_decompose(const struct chars *in, enum unicode_form form, struct chars *ou
 }
 
 void
+chars_compose(struct chars *c)
+{
+	struct aligned_char *starter = NULL;
+	size_t kept = 0;
+	int blocking = -1; /* the class of the last character kept since the starter */
+
+	for (size_t i = 0; i < c->count; i++) {
+		struct aligned_char next = c->items[i];
+		int class = unicode_combining_class(next.cp, UNICODE_NFD);
+		uint32_t composite = starter != NULL && blocking < class ?
+		    unicode_composite(starter->cp, next.cp) :
+		    0;
+
+		if (composite != 0) {
+			starter->cp = composite;
+			starter->change += next.change - 1;
+			continue;
+		}
+		blocking = class == 0 ? -1 : class;
+		starter = class == 0 ? &c->items[kept] : starter;
+		c->items[kept++] = next;
+	}
+	c->count = kept;
+}
+
+void
 chars_realign(const struct chars *in, struct chars *out)
 {
 	size_t next = 0;

@@ -30,6 +30,9 @@ chars_add(struct chars *c, uint32_t cp, struct range source, int32_t change)
 /* Append the decomposition of `in`, with its marks in canonical order.  Sources move with them. */
 int chars_decompose(const struct chars *in, enum unicode_form form, struct chars *out);
 
+/* Compose decomposed text in place.  A composite's change accounts for both its parts. */
+void chars_compose(struct chars *c);
+
 /*
  * Give `out` the sources of `in` as Hugging Face does, by position alone.  A
  * character whose change is 0 takes the next source, and one with -n also skips

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "token/normalize/charsmap.h"
+#include "token/normalize/steps.h"
 
 /* The most characters that a mapping makes of one. */
 #define IMAGE_MAX 3
@@ -61,20 +63,18 @@ lowercase(uint32_t cp, uint32_t image[IMAGE_MAX])
 	return unicode_lower(cp, image);
 }
 
-static int
-nfd(const struct normalizer_step *step, const struct chars *in, struct chars *out)
+static size_t
+remove_accents(uint32_t cp, uint32_t image[IMAGE_MAX])
 {
-	(void)step;
-	if (chars_decompose(in, UNICODE_NFD, out) < 0)
-		return -1;
-	chars_realign(in, out);
-	return 0;
+	image[0] = cp;
+	return !unicode_is_accent(cp);
 }
 
 /* A step either maps each character on its own, or runs over the whole text. */
 static const struct {
 	size_t (*map)(uint32_t cp, uint32_t image[IMAGE_MAX]);
-	int (*run)(const struct normalizer_step *step, const struct chars *in, struct chars *out);
+	int (*run)(const struct normalizer_step *step, struct normalizer_state *state);
+	bool (*is_local)(const struct normalizer_step *step, uint32_t cp); /* NULL if charwise */
 	bool keeps_spaces;
 } kinds[] = {
     [NORMALIZE_CLEAN] = {clean},
@@ -82,9 +82,18 @@ static const struct {
     [NORMALIZE_REMOVE_NUL] = {remove_nul},
     [NORMALIZE_PAD_IDEOGRAPHS] = {pad_ideographs},
     [NORMALIZE_PAD_ANDROID_IDEOGRAPHS] = {pad_android_ideographs},
-    [NORMALIZE_NFD] = {.run = nfd, .keeps_spaces = true},
+    [NORMALIZE_NFD] = {.run = decompose_step, .keeps_spaces = true},
+    [NORMALIZE_NFKD] = {.run = decompose_step},
+    [NORMALIZE_NFC] = {.run = compose_step, compose_is_local, .keeps_spaces = true},
+    [NORMALIZE_NFKC] = {.run = compose_step, compose_is_local},
     [NORMALIZE_REMOVE_NONSPACING] = {remove_nonspacing},
+    [NORMALIZE_REMOVE_ACCENTS] = {remove_accents},
     [NORMALIZE_LOWERCASE] = {lowercase, .keeps_spaces = true},
+    [NORMALIZE_STRIP_LEFT] = {.run = strip_step, strip_is_local},
+    [NORMALIZE_STRIP_RIGHT] = {.run = strip_step, strip_is_local},
+    [NORMALIZE_REPLACE] = {.run = replace_step, replace_is_local},
+    [NORMALIZE_REPLACE_SPACES] = {.run = replace_step, replace_is_local},
+    [NORMALIZE_CHARSMAP] = {.run = charsmap_step, charsmap_is_local},
 };
 _Static_assert(COUNT_OF(kinds) == NORMALIZE_KIND_COUNT, "each kind of step has a row");
 
@@ -126,12 +135,15 @@ run_step(const struct normalizer_step *step, struct normalizer_state *state)
 {
 	struct chars in = state->in;
 
+	if (kinds[step->kind].is_local != NULL)
+		state->needs_more |= in.count == 0 || unicode_is_space(in.items[in.count - 1].cp);
+	state->out.count = 0;
+	if ((kinds[step->kind].map != NULL ? map_each(step->kind, &in, &state->out) :
+					     kinds[step->kind].run(step, state)) < 0)
+		return -1;
 	state->in = state->out;
-	state->in.count = 0;
 	state->out = in;
-	if (kinds[step->kind].map != NULL)
-		return map_each(step->kind, &state->out, &state->in);
-	return kinds[step->kind].run(step, &state->out, &state->in);
+	return 0;
 }
 
 static int
@@ -148,6 +160,7 @@ normalizer_run(const struct normalizer *n, struct normalizer_state *state, struc
     struct aligned_text *out)
 {
 	state->in.count = 0;
+	state->needs_more = state->needs_whole = false;
 	for (size_t at = 0; at < text.len;) {
 		uint32_t start = (uint32_t)at, cp = utf8_next(text.data, &at);
 
@@ -169,18 +182,36 @@ has_reordering_mark(const struct chars *c)
 	return false;
 }
 
+static bool
+all_are_local(const struct normalizer_step *step, const struct chars *c)
+{
+	for (size_t i = 0; kinds[step->kind].is_local != NULL && i < c->count; i++)
+		if (!kinds[step->kind].is_local(step, c->items[i].cp))
+			return false;
+	return true;
+}
+
 int
 normalizer_run_char(const struct normalizer *n, struct normalizer_state *state, uint32_t cp,
     struct aligned_text *out, bool *local)
 {
+	bool reordered = false;
+
+	*local = true;
 	state->in.count = 0;
+	state->is_inner = state->needs_whole = false;
 	if (chars_add(&state->in, cp, (struct range){0, 1}, 0) < 0)
 		return -1;
-	for (size_t i = 0; i < n->count; i++)
-		if (run_step(&n->steps[i], state) < 0)
+	for (const struct normalizer_step *step = n->steps; step < n->steps + n->count; step++) {
+		*local &= all_are_local(step, &state->in);
+		if (run_step(step, state) < 0)
 			return -1;
-	/* NFD reorders marks, which does not matter for those that are then removed. */
-	*local = !normalizer_has(n, NORMALIZE_NFD) || !has_reordering_mark(&state->in);
+		/* The order of marks does not matter if the mappings that follow remove them. */
+		reordered |= kinds[step->kind].run == decompose_step;
+		if (step + 1 == n->steps + n->count || kinds[step[1].kind].map == NULL)
+			*local &= !reordered || !has_reordering_mark(&state->in);
+	}
+	*local &= !state->needs_whole;
 	return write_result(&state->in, out);
 }
 
@@ -203,6 +234,42 @@ normalizer_keeps_spaces(const struct normalizer *n)
 		if (!kinds[n->steps[i].kind].keeps_spaces)
 			return false;
 	return true;
+}
+
+bool
+normalizer_is_charwise(const struct normalizer *n)
+{
+	for (size_t i = 0; i < n->count; i++)
+		if (kinds[n->steps[i].kind].is_local != NULL)
+			return false;
+	return true;
+}
+
+bool
+normalizer_cuts_before_spaces(const struct normalizer *n, uint32_t mark)
+{
+	for (const struct normalizer_step *step = n->steps; step < n->steps + n->count; step++) {
+		struct span content = buf_span(&step->content);
+
+		if (span_has(buf_span(&step->pattern), ' ') ||
+		    (step->kind == NORMALIZE_CHARSMAP && charsmap_has_space(content)))
+			return false;
+		if (step->kind != NORMALIZE_REPLACE_SPACES || span_starts(content, span_of(" ")))
+			continue;
+		if (content.len == 0 || utf8_at(content.data, 0) != mark ||
+		    step + 1 < n->steps + n->count)
+			return false;
+	}
+	return true;
+}
+
+void
+normalizer_free(struct normalizer *n)
+{
+	for (size_t i = 0; i < n->count; i++) {
+		buf_free(&n->steps[i].pattern);
+		buf_free(&n->steps[i].content);
+	}
 }
 
 void

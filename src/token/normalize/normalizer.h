@@ -14,13 +14,23 @@ enum normalizer_kind {
 	NORMALIZE_PAD_IDEOGRAPHS,
 	NORMALIZE_PAD_ANDROID_IDEOGRAPHS,
 	NORMALIZE_NFD,
+	NORMALIZE_NFKD,
+	NORMALIZE_NFC,
+	NORMALIZE_NFKC,
 	NORMALIZE_REMOVE_NONSPACING, /* BERT's accents: category Mn */
+	NORMALIZE_REMOVE_ACCENTS,    /* all marks */
 	NORMALIZE_LOWERCASE,
+	NORMALIZE_STRIP_LEFT,
+	NORMALIZE_STRIP_RIGHT,
+	NORMALIZE_REPLACE,        /* `pattern`, which is not empty, with `content` */
+	NORMALIZE_REPLACE_SPACES, /* a run of two or more with `content` */
+	NORMALIZE_CHARSMAP,       /* which is `content`, and has passed charsmap_check */
 	NORMALIZE_KIND_COUNT
 };
 
 struct normalizer_step {
 	enum normalizer_kind kind;
+	struct buf pattern, content;
 };
 
 /* A zeroed one changes nothing. */
@@ -32,6 +42,13 @@ struct normalizer {
 /* One thread's buffers.  Zero them before use. */
 struct normalizer_state {
 	struct chars in, out;
+
+	/*
+	 * For a text that is normalized in parts, cut before spaces.  The caller
+	 * says whether this part follows another.  The steps say whether it must be
+	 * run again with the next part, or whether it throws the later sources out.
+	 */
+	bool is_inner, needs_more, needs_whole;
 };
 
 /* Append a step and return it, or return NULL if the list is full. */
@@ -56,6 +73,16 @@ bool normalizer_removes(const struct normalizer *n, uint32_t cp);
 /* Whether no step adds, removes or merges white space, or removes what lies between it. */
 bool normalizer_keeps_spaces(const struct normalizer *n);
 
+/* Whether each step treats a character alike beside any other, but for the order of marks. */
+bool normalizer_is_charwise(const struct normalizer *n);
+
+/*
+ * Whether a text may be normalized in parts that are cut before spaces, so that
+ * each later part still opens with a space, or with `mark`.
+ */
+bool normalizer_cuts_before_spaces(const struct normalizer *n, uint32_t mark);
+
+void normalizer_free(struct normalizer *n);
 void normalizer_state_free(struct normalizer_state *state);
 
 #endif

@@ -2,8 +2,31 @@
 
 #include <stdlib.h>
 
+#include "base/bits.h"
 #include "base/utf8.h"
 #include "token/pretokenize/steps.h"
+
+const char *const split_behavior_names[] = {[SPLIT_REMOVED] = "Removed",
+    [SPLIT_ISOLATED] = "Isolated",
+    [SPLIT_CONTIGUOUS] = "Contiguous",
+    [SPLIT_WITH_PREVIOUS] = "MergedWithPrevious",
+    [SPLIT_WITH_NEXT] = "MergedWithNext",
+    NULL};
+
+static bool
+is_boundary(enum split_behavior behavior, bool after_match, bool match)
+{
+	switch (behavior) {
+	case SPLIT_CONTIGUOUS:
+		return match != after_match;
+	case SPLIT_WITH_PREVIOUS:
+		return after_match;
+	case SPLIT_WITH_NEXT:
+		return match;
+	default:
+		return match || after_match;
+	}
+}
 
 static int
 split_step(
@@ -17,7 +40,8 @@ split_step(
 		size_t at = next;
 		bool match = (unicode_classes(utf8_next(text, &next)) & step->classes) != 0;
 
-		if (match || after_match) {
+		if (unlikely(match || after_match) &&
+		    is_boundary(step->behavior, after_match, match)) {
 			if (words_add(&state->out, start, at) < 0)
 				return -1;
 			start = match && step->behavior == SPLIT_REMOVED ? next : at;
@@ -32,7 +56,17 @@ split_role(const struct pretokenizer_step *step, uint32_t cp)
 {
 	if ((unicode_classes(cp) & step->classes) == 0)
 		return CHAR_IN_WORD;
-	return step->behavior == SPLIT_REMOVED ? CHAR_SEPARATOR : CHAR_ISOLATED;
+	if (step->behavior == SPLIT_REMOVED)
+		return CHAR_SEPARATOR;
+	return step->behavior == SPLIT_ISOLATED ? CHAR_ISOLATED : CHAR_CONTEXTUAL;
+}
+
+static enum char_role
+no_role(const struct pretokenizer_step *step, uint32_t cp)
+{
+	(void)step;
+	(void)cp;
+	return CHAR_CONTEXTUAL;
 }
 
 static const struct {
@@ -43,6 +77,9 @@ static const struct {
 } kinds[] = {
     [PRETOKENIZE_SPLIT] = {split_step, split_role, false},
     [PRETOKENIZE_NFKC] = {nfkc_step, nfkc_role, true},
+    [PRETOKENIZE_METASPACE] = {metaspace_step, no_role, true},
+    [PRETOKENIZE_EXPRESSION] = {expression_step, no_role, false},
+    [PRETOKENIZE_BYTES] = {bytes_step, no_role, true},
 };
 _Static_assert(COUNT_OF(kinds) == PRETOKENIZE_KIND_COUNT, "each kind of step has a row");
 
@@ -75,7 +112,7 @@ run_step(const struct pretokenizer_step *step, struct pretokenizer_state *state)
 }
 
 const struct words *
-preencoder_run(const struct pretokenizer *p, struct pretokenizer_state *state,
+pretokenizer_run(const struct pretokenizer *p, struct pretokenizer_state *state,
     const struct aligned_text *text, struct range part)
 {
 	state->out.text = text;
@@ -106,10 +143,35 @@ pretokenizer_role(const struct pretokenizer *p, uint32_t cp)
 	return isolated ? CHAR_ISOLATED : contextual ? CHAR_CONTEXTUAL : CHAR_IN_WORD;
 }
 
+const struct pretokenizer_step *
+pretokenizer_find(const struct pretokenizer *p, enum pretokenizer_kind kind)
+{
+	for (size_t i = 0; i < p->count; i++)
+		if (p->steps[i].kind == kind)
+			return &p->steps[i];
+	return NULL;
+}
+
+bool
+pretokenizer_needs_sources(const struct pretokenizer *p)
+{
+	for (size_t i = 0; i < p->count; i++)
+		if (p->steps[i].prefix == PREFIX_FIRST)
+			return true;
+	return false;
+}
+
 bool
 pretokenizer_splits_at_spaces(const struct pretokenizer *p)
 {
-	return pretokenizer_role(p, ' ') == CHAR_SEPARATOR;
+	for (const struct pretokenizer_step *step = p->steps; step < p->steps + p->count; step++) {
+		if (step->kind == PRETOKENIZE_EXPRESSION || step->splits ||
+		    kinds[step->kind].role(step, ' ') == CHAR_SEPARATOR)
+			return !pretokenizer_needs_sources(p);
+		if (kinds[step->kind].rewrites && step->mark != ' ')
+			return false;
+	}
+	return false;
 }
 
 void

@@ -10,6 +10,12 @@
 
 int nfkc_step(
     const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word);
+int metaspace_step(
+    const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word);
+int expression_step(
+    const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word);
+int bytes_step(
+    const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word);
 enum char_role nfkc_role(const struct pretokenizer_step *step, uint32_t cp);
 
 /* Append a word, unless it is empty. */

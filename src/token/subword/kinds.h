@@ -5,5 +5,7 @@
 #include "token/token.h"
 
 int wordpiece_split(struct subword_state *state, struct span word, struct tokens *out);
+int bpe_split(struct subword_state *state, struct span word, struct tokens *out);
+int unigram_split(struct subword_state *state, struct span word, struct tokens *out);
 
 #endif
