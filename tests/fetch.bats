@@ -112,3 +112,55 @@ signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 os.execvp("wptok", ["wptok", "fetch", "acme/tiny"])'
 	same "$(ls -A) $(ls "$HOME/.local/share/wptok")" ' models--acme--tiny'
 }
+
+# offer OWNER/NAME/REVISION...: a tokenizer.json at each.
+offer() {
+	for place in "$@"; do
+		mkdir -p "../hub/$place" && tokenizer_json >"../hub/$place/tokenizer.json"
+	done
+}
+
+@test "fetch retries, gives the hub's reason, and takes a bare 404 for absence only if it is listed so" {
+	start_hub && offer flaky/m/main mirror/m/main proxy/m/main
+	wptok fetch flaky/m && wptok fetch mirror/m
+	gives 'red\n' '1 3 2' -v flaky/m -F ids
+	fails 1 'HTTP 404 for vocab.txt' '' fetch proxy/m
+	fails 1 'the hub says: Accept the licence first.' '' fetch gated/m
+	HF_HUB_OFFLINE=1 fails 1 'HF_HUB_OFFLINE is set' '' fetch mirror/m
+}
+
+@test "fetch finds the token of hf auth login" {
+	start_hub && offer private/m/main
+	mkdir -p "$HOME/.cache/huggingface" && echo sesame >"$HOME/.cache/huggingface/token"
+	wptok fetch private/m
+	HF_TOKEN=wrong fails 1 'HTTP 401' '' fetch private/m
+}
+
+@test "fetch takes every file from one commit, records it, and says what it replaces" {
+	commit=$(printf 'a%.0s' {1..40})
+	start_hub && offer pinned/m/main "pinned/m/$commit" pinned/m/v2
+	echo '{"do_lower_case": false}' >"../hub/pinned/m/$commit/tokenizer_config.json"
+	wptok fetch pinned/m
+	gives 'Red\n' '1 5 2' -v m -F ids
+	same "$(<"$HOME/.local/share/wptok/models--pinned--m/.wptok-revision")" "$commit main"
+	feed '' fetch pinned/m --revision v2
+	has "$err" "revision v2 replaces the stored one, main at commit $commit"
+}
+
+@test "fetch -o keeps the config.json of the user's own network" {
+	start_hub && offer acme/m/main && echo '{}' >../hub/acme/m/main/config.json
+	mkdir mine && echo '{"num_labels": 7}' >mine/config.json
+	feed '' fetch acme/m -o mine
+	has "$err" 'mine/config.json was there already' && has "$(<mine/config.json)" num_labels
+}
+
+@test "a name with two meanings, and half a snapshot, get a note" {
+	cached=$HOME/.cache/huggingface/hub/models--b--m
+	mkdir -p "$cached"/{refs,snapshots/c0} "$HOME/.local/share/wptok/models--a--m"
+	echo c0 >"$cached/refs/main"
+	tokenizer_json | tee "$cached/snapshots/c0/tokenizer.json" >"$HOME/.local/share/wptok/models--a--m/tokenizer.json"
+	gives 'red\n' '1 3 2' -v m -F ids && has "$err" 'm could mean any of a/m, b/m,'
+	gives 'red\n' '1 3 2' -v b/m -F ids && has "$err" 'only partly downloaded'
+	mkdir -p "$cached/.no_exist/c0" && touch "$cached/.no_exist/c0/tokenizer_config.json"
+	gives 'red\n' '1 3 2' -v b/m -F ids && same "$err" ''
+}

@@ -4,19 +4,22 @@
 
 #include "base/buf.h"
 
+#define HEADER_BYTES 256
+
 struct download {
 	const char *url, *path;
-	const char *token; /* or NULL; it reaches curl through a pipe, not its arguments */
+	struct span token; /* perhaps empty; it reaches curl through a pipe, not its arguments */
 
-	/* Of the last response, after any redirects. */
+	/* Of the last response, after any redirects.  A header that did not come is empty. */
 	unsigned status;
-	char error_code[64]; /* the hub's X-Error-Code */
+	char error_code[HEADER_BYTES], error_message[HEADER_BYTES], retry_after[HEADER_BYTES];
+	char commit[HEADER_BYTES]; /* from any of the responses */
 };
 
-/* Fails if no complete response came.  Any HTTP status counts as one. */
+/*
+ * Fails if no complete response came.  Any HTTP status counts as one.  A 429, a
+ * 5xx and a body that was cut are tried again, a few times.
+ */
 int curl_download(struct download *d, struct error *err);
-
-/* End the running download.  This is async-signal-safe. */
-void curl_abort(void);
 
 #endif

@@ -8,7 +8,7 @@
  * Store all of the files in the folder, or none.  The name is valid.  Only in
  * wptok's own folder may the files of an earlier download be removed.
  */
-int hub_fetch(
-    const char *name, const char *revision, const char *folder, bool own_folder, struct error *err);
+int hub_fetch(const char *name, const char *revision, const char *folder, bool own_folder,
+    struct buf *notes, struct error *err);
 
 #endif

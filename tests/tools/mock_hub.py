@@ -4,12 +4,14 @@ It serves FOLDER/OWNER/NAME/REVISION/FILE, prints its port, and logs each
 request's path and token to FOLDER/log. Some owners misbehave, as named.
 """
 
+import json
 import sys
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 ROOT = Path(sys.argv[1])
+FAULTS = [(429,), (503,), (200, b"cut", 9)]
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -17,9 +19,21 @@ class Hub(BaseHTTPRequestHandler):
         token = self.headers.get("Authorization")
         with open(ROOT / "log", "a") as log:
             print(self.path, token, file=log)
+        if self.path.startswith("/api/models/mirror/"):
+            files = (ROOT / "mirror" / self.path.split("/")[4] / "main").iterdir()
+            self.answer(200, json.dumps({"siblings": [{"rfilename": f.name} for f in files]}).encode())
+            return
         _, owner, name, _, revision, file = self.path.split("/")
         path = ROOT / owner / name / revision / file
-        if owner == "moved":
+        if owner == "flaky" and FAULTS:
+            self.answer(*FAULTS.pop(), **{"Retry-After": 0})
+        elif owner == "gated":
+            self.answer(403, **{"X-Error-Message": "Accept the licence first."})
+        elif owner in ("mirror", "proxy") and not path.exists():
+            self.answer(404)
+        elif owner == "pinned" and revision == "main":
+            self.answer(200, path.read_bytes(), **{"X-Repo-Commit": "a" * 40})
+        elif owner == "moved":
             self.answer(307, Location=self.path.replace("moved", "acme"))
         elif not path.parent.parent.is_dir() or (owner == "private" and token != "Bearer sesame"):
             self.answer(401)
