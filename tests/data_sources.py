@@ -7,6 +7,23 @@ from pathlib import Path
 
 BERTS = ["bert-base-uncased", "bert-base-cased", "bert-base-multilingual-cased", "bert-base-chinese"]
 
+ENCODERS = [
+    "FacebookAI/roberta-base",
+    "answerdotai/ModernBERT-base",
+    "FacebookAI/xlm-roberta-base",
+    "google-t5/t5-small",
+    "openai-community/gpt2",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+]
+FETCHED = [
+    "facebook/bart-large-mnli",
+    "google/flan-t5-small",
+    "intfloat/e5-small-v2",
+    "sentence-transformers/all-mpnet-base-v2",
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "dslim/bert-base-NER",
+]
+
 # The Python that has tokenizers 1.x, in an environment beside this one.
 PYTHON_1 = f"{sys.prefix}-1/bin/python"
 
@@ -15,6 +32,7 @@ def argument_parser(description, sections):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("wptok", type=lambda path: str(Path(path).resolve()))
     parser.add_argument("--models", type=Path, help="a folder of model folders; by default, the hub")
+    parser.add_argument("--encoders", type=Path, help="the same, for BPE and Unigram models")
     parser.add_argument("--corpora", type=Path, help="a folder of .txt or .txt.xz files")
     parser.add_argument("only", nargs="*", help=f"some of: {', '.join(sections)}")
     return parser
@@ -36,6 +54,15 @@ def model_folder(models, name):
 
     paths = [hf_hub_download(f"google-bert/{name}", file) for file in ("vocab.txt", "tokenizer.json")]
     return Path(paths[0]).parent
+
+
+def encoder_folder(encoders, name):
+    """A folder with the tokenizer.json of a model on the hub."""
+    if encoders and (encoders / name.split("/")[-1]).is_dir():
+        return (encoders / name.split("/")[-1]).resolve()
+    from huggingface_hub import hf_hub_download
+
+    return Path(hf_hub_download(name, "tokenizer.json")).parent
 
 
 def read_corpora(folder):

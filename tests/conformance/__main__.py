@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from conformance import cases, json_reader, models, rows, text
+from conformance import cases, encoders, json_reader, models, rows, text
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
@@ -22,6 +22,10 @@ SECTIONS = {
     "added": models.check_added_tokens,
     "trained": models.check_trained,
     "tfjs": models.check_tfjs,
+    "encoder-scalars": encoders.check_scalars,
+    "encoders": encoders.check_texts,
+    "sequences": encoders.check_sequences,
+    "fetched": encoders.check_fetched,
     "json": json_reader.check_json,
     "cases": cases.check_cases,
     "examples": cases.check_examples,

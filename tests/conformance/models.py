@@ -30,7 +30,8 @@ def compare_decoding(h, name, path, tokenizer, texts):
     rng = random.Random(0)
     rows = [e.ids for e in tokenizer.encode_batch(texts)]
     rows += [rng.choices(range(tokenizer.get_vocab_size()), k=9) for _ in range(2000)]
-    got = h.lines(["decode", "-v", path, "--keep-special"], "".join(" ".join(map(str, ids)) + "\n" for ids in rows))
+    data = "".join(" ".join(map(str, ids)) + "\n" for ids in rows)
+    got = (text for (text,) in h.rows(["decode", "-v", path, "--keep-special"], data))
     h.compare(f"{name}, decoding", rows, got, tokenizer.decode_batch(rows, skip_special_tokens=False))
 
 
