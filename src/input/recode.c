@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "token/fast/kernel.h"
+
 #define INVALID_BYTE '\xff'
 
 static bool
@@ -29,6 +31,42 @@ measure_code_unit(struct recoder *r, const char *encoding)
 	return iconv_close(reverse);
 }
 
+/* Ask the converter about each byte on its own. */
+static bool
+learn_bytes(struct recoder *r)
+{
+	for (int byte = 0; byte < 256; byte++) {
+		char bytes[] = {(char)byte}, spelling[sizeof(r->spellings[0])] = {0}, *in = bytes,
+		     *out = spelling;
+		size_t in_left = 1, out_left = sizeof(spelling) - 1;
+
+		if (iconv(r->converter, &in, &in_left, &out, &out_left) == (size_t)-1 &&
+		    errno == EILSEQ)
+			*out++ = INVALID_BYTE;
+		if (out == spelling ||
+		    (byte < 0x80 ? out > spelling + 1 || *spelling != byte :
+				   (*spelling & 0x80) == 0))
+			return false;
+		memcpy(r->spellings[byte % 0x80], spelling, sizeof(spelling));
+	}
+	return true;
+}
+
+static void
+convert_bytewise(const struct recoder *r, struct span bytes, struct buf *out)
+{
+	const struct byteset beyond = {.beyond_ascii = true};
+
+	while (bytes.len > 0) {
+		size_t ascii = kernel_in_use()->find(&beyond, bytes);
+
+		buf_add(out, span_slice(bytes, 0, ascii));
+		for (bytes = span_from(bytes, ascii); bytes.len > 0 && (bytes.data[0] & 0x80);
+		     bytes = span_from(bytes, 1))
+			buf_add_string(out, r->spellings[bytes.data[0] & 0x7f]);
+	}
+}
+
 int
 recoder_start(struct recoder *r, const char *encoding, struct error *err)
 {
@@ -42,6 +80,8 @@ recoder_start(struct recoder *r, const char *encoding, struct error *err)
 		    encoding);
 	if (!r->open || measure_code_unit(r, encoding) < 0)
 		return error_system(err, "iconv");
+	r->is_bytewise = learn_bytes(r);
+	(void)iconv(r->converter, NULL, NULL, NULL, NULL);
 	return 0;
 }
 
@@ -86,6 +126,10 @@ pass_error(struct recoder *r, bool progressed, char **in, size_t *left, struct b
 void
 recoder_convert(struct recoder *r, struct span bytes, bool last, struct buf *out)
 {
+	if (r->is_bytewise) {
+		convert_bytewise(r, bytes, out);
+		return;
+	}
 	buf_add(&r->held, bytes);
 	out->failed |= r->held.failed;
 

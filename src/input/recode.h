@@ -12,7 +12,15 @@ struct recoder {
 	iconv_t converter;
 	size_t code_unit; /* in bytes */
 	bool marked;      /* the error at the next byte has been marked already */
-	struct buf held;  /* a character that the block's end cut short */
+
+	/*
+	 * Conversion is serial.  For an encoding of single bytes that extends ASCII,
+	 * such as Latin-1, copying the ASCII is ten times as quick as iconv.
+	 */
+	bool is_bytewise;
+	char spellings[128][8]; /* of the other bytes, each ended by NUL */
+
+	struct buf held; /* a character that the block's end cut short */
 };
 
 /* Start a file.  An unknown encoding is bad usage. */
