@@ -34,6 +34,12 @@ load64(const void *p)
 	return little_endian(word);
 }
 
+static inline uint32_t
+load32(const uint8_t *p)
+{
+	return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+}
+
 static inline void
 store64(void *p, uint64_t word)
 {

@@ -3,11 +3,15 @@
  * special_tokens_map.json and added_tokens.json.  A model that loads must
  * tokenize its own file to ids that it can spell, and its export must be JSON.
  */
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/json.h"
 #include "base/utf8.h"
 #include "fuzz.h"
 #include "load/folder.h"
 #include "load/load.h"
+#include "load/pieces.h"
 #include "output/export.h"
 
 static int
@@ -87,6 +91,19 @@ compare_shortcut(struct span text)
 			REQUIRE(span_equal(name, span_slice(key, 1, key.len - 1)));
 			REQUIRE(span_number(json_value(&plain), UINT32_MAX, &expected));
 			REQUIRE(number == expected);
+		}
+		size_t decimals;
+
+		if (quick.at == at && json_scored_element(&quick, &name, &expected, &decimals)) {
+			struct span pair = json_element(&plain) ? json_value(&plain) : span_of("");
+			char spelled[64];
+
+			key = json_index(pair, 0);
+			REQUIRE(span_equal(name, span_slice(key, 1, key.len - 1)));
+			(void)snprintf(
+			    spelled, sizeof(spelled), "-%" PRIu64 "e-%zu", expected, decimals);
+			REQUIRE(
+			    pieces_score(json_index(pair, 1)) == pieces_score(span_of(spelled)));
 		}
 		REQUIRE(quick.at == plain.at);
 	}
