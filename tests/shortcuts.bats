@@ -68,3 +68,10 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	skip_if_sanitized
 	echo 'Héllo, 東京 [MASK] kites' | valgrind -q --error-exitcode=9 wptok --offsets
 }
+
+@test "short lines share a scan, and plain words skip the normalizer" {
+	yes 'hello red kites' | head -n 2000 >in.txt
+	counters -j 1 in.txt
+	((shared_scans > 0 && shared_scans < 100))
+	same "$plain" 3
+}

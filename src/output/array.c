@@ -103,6 +103,27 @@ put_integer(const struct output_spec *spec, const struct field *field, int64_t v
 	return 0;
 }
 
+/* A short row of int32, which is the usual one, needs one check for room and none for range. */
+static inline int
+put_short_row(const struct row *row, const struct field *field, struct sink *out, struct error *err)
+{
+	char *to = sink_room(out, WRITER_STEP * sizeof(int32_t));
+
+	if (to == NULL)
+		return error_memory(err);
+	for (const struct part *part = row->parts; part < row->parts + row->part_count; part++) {
+		struct values v = field->values(row, part);
+
+		if (v.count == 1)
+			store64(to, (uint64_t)values_at(v, 0));
+		else
+			store_values(to, v, sizeof(int32_t));
+		to += v.count * sizeof(int32_t);
+	}
+	buf_end_at(&out->buf, to);
+	return 0;
+}
+
 int
 array_write_field(const struct output_spec *spec, const struct row *row, const struct field *field,
     struct sink *out, struct error *err)
@@ -119,6 +140,9 @@ array_write_field(const struct output_spec *spec, const struct row *row, const s
 	case FIELD_INTEGERS:
 	case FIELD_FLAGS:
 	case FIELD_INDEXES:
+		if (spec->dtype->size == sizeof(int32_t) &&
+		    max_size(row->length, spec->row_length) <= WRITER_STEP)
+			return put_short_row(row, field, out, err);
 		for (; part < end && rc == 0; part++)
 			rc = put_values(spec, field, field->values(row, part), out, err);
 		break;

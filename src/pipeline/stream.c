@@ -23,6 +23,7 @@ struct batch_slot {
 	struct stream *stream;
 	uint64_t number;
 	size_t output_bytes;
+	uint64_t turn_began;
 	bool more_input; /* some file may have bytes after this batch */
 	bool done;
 	struct batch_slot *next; /* in the queue, or among the spare ones */
@@ -81,8 +82,12 @@ stop(struct stream *s)
 static int
 commit(struct stream *s, struct batch_slot *slot)
 {
+	uint64_t began = counters_clock();
+	int rc = s->job->commit(s->job->context, &slot->batch, buf_span(&slot->out.buf), s->err);
+
 	slot->output_bytes += slot->out.buf.len;
-	return s->job->commit(s->job->context, &slot->batch, buf_span(&slot->out.buf), s->err);
+	counters_add(COUNTER_SERIAL_NS, counters_clock() - began);
+	return rc;
 }
 
 /* A batch's output has grown large: commit it, as soon as it is the oldest. */
@@ -123,6 +128,7 @@ take_turn(struct sink *out, size_t turn)
 	while (!s->stopped && !is_turn_of(slot, turn))
 		pthread_cond_wait(&s->changed, &s->lock);
 	out->buf.failed |= s->stopped;
+	slot->turn_began = counters_clock();
 	pthread_mutex_unlock(&s->lock);
 	return out->buf.failed ? -1 : 0;
 }
@@ -132,6 +138,7 @@ end_turn(struct sink *out, size_t turn)
 {
 	struct batch_slot *slot = out->owner;
 
+	counters_add(COUNTER_SERIAL_NS, counters_clock() - slot->turn_began);
 	pthread_mutex_lock(&slot->stream->lock);
 	slot->turn_ended[turn] = true;
 	pthread_cond_broadcast(&slot->stream->changed);
@@ -275,10 +282,14 @@ split(struct stream *s, struct batch_slot *slot, size_t size)
 
 	if (!await_count(s, &s->split, slot))
 		return false;
+
+	uint64_t began = counters_clock();
+
 	if (b->failed)
 		b->in.len = b->start = 0;
 	else
 		s->job->split(s->job->context, b);
+	counters_add(COUNTER_SERIAL_NS, counters_clock() - began);
 	pthread_mutex_lock(&s->lock);
 	/* After a failure the turn is not passed on: no later batch matters. */
 	s->split += !b->failed;

@@ -42,7 +42,8 @@ int
 reference_split(struct reference *r, struct tokens *out)
 {
 	const struct added *added = &r->model->added;
-	struct added_search search = {added, &added->normalized, NULL, buf_span(&r->normal.text)};
+	struct added_search search = {
+	    added, &added->normalized, r->kernel, buf_span(&r->normal.text)};
 
 	for (;;) {
 		struct added_step step = added_next(&search);

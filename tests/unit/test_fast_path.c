@@ -1,4 +1,5 @@
 /* On seeded random models and texts, every kernel equals the reference path. */
+#include "base/utf8.h"
 #include "twin.h"
 
 #define MODELS 300
@@ -38,6 +39,8 @@ main(void)
 			twin_make_text(&text, &state);
 			twin_compare(&twin, buf_span(&text),
 			    i % 4 == 0 ? twin_random(&state, 50) : NO_LIMIT);
+			if (i % 8 == 0 && utf8_valid_prefix(buf_span(&text)) == text.len)
+				twin_compare_parts(&twin, buf_span(&text), &state);
 		}
 		twin_free(&twin);
 	}

@@ -253,6 +253,31 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 }
 
 void
+twin_compare_parts(struct twin *t, struct span text, uint64_t *state)
+{
+	struct reference reference = {&t->loaded.model, .subword.model = &t->loaded.model};
+	struct tokens expected = {.detailed = true}, got = {0};
+	struct encoder *e = t->encoders[0][1];
+
+	twin_input = text;
+	encoder_expect(e, text);
+	for (size_t at = 0, len; at < text.len;
+	     at += one_in(state, 4) ? 0 : len + (at + len < text.len)) {
+		len = span_find(span_from(text, at), one_in(state, 3) ? '\t' : ' ');
+		expected.count = 0;
+		expected.word_count = 0;
+		REQUIRE(
+		    reference_encode(&reference, span_slice(text, at, at + len), &expected) == 0);
+		REQUIRE(encoder_run(e, span_slice(text, at, at + len), NO_LIMIT, &got) == 0);
+		compare_tokens(&got, &expected, NO_LIMIT);
+	}
+	encoder_expect(e, span_of(""));
+	tokens_free(&expected);
+	tokens_free(&got);
+	reference_free(&reference);
+}
+
+void
 twin_free(struct twin *t)
 {
 	for (size_t k = 0; k < t->kernel_count; k++) {

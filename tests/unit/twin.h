@@ -42,6 +42,9 @@ void twin_make_text(struct buf *text, uint64_t *state);
 /* Require every kernel to agree with the reference path on any bytes. */
 void twin_compare(struct twin *t, struct span bytes, size_t limit);
 
+/* The same for the parts of a valid text between spaces and tabs, which may share a scan. */
+void twin_compare_parts(struct twin *t, struct span text, uint64_t *state);
+
 void twin_free(struct twin *t);
 
 #endif

@@ -41,22 +41,26 @@ struct char_table {
 /* This uses the buffers of `r`, but not r->normal. */
 const struct char_entry *char_table_learn(struct char_table *t, struct reference *r, uint32_t cp);
 
-/* Return a character's entry and set its kind; NULL for want of memory. */
+/* The character's entry, which may be unseen; or NULL. */
 static inline const struct char_entry *
-char_table_get(struct char_table *t, struct reference *r, uint32_t cp, unsigned *kind)
+char_table_peek(const struct char_table *t, uint32_t cp)
 {
 	const struct char_entry *page =
 	    atomic_load_explicit(&t->pages[cp / CHAR_TABLE_PAGE], memory_order_acquire);
 
-	if (likely(page != NULL)) {
-		*kind =
-		    atomic_load_explicit(&page[cp % CHAR_TABLE_PAGE].kind, memory_order_acquire);
-		if (likely(*kind != KIND_UNSEEN))
-			return &page[cp % CHAR_TABLE_PAGE];
-	}
+	return likely(page != NULL) ? &page[cp % CHAR_TABLE_PAGE] : NULL;
+}
 
-	const struct char_entry *entry = char_table_learn(t, r, cp);
+/* Return a character's entry and set its kind; NULL for want of memory. */
+static inline const struct char_entry *
+char_table_get(struct char_table *t, struct reference *r, uint32_t cp, unsigned *kind)
+{
+	const struct char_entry *entry = char_table_peek(t, cp);
 
+	if (likely(entry != NULL &&
+		(*kind = atomic_load_explicit(&entry->kind, memory_order_acquire)) != KIND_UNSEEN))
+		return entry;
+	entry = char_table_learn(t, r, cp);
 	*kind = entry != NULL ? entry->kind : KIND_UNSEEN;
 	return entry;
 }

@@ -50,6 +50,12 @@ normalize(struct resolver *r, struct span span, bool with_sources, unsigned *kin
 	bool inner = span.data[0] == ' ';
 
 	aligned_clear(&r->reference.normal, with_sources);
+	if (r->reference.model->normalizer.count == 0 && !with_sources &&
+	    r->shortcuts->cuts.mode == CUT_BEFORE_SPACES) {
+		*kinds = KIND_MIXED;
+		buf_add(&r->reference.normal.text, span);
+		return r->reference.normal.text.failed ? -1 : 0;
+	}
 	*kinds = inner ? KIND_MIXED : 0;
 	if (inner && aligned_add(&r->reference.normal, ' ', (struct range){0, 1}) < 0)
 		return -1;
@@ -129,6 +135,33 @@ resolve_part(struct resolver *r, size_t start, size_t end, struct tokens *out)
 	return 0;
 }
 
+/* Append the characters from *at on that are known to be a token each.  There is room for them. */
+static inline void
+emit_alone(const struct resolver *r, size_t *at, size_t end, bool detailed, struct tokens *out)
+{
+	const struct char_table *table = &r->shortcuts->chars;
+	const char *text = r->stretch.data;
+	struct tokens local = *out;
+	size_t start = *at;
+
+	for (size_t next = start; start < end; start = next) {
+		const struct char_entry *entry = char_table_peek(table, utf8_next(text, &next));
+
+		if (entry == NULL ||
+		    atomic_load_explicit(&entry->kind, memory_order_acquire) != KIND_ALONE)
+			break;
+		if (detailed) {
+			local.words[local.count] = local.word_count++;
+			local.offsets[local.count] =
+			    (struct range){(uint32_t)start, (uint32_t)next};
+		}
+		local.ids[local.count++] = entry->id;
+	}
+	out->count = local.count;
+	out->word_count = local.word_count;
+	*at = start;
+}
+
 /* Cut a span at its ideographs, and at punctuation and spaces beyond ASCII. */
 static int
 resolve_parts(struct resolver *r, const struct cache_query *q, size_t limit, struct tokens *out)
@@ -149,6 +182,12 @@ resolve_parts(struct resolver *r, const struct cache_query *q, size_t limit, str
 			return -1;
 		if (kind == KIND_ALONE && tokens_push_word(out, entry->id, start, at) < 0)
 			return -1;
+		if (tokens_reserve(out, SCAN_BYTES) < 0)
+			return -1;
+		if (out->detailed)
+			emit_alone(r, &at, min_size(end, at + SCAN_BYTES), true, out);
+		else
+			emit_alone(r, &at, min_size(end, at + SCAN_BYTES), false, out);
 		if (unlikely(out->count >= limit))
 			return 0;
 		part = at;
@@ -168,6 +207,24 @@ is_better_cut(const struct resolver *r, struct span span)
 	    !r->reference.model->added.normalized.active;
 }
 
+/* Append a span that neither the normalizer nor the pre-tokenizer would touch. */
+static int
+resolve_plain(struct resolver *r, const struct cache_query *q, struct tokens *out)
+{
+	size_t first = out->count;
+
+	r->counts[COUNTER_MISSES]++;
+	r->counts[COUNTER_PLAIN]++;
+	r->counts[COUNTER_INDEXED] += r->reference.subword.index != NULL;
+	if (subword_split(&r->reference.subword, q->text, out) < 0)
+		return -1;
+	if (out->detailed)
+		tokens_shift(out, first, q->at);
+	out->word_count++;
+	cache_put(&r->cache, q, out, first, out->word_count - 1);
+	return 0;
+}
+
 /* Return as resolver_run does, or NEEDS_MORE. */
 static int
 resolve(struct resolver *r, const struct cache_query *q, struct tokens *out)
@@ -179,6 +236,9 @@ resolve(struct resolver *r, const struct cache_query *q, struct tokens *out)
 
 	if (rc != 0)
 		return rc < 0 ? -1 : 0;
+	if (ascii_is_letter(q->text.data[0]) &&
+	    r->kernel->find(&r->shortcuts->not_plain, q->text) == q->text.len)
+		return resolve_plain(r, q, out);
 	if (normalize(r, q->text, out->detailed, &kinds) < 0)
 		return -1;
 
@@ -188,7 +248,7 @@ resolve(struct resolver *r, const struct cache_query *q, struct tokens *out)
 		return RESOLVER_NEEDS_WHOLE;
 	if (open && q->at + q->text.len < r->stretch.len)
 		return NEEDS_MORE;
-	if (unlikely(has_added_token(r)))
+	if ((cuttable || kinds == KIND_IN_WORD) && unlikely(has_added_token(r)))
 		rc = split_normalized(r, q->at, false, out);
 	else if (cuttable && (kinds & (KIND_ALONE | KIND_SEPARATOR)) != 0)
 		rc = resolve_parts(r, q, NO_LIMIT, out);

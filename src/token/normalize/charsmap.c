@@ -8,6 +8,7 @@
  */
 #include "token/normalize/charsmap.h"
 
+#include "base/bits.h"
 #include "base/utf8.h"
 #include "token/normalize/grapheme.h"
 
@@ -20,9 +21,7 @@
 static uint32_t
 word_at(struct span map, size_t i)
 {
-	const uint8_t *p = (const uint8_t *)map.data + 4 * i;
-
-	return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+	return load32((const uint8_t *)map.data + 4 * i);
 }
 
 static size_t

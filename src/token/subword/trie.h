@@ -26,7 +26,8 @@ _Static_assert(TRIE_PARENT_SHIFT + TRIE_SLOT_BITS == 64, "a node fills one word"
 struct trie {
 	uint64_t *nodes; /* 0 in an empty slot */
 	size_t size;
-	struct pages memory;
+	double *weights; /* by slot, if trie_weigh has been called */
+	struct pages memory, weight_memory;
 };
 
 /* A place in a walk is a slot.  No node has either of these as a child, or the second as parent. */
@@ -46,6 +47,18 @@ struct trie_keys {
  * for a node to name; or -1 for want of memory.
  */
 int trie_build(struct trie *t, struct trie_keys keys);
+
+/* Put each key's weight, given by value, beside its node; and minus infinity elsewhere. */
+int trie_weigh(struct trie *t, const double *by_value);
+
+/* Where a node's child for cp lies, if it has one.  Slot 0 is always empty. */
+static inline size_t
+trie_child(const struct trie *t, uint64_t node, uint32_t cp)
+{
+	size_t slot = (node + cp) % TRIE_SLOTS_MAX;
+
+	return slot < t->size ? slot : 0;
+}
 
 /* Step from *slot, which holds *node, to its child for cp; false if there is none. */
 static inline bool
