@@ -99,11 +99,8 @@ $(VENV)-1/ready: tests/requirements-1.txt
 	$(VENV)-1/bin/pip install -q -r tests/requirements-1.txt
 	touch $@
 
-$(BUILD)/tests/bench/serial_time: $(BUILD)/tests/bench/serial_time.o $(CORE)
-	$(LINK) -o $@ $^ $(LIBS)
-
-bench: $(PROGRAM) $(BUILD)/tests/bench/serial_time $(VENV)/rivals $(VENV)-1/ready
-	PYTHONPATH=tests $(VENV)/bin/python -m bench ./$(PROGRAM) --build $(BUILD) $(DATA_FLAGS) \
+bench: $(PROGRAM) $(VENV)/rivals $(VENV)-1/ready
+	PYTHONPATH=tests $(VENV)/bin/python -m bench ./$(PROGRAM) $(if $(RELEASE),--release '$(RELEASE)') $(DATA_FLAGS) \
 	    $(if $(RUNS),--runs $(RUNS)) $(ONLY)
 
 unicode-tables: $(VENV)/ready

@@ -8,10 +8,11 @@ from bench.timing import Bench
 from data_sources import argument_parser, parse_arguments
 
 SECTIONS = {
-    "english": filter.english,
+    "release": field.release,
     "startup": filter.startup,
     "memory": filter.memory,
-    "scaling": filter.scaling,
+    "threads": filter.threads,
+    "added": filter.added_tokens,
     "rivals": field.rivals,
     "hostile": hostile.hostile,
     "commands": commands.commands,
@@ -22,7 +23,8 @@ SECTIONS = {
 
 def main():
     parser = argument_parser(__doc__, SECTIONS)
-    parser.add_argument("--build", type=Path, required=True, help="where serial_time was built")
+    parser.add_argument("--release", type=Path, help="an earlier wptok to compare with")
+    parser.add_argument("--rivals", type=lambda names: names.split(","), help="only these")
     parser.add_argument("--runs", type=int, default=9, help="rounds to take the median of")
     args, sections = parse_arguments(parser, SECTIONS)
     if not args.corpora:

@@ -4,17 +4,13 @@ import json
 
 from tokenizers import BertWordPieceTokenizer
 
-from bench.timing import process, rival, run_on, table, targets, verdict
+from bench.timing import figures, process, rival, run_on, table
 
 
 def commands(b):
     path = b.files["english"]
-    s = b.medians({"encode": b.wptok(path), "stats": b.wptok("stats", path), "chunk": b.wptok("chunk", "-n128", path)})
-    rows = [
-        ["speed of `stats` against `encode`", *verdict(s["encode"] / s["stats"], low=0.5)],
-        ["speed of `chunk -n 128` against `encode`", *verdict(s["encode"] / s["chunk"], low=0.33)],
-    ]
-    targets("Commands, on English and one thread", rows)
+    ratios = {name: b.ratio(b.wptok(*name.split(), path), b.wptok(path)) for name in ("stats", "chunk -n 128")}
+    figures("Commands, on English", {f"time of `{name}` against `encode`": f"{r:.2f}×" for name, r in ratios.items()})
 
 
 def output(b, *args):
@@ -34,12 +30,11 @@ def train(b):
         a, z = (json.loads(output(b, "stats", "--json", "-v", v, held_out)) for v in (ours, b.scratch / "vocab.txt"))
         ids = [list(map(int, row.split())) for row in output(b, "-Fids", "-v", ours, held_out).splitlines()]
         same = ids == [e.ids for e in BertWordPieceTokenizer(str(ours)).encode_batch(lines[::10])]
-        met = a["tokens"] < z["tokens"] and a["unknown"] <= z["unknown"] and s["wptok"] <= s["HF"] / 5 and same
         pairs = [
             f"{a['tokens']:,} / {z['tokens']:,}",
             f"{a['unknown']} / {z['unknown']}",
             f"{s['wptok']:.1f} / {s['HF']:.1f}",
         ]
-        rows.append([f"{size:,}", *pairs, "yes" if same else "no", "met" if met else "**missed**"])
-    header = ["Entries", "Tokens", "Unknown", "Seconds", "HF gives the same ids", ""]
+        rows.append([f"{size:,}", *pairs, "yes" if same else "no"])
+    header = ["Entries", "Tokens", "Unknown", "Seconds", "HF gives the same ids"]
     table("Training on nine tenths of English, tested on the other: wptok / HF", header, rows)

@@ -6,11 +6,13 @@ import statistics
 import subprocess
 from itertools import zip_longest
 
-from bench.rival import RIVALS, digests, unframed
-from bench.timing import rival, run_on, table, verdict
+from bench.rival import RIVALS, WORDPIECE_ONLY, digests
+from bench.timing import rival, run_on, table
+from data_sources import encoder_folder
 
-# A rival this many times slower than the best is timed only once.
-OUTCLASSED = 2
+# Rivals first run on this share of the lines. Those within OUTCLASSED of the best then run on all.
+TRIAL = 20
+OUTCLASSED = 1.6
 
 
 def regroup(items, size):
@@ -23,58 +25,70 @@ def unrepeated_words(words):
     return list(dict.fromkeys(rng.choice(stems) + rng.choice(stems) for _ in range(800000)))
 
 
-def workloads(b):
-    """Each one's name, model, file and -n."""
-    english, words = b.corpora["english"], " ".join(b.corpora["english"]).split()
+def wordpiece_workloads(b):
+    """Each one's name, model and lines."""
+    words = " ".join(b.corpora["english"]).split()
     return [
-        ("english, uncased", "bert-base-uncased", b.files["english"], 0),
-        ("english, cased", "bert-base-cased", b.files["english"], 0),
-        ("multilingual", "bert-base-multilingual-cased", b.files["multilingual"], 0),
-        ("multilingual, uncased", "bert-base-uncased", b.files["multilingual"], 0),
-        ("chinese", "bert-base-chinese", b.files["chinese"], 0),
-        ("messy", "bert-base-uncased", b.files["messy"], 0),
-        ("short lines", "bert-base-uncased", b.write("short.txt", regroup(words, 10)), 0),
-        ("long documents, `-n 128`", "bert-base-uncased", b.write("long.txt", regroup(english, 20)), 128),
-        ("no word repeats", "bert-base-uncased", b.write("unique.txt", regroup(unrepeated_words(words), 80)), 0),
+        ("english", b.model(), b.corpora["english"]),
+        ("multilingual", b.model("bert-base-multilingual-cased"), b.corpora["multilingual"]),
+        ("chinese", b.model("bert-base-chinese"), b.corpora["chinese"]),
+        ("messy", b.model(), b.corpora["messy"]),
+        ("short lines", b.model(), regroup(words, 10)),
+        ("no word repeats", b.model(), regroup(unrepeated_words(words), 80)),
     ]
 
 
-def race(b, model, path, length, cores):
-    """Median seconds by name. A rival that is not installed, or fails, is absent."""
-    args, vocab = ["-fbin", *[f"-n{length}"] * bool(length)], model / "tokenizer.json"
-    whole, start_up = (b.wptok(*args, file, vocab=vocab, cores=cores) for file in (path, b.one_line))
-    seconds = {"wptok": []} | {name: [] for name in RIVALS}
-    for number in range(max(1, b.args.runs // 3)):
-        seconds["wptok"] += [whole() - start_up() for _ in range(3)]
-        best = min((times[0] for name, times in seconds.items() if times and name != "wptok"), default=0)
-        for name in RIVALS:
-            if name in seconds and (number == 0 or seconds[name][0] < OUTCLASSED * best):
-                digest_path = [b.scratch / name] * (number == 0 and cores == 1)
-                try:
-                    seconds[name].append(rival(name, model, path, cores, length, *digest_path)())
-                except subprocess.CalledProcessError:
-                    del seconds[name]
-    return {name: statistics.median(times) for name, times in seconds.items()}
+def encoder_workloads(b):
+    for name in "FacebookAI/roberta-base", "answerdotai/ModernBERT-base", "FacebookAI/xlm-roberta-base":
+        for corpus in "english", "multilingual", *["chinese"] * ("xlm" in name):
+            yield corpus, encoder_folder(b.args.encoders, name), b.corpora[corpus]
 
 
-def differences(b, model, path, length, names):
-    command = [b.args.wptok, "-qFids", "-v", model / "tokenizer.json", *[f"-n{length}"] * bool(length), path]
-    lines = run_on(2, command, capture_output=True).stdout.splitlines()
-    rows = {name: json.loads((b.scratch / name).read_text()) for name in names if name != "wptok"}
-    rows["wptok"] = digests(unframed(map(int, line.split()) for line in lines))
-    return {name: sum(x != y for x, y in zip_longest(rows[name], rows["tokenizers"])) for name in names}, len(lines)
+def trial(b, model, lines):
+    """Each rival's MB/s, and how many of its lines differ from wptok's. One that fails is absent."""
+    path, results = b.write("trial.txt", lines[: len(lines) // TRIAL]), {}
+    command = [b.args.wptok, "-qFids", "--no-special", "-v", model / "tokenizer.json", path]
+    ours = digests(map(int, line.split()) for line in run_on(2, command, capture_output=True).stdout.splitlines())
+    for name in b.args.rivals or RIVALS:
+        if name in WORDPIECE_ONLY and not (model / "vocab.txt").exists():
+            continue
+        try:
+            seconds = rival(name, model, path, 1, 0, b.scratch / "digests")()
+        except subprocess.CalledProcessError:
+            continue
+        theirs = json.loads((b.scratch / "digests").read_text())
+        results[name] = path.stat().st_size / seconds / 1e6, sum(x != y for x, y in zip_longest(ours, theirs))
+    return results
+
+
+def race(b, title, model, lines):
+    tried, path = trial(b, model, lines), b.write("race.txt", lines)
+    best = max(rate for rate, _ in tried.values())
+    names = [name for name, (rate, _) in tried.items() if rate * OUTCLASSED > best]
+    whole, start_up = (b.wptok("-fbin", file, vocab=model / "tokenizer.json") for file in (path, b.one_line))
+    ours, leads = [], {name: [] for name in names}
+    for _ in range(max(1, b.args.runs // 3)):
+        for name in names:
+            before, theirs, after = whole(), rival(name, model, path)(), whole()
+            ours.append((before + after) / 2 - start_up())
+            leads[name].append(theirs / ours[-1])
+    lead, name = min((statistics.median(ratios), name) for name, ratios in leads.items())
+    others = ", ".join(f"{n} {rate:.0f}" + f" ({wrong} wrong)" * (wrong > 0) for n, (rate, wrong) in tried.items())
+    return [model.name, title, f"{path.stat().st_size / statistics.median(ours) / 1e6:.0f}", f"{lead:.1f}×", name, others]
 
 
 def rivals(b):
-    names, speed_rows, difference_rows = ["wptok", *RIVALS], [], []
-    for title, model, path, length in workloads(b):
-        for cores in 1, 2:
-            s = race(b, b.model(model), path, length, cores)
-            lead = min(seconds for name, seconds in s.items() if name != "wptok") / s["wptok"]
-            rates = [f"{path.stat().st_size / s[n] / 1e6:.1f}" if n in s else "does not run" for n in names]
-            speed_rows.append([title, cores, *rates, *verdict(lead, low=1 if "repeats" in title else 2)])
-            if cores == 1:
-                counts, total = differences(b, b.model(model), path, length, list(s))
-                difference_rows.append([title, total, *(counts.get(name, "") for name in names[:-1])])
-    table("Rivals, in MB/s", ["Workload", "Threads", *names, "Lead", "Target", ""], speed_rows)
-    table("Lines whose ids differ from HF's", ["Workload", "Lines", *names[:-1]], difference_rows)
+    header = ["Model", "Text", "MB/s", "Lead", "Over", f"Each rival's MB/s on the first 1/{TRIAL}"]
+    table("Rivals", header, (race(b, *workload) for workload in [*wordpiece_workloads(b), *encoder_workloads(b)]))
+
+
+def release(b):
+    if not b.args.release:
+        return
+    rows = []
+    for title, model, lines in wordpiece_workloads(b):
+        args = ["-fbin", b.write("race.txt", lines)]
+        now, then = (b.wptok(*args, vocab=model / "tokenizer.json", program=p) for p in (None, b.args.release))
+        rows.append([title, f"{b.ratio(now, then):.2f}"])
+    rows.append(["one line", f"{b.ratio(*(b.wptok(b.one_line, program=p) for p in (None, b.args.release)), 51):.2f}"])
+    table("Time against the earlier wptok", ["Text", "Ratio"], rows)

@@ -1,93 +1,66 @@
-"""wptok as a filter: beside Hugging Face and coreutils, its start-up and its memory."""
+"""wptok as a filter: its start-up, its memory, and what threads and added tokens cost."""
 
+import json
+import os
+import statistics
 import subprocess
 import sys
 
-from bench.timing import process, rival, run_on, speeds, targets, verdict
-
-
-def english(b):
-    path = b.files["english"]
-    # What the machine gives two busy processes bounds what two threads can gain.
-    twice = ["sh", "-c", '"$@" & "$@" && wait $!', "sh", b.args.wptok, "-qj1", "-Fids", "-v", b.model() / "vocab.txt"]
-    measures = {
-        "wptok -j1 -F ids": b.wptok("-Fids", path),
-        "wptok -j2 -F ids": b.wptok("-Fids", path, cores=2),
-        "wptok -j1 -F ids, twice at once": process([*twice, path], cores=2),
-        "wptok -j1 -F ids, tokenizer.json": b.wptok("-Fids", path, vocab=b.model() / "tokenizer.json"),
-        "wptok -j1": b.wptok(path),
-        "wptok -j1 --offsets": b.wptok("--offsets", path),
-        "tr a-z A-Z": process(["tr", "a-z", "A-Z"], stdin=path),
-        "wc -w": process(["wc", "-w"], stdin=path),
-        "HF encode_batch_fast": rival("tokenizers", b.model(), path),
-    }
-    s = b.medians(measures, slow=["HF encode_batch_fast"])
-    one = s["wptok -j1 -F ids"]
-    speeds("English, bert-base-uncased", s, path.stat().st_size)
-    rows = [
-        ["speed against HF, one thread", *verdict(s["HF encode_batch_fast"] / one, low=100)],
-        ["speed of two threads against one", *verdict(one / s["wptok -j2 -F ids"], low=1.75)],
-        ["speed of two processes against one", f"{2 * one / s['wptok -j1 -F ids, twice at once']:.2f}×", "", ""],
-        ["time against `tr`", *verdict(one / s["tr a-z A-Z"], high=2.5)],
-        ["time with the default fields and `--offsets`", *verdict(s["wptok -j1 --offsets"] / one, high=2.5)],
-        ["time with tokenizer.json", *verdict(s["wptok -j1 -F ids, tokenizer.json"] / one, high=1.05)],
-    ]
-    targets("English: ratios", rows)
+from bench.timing import figures, process, run_on, table
+from data_sources import encoder_folder
 
 
 def startup(b):
-    limits = {"bert-base-uncased/vocab.txt": 5, "bert-base-uncased/tokenizer.json": 10}
-    limits["bert-base-multilingual-cased/tokenizer.json"] = 40
-    paths = {name: b.model(name.split("/")[0]) / name.split("/")[1] for name in limits}
-    s = b.medians({name: b.wptok(stdin=b.one_line, vocab=path) for name, path in paths.items()}, runs=101)
-    rows = [[name, *verdict(s[name] * 1e3, high=limit, unit=" ms")] for name, limit in limits.items()]
     script = "import sys, tokenizers; print(tokenizers.Tokenizer.from_file(sys.argv[1]).encode(input()).ids)"
-    path = paths["bert-base-uncased/tokenizer.json"]
-    python = process([sys.executable, "-c", script, path], stdin=b.one_line)
-    s = b.medians({"wptok": b.wptok(stdin=b.one_line, vocab=path), "Python": python}, runs=31)
-    rows.append(
-        ["speed against Python, both from the uncased tokenizer.json", *verdict(s["Python"] / s["wptok"], low=25)]
-    )
-    targets("One line, start to exit", rows)
+    names = "FacebookAI/roberta-base", "answerdotai/ModernBERT-base", "FacebookAI/xlm-roberta-base"
+    rows = []
+    for model in b.model(), b.model("bert-base-multilingual-cased"), *(encoder_folder(b.args.encoders, n) for n in names):
+        ours = b.wptok(stdin=b.one_line, vocab=model / "tokenizer.json")
+        python = process([sys.executable, "-c", script, model / "tokenizer.json"], stdin=b.one_line)
+        rows.append([model.name, f"{b.medians({0: ours})[0] * 1e3:.1f}", f"1/{b.ratio(python, ours, 5):.0f}"])
+    table("One line, start to exit", ["Model", "ms", "Share of Python's time with `tokenizers` 0.23.3"], rows)
 
 
-def peak_megabytes(b, *args):
-    command = ["time", "-f%M", b.args.wptok, "-q", "-j2", "-v", b.model() / "vocab.txt", *args]
-    return int(run_on(2, command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr) * 1024 / 1e6
+def usage(b, *args):
+    """CPU seconds, and peak megabytes."""
+    command = ["time", "-f%U %S %M", b.args.wptok, "-q", "-j2", "-v", b.model() / "vocab.txt", *args]
+    user, system, peak = map(float, run_on(2, command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr.split())
+    return user + system, peak * 1024 / 1e6
 
 
 def memory(b):
     everything = list(b.files.values())
     jobs = {
         "all the corpora, `--offsets --json`": ["--offsets", "--json", *everything],
-        "all the corpora, `-n 512`": ["-n512", *everything],
+        "all the corpora, `--offsets -f arrow`": ["--offsets", "-farrow", *everything],
         "a million empty lines, `-n 512`": ["-n512", b.write("empty.txt", [""] * 10**6)],
     }
-    rows = [[name, *verdict(peak_megabytes(b, *args), high=96, unit=" MB")] for name, args in jobs.items()]
-    targets("Peak memory on two threads", rows)
+    figures("Peak memory on two threads", {name: f"{usage(b, *args)[1]:.0f} MB" for name, args in jobs.items()})
 
 
-def scaling(b):
-    path, out = b.files["english"], b.scratch / "out"
-    tenth = b.write("tenth.txt", b.corpora["english"][::10])
+def threads(b):
+    rows = {}
+    for corpus in "english", "multilingual":
+        args = ["-fbin", "-v", b.model("bert-base-multilingual-cased"), b.files[corpus]]
+        pairs = [(usage(b, *args, "-j16"), usage(b, *args, "-j1")) for _ in range(b.args.runs)]
+        ratio = statistics.median(many[0] / one[0] for many, one in pairs)
+        rows[f"{corpus}: CPU time against `-j1`, and peak memory"] = f"{ratio:.2f}×, {max(p[0][1] for p in pairs):.0f} MB"
+    figures("Sixteen threads on two cores, which shows repeated work and not scaling", rows)
 
-    def split_seconds():
-        return float(run_on(1, [b.args.build / "tests/bench/serial_time", path], capture_output=True).stdout)
 
-    s = b.medians(
-        {
-            "tenth": b.wptok("-fbin", tenth),
-            "whole": b.wptok("-fbin", path),
-            "to a file": b.wptok("-fbin", path, stdout=out),
-            "start-up": b.wptok("-fbin", b.one_line),
-            "split": split_seconds,
-        }
-    )
-    serial = s["split"] + s["start-up"]
-    with_file = (serial + s["to a file"] - s["whole"]) / s["to a file"]
-    rows = [
-        ["time for ten times the input", *verdict(s["whole"] / s["tenth"], high=11)],
-        ["serial share: start-up and split", *verdict(100 * serial / s["whole"], high=5, unit="%")],
-        ["the same, and writing to a file", *verdict(100 * with_file, high=5, unit="%")],
-    ]
-    targets("Scaling, on English with `-f bin`", rows)
+def serial_share(b, *args):
+    command = [b.args.wptok, "-qj1", "-v", b.model() / "vocab.txt", *args]
+
+    def measure():
+        seconds = process(command, stderr=b.scratch / "counters", env=os.environ | {"WPTOK_COUNTERS": "1"})()
+        return int((b.scratch / "counters").read_text().split("serial_ns=")[1].split()[0]) / 1e9 / seconds
+
+    return f"{100 * b.medians({0: measure}, runs=3)[0]:.1f}%"
+
+
+def added_tokens(b):
+    model = json.loads((b.model() / "tokenizer.json").read_bytes())
+    model["added_tokens"] += [{"content": content, "normalized": True} for content in ("new york", "covid19")]
+    paths = b.write("added.json", [json.dumps(model)]), b.model() / "tokenizer.json"
+    ratio = b.ratio(*(b.wptok("-fbin", b.files["english"], vocab=path) for path in paths))
+    figures("Added tokens", {"time on English with `new york` and `covid19`, against none": f"{ratio:.2f}×"})

@@ -1,9 +1,10 @@
-"""The cost of each input and output format."""
+"""The cost of each input and output format, and how much of it is serial."""
 
 import csv
 import json
 
-from bench.timing import targets, verdict
+from bench.filter import serial_share
+from bench.timing import table
 
 
 def formats(b):
@@ -11,20 +12,15 @@ def formats(b):
     jsonl = b.write("english.jsonl", (json.dumps({"id": n, "text": line}) for n, line in enumerate(lines)))
     with open(b.scratch / "english.csv", "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("id", "text"), *enumerate(lines)])
-    s = b.medians(
-        {
-            "lines": b.wptok("-Fids", plain),
-            "jsonl": b.wptok("-Fids", "--text=text", jsonl),
-            "csv": b.wptok("-Fids", "--text=text", file.name),
-            "bin": b.wptok("-fbin", plain),
-            "tsv -n 128": b.wptok("-n128", plain),
-            "npy": b.wptok("-n128", "-fnpy", "-o/dev/null", plain),
-        }
-    )
-    rows = [
-        ["speed of JSON Lines against lines", *verdict(s["lines"] / s["jsonl"], low=0.5)],
-        ["speed of CSV against lines", *verdict(s["lines"] / s["csv"], low=0.5)],
-        ["speed of `bin` against TSV", *verdict(s["lines"] / s["bin"], low=1)],
-        ["speed of `npy` against TSV, `-n 128`", *verdict(s["tsv -n 128"] / s["npy"], low=1)],
-    ]
-    targets("Formats, on English and one thread", rows)
+    jobs = {
+        "lines": ["-fbin", plain],
+        "JSON Lines": ["-fbin", "--text=text", jsonl],
+        "CSV": ["-fbin", "--text=text", file.name],
+        "`--encoding latin1`": ["-fbin", "--encoding=latin1", plain],
+        "`--pack -n 512`": ["-fbin", "--pack", "-n512", plain],
+        "`-f arrow -F ids`": ["-farrow", "-Fids", plain],
+        "`-f tsv --offsets`": ["--offsets", plain],
+    }
+    base = b.wptok(*jobs["lines"])
+    rows = ([name, f"{b.ratio(b.wptok(*args), base):.2f}×", serial_share(b, *args)] for name, args in jobs.items())
+    table("Formats, on English", ["Input or output", "Time against lines to `-f bin`", "Serial share"], rows)

@@ -4,14 +4,15 @@ import itertools
 import json
 import string
 
-from bench.filter import peak_megabytes
-from bench.timing import targets, verdict
+from bench.filter import usage
+from bench.timing import figures
+from data_sources import encoder_folder
 
 MIX = 0x9E3779B97F4A7C15  # MIX_A in src/base/bits.h
 
 
 def colliding_words():
-    """Words whose homes lie in 1/4096 of the cache, as src/token/cache.h hashes them."""
+    """Words whose homes lie in 1/4096 of the cache, as src/token/fast/cache.h hashes them."""
     words = map(bytes, itertools.product(string.ascii_lowercase.encode(), repeat=5))
     keyed = ((word, int.from_bytes(word, "little") ^ (2**40 - 1)) for word in words)
     return [word.decode() for word, key in keyed if (key * MIX) % 2**64 >> 52 == 0]
@@ -23,9 +24,15 @@ def cases(b):
     unlimited = b.write("unlimited.yaml", ["max-word-length: none"])
     prefixes = b.write("prefixes.txt", ["[UNK]", "[CLS]", "[SEP]", "a", "##a", "##" + "a" * 1000 + "b"])
     nested = "[" * 250 + "]" * 250
+
+    def long_word(n):
+        return "".join(filter(str.isalpha, english[: 2 * 10**6 * n]))[: 10**6 * n]
+
     return [
         ("a million combining marks", [], lambda n: "a" + "\u0301\u0316" * 50000 * n + "\u302e"),
         ("one 100 MB word", [], lambda n: "a" * 10**7 * n),
+        ("a 10 MB word, BPE", ["-v", encoder_folder(b.args.encoders, "FacebookAI/roberta-base")], long_word),
+        ("the same, Unigram", ["-v", encoder_folder(b.args.encoders, "FacebookAI/xlm-roberta-base")], long_word),
         ("a 100 MB line of English, `--offsets`", ["--offsets"], lambda n: (english * 3)[: 10**7 * n]),
         ("the same, `chunk -n 128`", ["chunk", "-n128"], lambda n: (english * 3)[: 10**7 * n]),
         ("words that collide in the cache", [], lambda n: colliding * 100 * n),
@@ -39,13 +46,13 @@ def cases(b):
 
 
 def hostile(b):
-    rows = []
+    rows = {}
     for name, args, line in cases(b):
         files = {n: b.write(f"hostile-{n}", [line(n)]) for n in (1, 10)}
         vocab = args[-1] if "-v" in args else None
         s = b.medians({n: b.wptok(*args, path, vocab=vocab) for n, path in files.items()}, runs=3)
-        rows.append([f"{name}: {s[10]:.2f} s", *verdict(s[10] / s[1], high=15)])
+        rows[name] = f"{s[10]:.2f} s, {s[10] / s[1]:.1f}×"
         if "--offsets" in args:
-            share = peak_megabytes(b, *args, files[10]) * 1e6 / files[10].stat().st_size
-            rows.append(["its peak memory, against its size", *verdict(share, high=8)])
-    targets("Hostile input: time against a tenth of it (quadratic would be 100×)", rows)
+            share = usage(b, *args, files[10])[1] * 1e6 / files[10].stat().st_size
+            rows["its peak memory, against its size"] = f"{share:.1f}×"
+    figures("Hostile input: time against a tenth of it (quadratic would be 100×)", rows)

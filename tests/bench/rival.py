@@ -24,8 +24,8 @@ def is_uncased(model):
 
 
 def unframed(rows):
-    """BERT's padding is id 0, and [CLS] and [SEP] are the outermost ids."""
-    return ([i for i in row if i != 0][1:-1] for row in rows)
+    """Every model here puts one special token at each end."""
+    return (list(row)[1:-1] for row in rows)
 
 
 def on_threads(function, parts):
@@ -44,6 +44,7 @@ def tokenizers(model, path, cores, max_length):
     tokenizer, lines = Tokenizer.from_file(f"{model}/tokenizer.json"), read_lines(path)
     if max_length:
         tokenizer.enable_truncation(max_length)
+    tokenizer.encode_batch_fast(["warm up"])
     return lambda: tokenizer.encode_batch_fast(lines), lambda result: unframed(e.ids for e in result)
 
 
@@ -61,6 +62,7 @@ def nanotoken(model, path, cores, max_length):
 
     tokenizer, lines = nanotoken.Tokenizer(f"{model}/tokenizer.json"), read_lines(path) if max_length else None
     source = nanotoken.TextFileSource(path, separator="\n")
+    tokenizer.encode_batch(["warm up"], parallel=cores > 1)
 
     def call():
         if max_length:
@@ -68,6 +70,15 @@ def nanotoken(model, path, cores, max_length):
         return tokenizer.encode_files(source, parallel=cores > 1)
 
     return call, lambda result: unframed(result.to_list())
+
+
+def gigatoken(model, path, cores, max_length):
+    import gigatoken
+
+    tokenizer = gigatoken.Tokenizer(f"{model}/tokenizer.json")
+    source = gigatoken.TextFileSource([path], separator=b"\n")
+    tokenizer.encode_batch(["warm up"], parallel=cores > 1)
+    return lambda: tokenizer.encode_files(source, parallel=cores > 1), lambda result: result.to_list()
 
 
 def tokie(model, path, cores, max_length):
@@ -102,6 +113,7 @@ def blingfire(model, path, cores, max_length):
             blingfire.text_to_ids(handle, s, max_length - 2 if max_length else 3 * len(s), 100, True) for s in lines
         ]
 
+    encode(["warm up"])
     return lambda: on_threads(encode, parts), lambda result: (row.tolist() for part in result for row in part)
 
 
@@ -110,6 +122,7 @@ def flash_tokenizer(model, path, cores, max_length):
 
     limit, lines = max_length or 10**6, read_lines(path)
     tokenizer = BertTokenizerFlash(f"{model}/vocab.txt", do_lower_case=is_uncased(model), model_max_length=limit)
+    tokenizer.tokenizer.batch_encode(["warm up"], "longest", limit, cores > 1)
     return lambda: tokenizer.tokenizer.batch_encode(lines, "longest", limit, cores > 1), unframed
 
 
@@ -143,12 +156,14 @@ def trainer(folder, path, cores, size):
 RIVALS = {
     "tokenizers 1.0.1": tokenizers_1,
     "nanotoken": nanotoken,
+    "gigatoken": gigatoken,
     "tokie": tokie,
     "blingfire": blingfire,
     "flash-tokenizer": flash_tokenizer,
     "tensorflow-text": tensorflow_text,
     "tokenizers": tokenizers,
 }
+WORDPIECE_ONLY = ["nanotoken", "blingfire", "flash-tokenizer", "tensorflow-text"]
 
 
 def digests(rows):

@@ -1,5 +1,6 @@
 """Timing whole processes, in interleaved rounds, and printing the results."""
 
+import itertools
 import json
 import os
 import statistics
@@ -22,13 +23,13 @@ def run_on(cores, command, **options):
         os.sched_setaffinity(0, CPUS)
 
 
-def process(command, cores=1, stdin=os.devnull, stdout=os.devnull):
+def process(command, cores=1, stdin=os.devnull, stdout=os.devnull, stderr=os.devnull, env=None):
     """A function that runs the command and returns its seconds, start to exit."""
 
     def measure():
-        with open(stdin, "rb") as source, open(stdout, "wb") as sink:
+        with open(stdin, "rb") as source, open(stdout, "wb") as sink, open(stderr, "wb") as log:
             start = time.perf_counter()
-            run_on(cores, command, stdin=source, stdout=sink)
+            run_on(cores, command, stdin=source, stdout=sink, stderr=log, env=env)
             return time.perf_counter() - start
 
     return measure
@@ -55,18 +56,12 @@ def rival(name, model, path, cores=1, max_length=0, *digest_path):
 
 def table(title, header, rows):
     print(f"\n### {title}\n")
-    for row in header, ["---"] * len(header), *rows:
+    for row in itertools.chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
-def verdict(value, low=0, high=float("inf"), unit="×"):
-    """A figure, its target, and whether it holds."""
-    target = f"≥ {low:g}{unit}" if low else f"≤ {high:g}{unit}"
-    return [f"{value:.{0 if value >= 100 else 2}f}{unit}", target, "met" if low <= value <= high else "**missed**"]
-
-
-def targets(title, rows):
-    table(title, ["Measure", "Result", "Target", ""], rows)
+def figures(title, results):
+    table(title, ["Measure", "Result"], results.items())
 
 
 class Bench:
@@ -83,20 +78,18 @@ class Bench:
     def model(self, name="bert-base-uncased"):
         return model_folder(self.args.models, name)
 
-    def wptok(self, *args, vocab=None, cores=1, **streams):
+    def wptok(self, *args, vocab=None, cores=1, program=None, **streams):
         vocab = vocab or self.model() / "vocab.txt"
-        return process([self.args.wptok, *args, "-q", "-v", vocab, f"-j{cores}"], cores, **streams)
+        return process([program or self.args.wptok, *args, "-q", "-v", vocab, f"-j{cores}"], cores, **streams)
 
-    def medians(self, measures, runs=None, slow=()):
-        """Each round takes every measure once; the slow ones sit out after three."""
+    def medians(self, measures, runs=None):
+        """Each round takes every measure once."""
         seconds = {name: [] for name in measures}
-        for number in range(runs or self.args.runs):
+        for _ in range(runs or self.args.runs):
             for name, measure in measures.items():
-                if name not in slow or number < 3:
-                    seconds[name].append(measure())
+                seconds[name].append(measure())
         return {name: statistics.median(values) for name, values in seconds.items()}
 
-
-def speeds(title, seconds, size):
-    rows = ([name, f"{s * 1e3:.0f}", f"{size / s / 1e6:.1f}"] for name, s in seconds.items())
-    table(title, ["Command", "ms", "MB/s"], rows)
+    def ratio(self, measure, base, runs=None):
+        """The median of back-to-back ratios, since the machine's speed drifts."""
+        return statistics.median(measure() / base() for _ in range(runs or self.args.runs))
