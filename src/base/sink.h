@@ -20,8 +20,8 @@ struct sink_calls {
 
 struct sink {
 	struct buf buf;
-	size_t whole; /* how much of buf comes from finished records */
-	const struct sink_calls *calls;
+	size_t whole;                   /* how much of buf comes from finished records */
+	const struct sink_calls *calls; /* NULL for a sink that only gathers */
 	void *owner;
 
 	/* In a dry run, a record that outgrows the buffer is dropped, not handed over. */
@@ -43,7 +43,7 @@ sink_flush(struct sink *s)
 static inline int
 sink_flush_if_full(struct sink *s)
 {
-	if (s->buf.len - s->whole < SINK_BYTES)
+	if (s->buf.len - s->whole < SINK_BYTES || s->calls == NULL)
 		return s->buf.failed ? -1 : 0;
 	if (!s->may_discard)
 		return sink_flush(s);
