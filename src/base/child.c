@@ -34,21 +34,21 @@ close_end(int *fd)
 
 /* These two return 0, or an error number. */
 static int
-redirect(posix_spawn_file_actions_t *actions, int input, int place, int output, int complaints)
+redirect(posix_spawn_file_actions_t *actions, int input, int output, int complaints)
 {
 	int rc = posix_spawn_file_actions_adddup2(actions, output, STDOUT_FILENO);
 
 	if (rc == 0)
 		rc = posix_spawn_file_actions_adddup2(actions, complaints, STDERR_FILENO);
 	if (rc == 0)
-		rc = posix_spawn_file_actions_adddup2(actions, input, place);
-	if (rc == 0 && place != STDIN_FILENO)
-		rc = posix_spawn_file_actions_addopen(
-		    actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+		rc = posix_spawn_file_actions_adddup2(actions, input, STDIN_FILENO);
 	return rc;
 }
 
-/* Signals are held until the child is known to their handler, but it must not inherit that. */
+/*
+ * Signals are held until the child is known to their handler, but it must not
+ * inherit that.  It leads a process group, since it may be a wrapper with children.
+ */
 static int
 spawn(struct child *c, const char *const *argv, const posix_spawn_file_actions_t *actions)
 {
@@ -64,7 +64,7 @@ spawn(struct child *c, const char *const *argv, const posix_spawn_file_actions_t
 		return rc;
 	sigemptyset(&none);
 	(void)posix_spawnattr_setsigmask(&attributes, &none);
-	(void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	(void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
 	signals_hold(true);
 	rc = posix_spawnp(
 	    &c->pid, argv[0], actions, &attributes, arguments.as_posix_has_it, environ);
@@ -76,7 +76,7 @@ spawn(struct child *c, const char *const *argv, const posix_spawn_file_actions_t
 }
 
 int
-child_start(struct child *c, const char *const *argv, int input, int place, struct error *err)
+child_start(struct child *c, const char *const *argv, int input, struct error *err)
 {
 	int output[2] = {-1, -1}, complaints[2] = {-1, -1}, rc = -1;
 	posix_spawn_file_actions_t actions;
@@ -86,7 +86,7 @@ child_start(struct child *c, const char *const *argv, int input, int place, stru
 	(void)signal(SIGCHLD, SIG_DFL);
 	if (child_pipe(output, err) == 0 && child_pipe(complaints, err) == 0 &&
 	    (rc = posix_spawn_file_actions_init(&actions)) == 0) {
-		rc = redirect(&actions, input, place, output[1], complaints[1]);
+		rc = redirect(&actions, input, output[1], complaints[1]);
 		rc = rc == 0 ? spawn(c, argv, &actions) : rc;
 		posix_spawn_file_actions_destroy(&actions);
 	}
@@ -151,7 +151,7 @@ void
 child_stop(struct child *c)
 {
 	if (c->pid > 0) {
-		(void)kill(c->pid, SIGKILL);
+		(void)kill(-c->pid, SIGKILL);
 		(void)reap(c);
 	}
 	close_end(&c->output);

@@ -17,11 +17,8 @@ struct child {
 /* As pipe, but no child inherits either end. */
 int child_pipe(int fds[2], struct error *err);
 
-/*
- * Start argv[0], found by PATH.  It gets `input` as its descriptor `place`, and
- * if that is not standard input, /dev/null there.
- */
-int child_start(struct child *c, const char *const *argv, int input, int place, struct error *err);
+/* Start argv[0], found by PATH, with `input` as its standard input. */
+int child_start(struct child *c, const char *const *argv, int input, struct error *err);
 
 /* Read from c->complaints, which poll has found ready, so that the program never waits on it. */
 void child_listen(struct child *c);

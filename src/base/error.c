@@ -12,6 +12,7 @@ error_format(struct error *err, bool usage, const char *format, ...)
 	va_list args;
 
 	err->usage = usage;
+	err->fatal = false;
 	err->line = 0;
 	va_start(args, format);
 	(void)vsnprintf(err->text, sizeof(err->text), format, args);

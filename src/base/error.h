@@ -12,6 +12,7 @@
 
 struct error {
 	bool usage;    /* the options are at fault, not the data or the system */
+	bool fatal;    /* the run cannot go on with the next record */
 	uint64_t line; /* at fault, if the text does not name it and the finder knows; else 0 */
 	char text[2048];
 };
@@ -30,6 +31,7 @@ void error_add_place(struct error *err, const char *file, uint64_t line);
 #define error_usage(err, ...) (error_format(err, true, __VA_ARGS__), -1)
 #define error_system(err, what) (error_format_errno(err, what), -1)
 #define error_locate(err, file, line) (error_add_place(err, file, line), -1)
-#define error_memory(err) error_set(err, "out of memory")
+#define error_fatal(err, ...) (error_format(err, false, __VA_ARGS__), (err)->fatal = true, -1)
+#define error_memory(err) error_fatal(err, "out of memory")
 
 #endif

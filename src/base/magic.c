@@ -17,7 +17,7 @@ static const struct {
 	"extract the text, or save the sheet as CSV"},
     {"\xd0\xcf\x11\xe0\xa1\xb1\x1a", "an xls workbook or another Office file",
 	"save it as CSV or text"},
-    {"PAR1\x15", "Parquet", "export it as JSON Lines"},
+    {"PAR1\x15", "Parquet", "as input, give it a name that ends in .parquet"},
     {"ARROW1??\xff\xff", "an Arrow file", "export it as JSON Lines"},
     {"\x93NUMPY", "a NumPy array", "export it as text"},
 };

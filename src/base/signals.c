@@ -17,7 +17,7 @@ die_of(int number)
 {
 	pid_t child = running_child;
 
-	if (child > 0 && kill(child, SIGKILL) == 0)
+	if (child > 0 && kill(-child, SIGKILL) == 0)
 		(void)waitpid(child, NULL, 0);
 	if (signal_clean_up != NULL)
 		signal_clean_up();

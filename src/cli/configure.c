@@ -63,7 +63,7 @@ anchor_path(const struct layer *l, enum option_id id, struct buf *value)
 
 	if (!l->is_file || value->data[at] == '/' || value->len == at ||
 	    (id == OPT_LABELS ? value->data[0] != '@' : option_table[id].kind != VALUE_PATH) ||
-	    (id == OPT_OUTPUT && span_is(buf_span(value), "-")))
+	    ((id == OPT_OUTPUT || id == OPT_REJECTS) && span_is(buf_span(value), "-")))
 		return 0;
 	buf_add(&path, span_slice(buf_span(value), 0, at));
 	buf_add_string(&path, ascii_is_in(file[0], "/.") && strchr(file, '/') != NULL ? "" : "./");

@@ -8,13 +8,16 @@
 #include "cli/message.h"
 #include "load/textfile.h"
 
-static const char *volatile unfinished_file;
+/* The output, and the rejects. */
+static const char *volatile unfinished_files[2];
 static bool committed;
 
 static void
-remove_unfinished_file(void)
+remove_unfinished_files(void)
 {
-	(void)unlink(unfinished_file);
+	for (size_t i = 0; i < COUNT_OF(unfinished_files); i++)
+		if (unfinished_files[i] != NULL)
+			(void)unlink(unfinished_files[i]);
 }
 
 static int
@@ -55,14 +58,13 @@ note_other_extension(const char *path, const char *format)
 			    format, known[i].format);
 }
 
-int
-destination_open(
-    struct outfile *out, const struct options *o, const char *format, struct error *err)
+/* Open a file that has been chosen. */
+static int
+open_file(struct outfile *out, const struct options *o, const char *volatile *unfinished,
+    struct error *err)
 {
-	if (outfile_choose(out, option_text(o, OPT_OUTPUT), err) < 0 ||
-	    check_is_no_input(out, o, err) < 0)
+	if (check_is_no_input(out, o, err) < 0)
 		return -1;
-	out->format = format;
 	/* Opening a FIFO may block, so signals are held only for a real file. */
 	if (out->kind != OUTFILE_REPLACED)
 		return outfile_open(out, err);
@@ -71,11 +73,61 @@ destination_open(
 	int rc = outfile_open(out, err);
 
 	if (out->temporary.len > 0) {
-		unfinished_file = out->temporary.data;
-		signals_on_fatal(remove_unfinished_file);
+		*unfinished = out->temporary.data;
+		signals_on_fatal(remove_unfinished_files);
 	}
 	signals_hold(false);
 	return rc;
+}
+
+int
+destination_open(
+    struct outfile *out, const struct options *o, const char *format, struct error *err)
+{
+	if (outfile_choose(out, option_text(o, OPT_OUTPUT), err) < 0)
+		return -1;
+	out->format = format;
+	return open_file(out, o, &unfinished_files[0], err);
+}
+
+/* Whether two files would end up under one name, whether or not that exists yet. */
+static bool
+have_one_target(const struct outfile *a, const struct outfile *b)
+{
+	struct stat first, second;
+
+	if (outfile_stat(a, &first) == 0 && outfile_stat(b, &second) == 0)
+		return S_ISREG(first.st_mode) && file_is_same(&first, &second) &&
+		    (a->kind == OUTFILE_REPLACED || b->kind == OUTFILE_REPLACED);
+	if (a->kind != OUTFILE_REPLACED || b->kind != OUTFILE_REPLACED ||
+	    strcmp(a->target.data + file_folder_length(a->target.data),
+		b->target.data + file_folder_length(b->target.data)) != 0)
+		return false;
+
+	/* The first one's temporary file shows in the second one's folder only if they are one
+	 * folder. */
+	struct buf path = {0};
+
+	buf_printf(&path, "%.*s%s", (int)file_folder_length(b->target.data), b->target.data,
+	    a->temporary.data + file_folder_length(a->temporary.data));
+
+	bool same = buf_string(&path) != NULL && file_exists(path.data);
+
+	buf_free(&path);
+	return same;
+}
+
+int
+destination_open_rejects(
+    struct outfile *rejects, const struct outfile *out, const struct options *o, struct error *err)
+{
+	if (outfile_choose(rejects, option_text(o, OPT_REJECTS), err) < 0)
+		return -1;
+	rejects->format = "json";
+	if (have_one_target(out, rejects))
+		return option_error(
+		    o, OPT_REJECTS, err, "names the output's own file; choose another");
+	return open_file(rejects, o, &unfinished_files[1], err);
 }
 
 bool
@@ -110,6 +162,7 @@ destination_free(struct outfile *out)
 {
 	signals_hold(true);
 	signals_on_fatal(NULL);
+	unfinished_files[0] = unfinished_files[1] = NULL;
 	outfile_free(out);
 	signals_hold(committed);
 }

@@ -25,4 +25,8 @@ void destination_free(struct outfile *out);
 int destination_print(
     const struct options *o, const char *format, const struct buf *text, struct error *err);
 
+/* The same as destination_open, for --rejects.  `out` is open. */
+int destination_open_rejects(
+    struct outfile *rejects, const struct outfile *out, const struct options *o, struct error *err);
+
 #endif

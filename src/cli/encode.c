@@ -17,7 +17,9 @@ report_losses(const struct losses *l, const struct loaded_model *loaded)
 		const char *what, *fate;
 	} kinds[] = {{l->records, "record", "truncated"},
 	    {l->words, "labelled word", "cut or without a token"},
-	    {l->answers, "answer", "in no window"}};
+	    {l->answers, "answer", "in no window"},
+	    {l->spans_splitting, "span", "splitting a token"},
+	    {l->spans_tokenless, "span", "touching no token"}, {l->spans_cut, "span", "cut"}};
 	struct error line = {0};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -62,7 +64,7 @@ encode_main(struct options *o, struct error *err)
 		    o, &(struct run){&input, encode_job(&e, &input), e.output.format->name}, err);
 	if (rc == 0)
 		report_losses(&e.losses, &loaded);
-	if (rc == 0 && e.framing.labels.alignment == ALIGN_BIO &&
+	if (rc == 0 && e.framing.labels.alignment == ALIGN_BIO && !input.has_spans &&
 	    !labels_have_prefix(&e.framing.labels, "B-"))
 		message_note("no label starts with B-, so --align bio did the same as --align all; "
 			     "rename the labels to the form B-X and I-X");

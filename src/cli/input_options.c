@@ -3,7 +3,9 @@
 #include <strings.h>
 
 #include "cli/message.h"
+#include "input/prefix.h"
 #include "input/recode.h"
+#include "input/unpacker.h"
 
 #define DEFAULT_MAX_RECORD ((size_t)256 << 20)
 
@@ -28,8 +30,28 @@ choose_encoding(struct input_spec *spec, const struct options *o, struct error *
 }
 
 static int
+check_parquet(
+    const struct input_spec *spec, const struct options *o, const char *path, struct error *err)
+{
+	if (unpacker_of_path(path) == NULL || !unpacker_of_path(path)->is_parquet)
+		return 0;
+	if (option_is_set(o, OPT_INPUT) && !option_is(o, OPT_INPUT, "jsonl"))
+		return option_error(o, OPT_INPUT, err,
+		    "does not apply to %s, which is read as jsonl; leave it out", path);
+	if (spec->encoding != NULL)
+		return option_error(o, OPT_ENCODING, err,
+		    "does not apply to %s, since Parquet is UTF-8; leave it out", path);
+	return option_is_set(o, OPT_TEXT) ?
+	    0 :
+	    error_usage(err, "%s: Parquet needs --text, to name the column of text", path);
+}
+
+static int
 choose_format(struct input_spec *spec, const struct options *o, struct error *err)
 {
+	for (size_t i = 0; i < o->operand_count; i++)
+		if (check_parquet(spec, o, o->operands[i], err) < 0)
+			return -1;
 	if (option_is_set(o, OPT_INPUT) || !option_is_set(o, OPT_TEXT))
 		spec->format = format_at(option_number(o, OPT_INPUT, 0));
 	for (size_t i = 0; spec->format == NULL && i < o->operand_count; i++) {
@@ -55,13 +77,25 @@ default_text(const struct input_spec *spec)
 	return spec->format == &format_conllu ? "form" : "1";
 }
 
+static int
+add_column(struct input_spec *spec, size_t *cap, struct span name, struct error *err)
+{
+	size_t index;
+
+	if (ARRAY_RESERVE(spec->columns, *cap, spec->column_count + 1) < 0)
+		return error_memory(err);
+	spec->columns[spec->column_count++] = name;
+	spec->by_name |= !column_number(name, &index);
+	return 0;
+}
+
 /* Append an option's columns, of which there may be from `min` to `max`. */
 static int
 add_columns(struct input_spec *spec, size_t *cap, const struct options *o, enum option_id id,
     size_t min, size_t max, struct error *err)
 {
 	struct items items = option_items(o, id);
-	size_t count = 0, index;
+	size_t count = 0;
 	struct span name;
 
 	if (id == OPT_TEXT && !items.more)
@@ -69,14 +103,36 @@ add_columns(struct input_spec *spec, size_t *cap, const struct options *o, enum 
 	for (; items_next(&items, &name); count++) {
 		if (name.len == 0)
 			return option_error(o, id, err, "has an empty column name");
-		if (ARRAY_RESERVE(spec->columns, *cap, spec->column_count + 1) < 0)
-			return error_memory(err);
-		spec->columns[spec->column_count++] = name;
-		spec->by_name |= !column_number(name, &index);
+		if (add_column(spec, cap, name, err) < 0)
+			return -1;
 	}
 	if (count > max || (count > 0 && count < min))
 		return option_error(
 		    o, id, err, "takes %s", max == 1 ? "one column" : option_table[id].argument);
+	return 0;
+}
+
+static int
+add_prefix_columns(struct input_spec *spec, size_t *cap, const struct options *o, struct error *err)
+{
+	struct span rest = span_of(option_is_set(o, OPT_PREFIX) ? option_text(o, OPT_PREFIX) : ""),
+		    part;
+
+	spec->prefix = rest;
+	spec->joins_prefix = o->command != CMD_CHUNK;
+	for (enum prefix_part kind; (kind = prefix_next(&rest, &part)) != PREFIX_END;) {
+		if (kind == PREFIX_STRAY_BRACE)
+			return option_error(o, OPT_PREFIX, err,
+			    "has a brace that is no part of a {COL}; write {{ or }} for one");
+		if (kind == PREFIX_TEXT || (spec->with_file && span_is(part, "file")))
+			continue;
+		if (spec->format != NULL && !spec->format->tabular)
+			return option_error(o, OPT_PREFIX, err,
+			    "names the column %.*s, but %s input has none for it; see --text and -H",
+			    SPAN_SHOWN(part), spec->format->name);
+		if (add_column(spec, cap, part, err) < 0)
+			return -1;
+	}
 	return 0;
 }
 
@@ -93,9 +149,14 @@ choose_columns(struct input_spec *spec, const struct options *o, struct error *e
 	if (add_columns(spec, &cap, o, OPT_KEEP, 1, SIZE_MAX, err) < 0)
 		return -1;
 	spec->kept_count = spec->column_count - spec->text_count;
-	spec->has_label = option_is_set(o, OPT_LABEL);
+	spec->has_spans = option_is_set(o, OPT_SPANS);
 	spec->has_answer = option_is_set(o, OPT_ANSWER);
-	if (add_columns(spec, &cap, o, OPT_LABEL, 1, 1, err) < 0 ||
+	if (add_columns(spec, &cap, o, OPT_LABEL, 1,
+		option_is_set(o, OPT_MULTI_LABEL) ? SIZE_MAX : 1, err) < 0)
+		return -1;
+	spec->label_count = spec->column_count - spec->text_count - spec->kept_count;
+	if (add_prefix_columns(spec, &cap, o, err) < 0 ||
+	    add_columns(spec, &cap, o, OPT_SPANS, 1, 1, err) < 0 ||
 	    add_columns(spec, &cap, o, OPT_ANSWER, 2, 2, err) < 0)
 		return -1;
 	spec->header = spec->by_name || option_is_set(o, OPT_HEADER);
@@ -127,7 +188,8 @@ check_format(const struct input_spec *spec, const struct format *f, const struct
 		enum option_id id;
 		bool applies;
 	} rules[] = {{OPT_TEXT, columns}, {OPT_KEEP, columns}, {OPT_LABEL, columns},
-	    {OPT_ANSWER, f->tabular}, {OPT_HEADER, f->head != NULL},
+	    {OPT_ANSWER, f->tabular}, {OPT_SPANS, f->tabular}, {OPT_MULTI_LABEL, f->tabular},
+	    {OPT_PREFIX, !f->per_word}, {OPT_HEADER, f->head != NULL},
 	    {OPT_DELIMITER, f == &format_csv}, {OPT_PAIR, f == &format_lines},
 	    {OPT_NULL, f == &format_lines}};
 	size_t index;
@@ -171,6 +233,7 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 	spec->kernel = kernel_in_use();
 	spec->replace_invalid = option_is(o, OPT_INVALID, "replace");
 	spec->max_record = option_number(o, OPT_MAX_RECORD_BYTES, DEFAULT_MAX_RECORD);
+	spec->with_file = option_is_set(o, OPT_WITH_FILENAME);
 	spec->nul_ends = option_is_set(o, OPT_NULL);
 	spec->pretokenized = option_is_set(o, OPT_PRETOKENIZED);
 	if (choose_encoding(spec, o, err) < 0 || choose_format(spec, o, err) < 0 ||

@@ -83,7 +83,7 @@ check_value(struct options *o, enum option_id id, struct error *err)
 	}
 	if (option_choice(def, 0) != NULL)
 		return check_choice(o, id, err);
-	if (value.len == 0 && id != OPT_PIECE_MARKER)
+	if (value.len == 0 && id != OPT_PIECE_MARKER && id != OPT_PREFIX)
 		return option_error(o, id, err, "needs a value");
 	if (def->kind != VALUE_PATH && utf8_valid_prefix(value) < value.len)
 		return option_error(o, id, err, "is not valid UTF-8");
@@ -105,6 +105,28 @@ options_set(struct options *o, enum option_id id, struct setting s, struct error
 	return check_value(o, id, err);
 }
 
+/* An option from YAML that has no effect is dropped. */
+static int
+check_need(struct options *o, const struct option_need *need, struct error *err)
+{
+	const struct option_def *needed = &option_table[need->needed];
+
+	if (option_is_set(o, need->needed) ||
+	    (need->or_else != OPT_COUNT && option_is_set(o, need->or_else)))
+		return 0;
+	if (!option_is_typed(o, need->option)) {
+		o->settings[need->option].value = NULL;
+		return 0;
+	}
+	if (needed->letter != 0)
+		return option_error(
+		    o, need->option, err, "needs -%c (--%s)", needed->letter, needed->name);
+	option_format_error(o, need->option, err, "needs --%s", needed->name);
+	if (need->or_else != OPT_COUNT)
+		error_append(err, " or --%s", option_table[need->or_else].name);
+	return -1;
+}
+
 int
 options_check(struct options *o, struct error *err)
 {
@@ -116,18 +138,9 @@ options_check(struct options *o, struct error *err)
 		if (option_is_set(o, pair->first) && option_is_set(o, pair->second))
 			return option_error(o, pair->first, err, "cannot be used with --%s",
 			    option_table[pair->second].name);
-	for (pair = option_needs; pair->first != OPT_COUNT; pair++) {
-		const struct option_def *needed = &option_table[pair->second];
-
-		if (!option_is_set(o, pair->first) || option_is_set(o, pair->second))
-			continue;
-		if (option_is_typed(o, pair->first))
-			return needed->letter != 0 ?
-			    option_error(o, pair->first, err, "needs -%c (--%s)", needed->letter,
-				needed->name) :
-			    option_error(o, pair->first, err, "needs --%s", needed->name);
-		o->settings[pair->first].value = NULL;
-	}
+	for (const struct option_need *need = option_needs; need->option != OPT_COUNT; need++)
+		if (check_need(o, need, err) < 0)
+			return -1;
 	if (!option_is_set(o, OPT_JSON))
 		return 0;
 	return options_set(o, OPT_FORMAT, (struct setting){.value = "json"}, err);

@@ -12,7 +12,9 @@ static const struct {
     {OPT_OFFSETS, "offsets", false},
     {OPT_OVERLAP, "record", false},
     {OPT_OVERLAP, "window", false},
+    {OPT_REJECTS, "record", false},
     {OPT_LABEL, "labels", true},
+    {OPT_SPANS, "labels", true},
     {OPT_ANSWER, "start", true},
     {OPT_ANSWER, "end", true},
 };
@@ -29,7 +31,8 @@ choose_fields(struct fields *fields, const struct options *o, struct error *err)
 	for (size_t i = 0; i < (count > 0 ? count : COUNT_OF(defaults)); i++)
 		fields_add(fields, count > 0 ? field_name_at(chosen[i]) : defaults[i]);
 	for (size_t i = 0; i < COUNT_OF(additions); i++)
-		if (option_is_set(o, additions[i].option)) {
+		if (option_is_set(o, additions[i].option) &&
+		    !(additions[i].option == OPT_REJECTS && option_is_set(o, OPT_PACK))) {
 			fields_add(fields, additions[i].field);
 			fields_add(&added, additions[i].field);
 		}
@@ -78,9 +81,10 @@ check_rectangular(const struct output_spec *out, const struct options *o, struct
 	if (option_is_set(o, OPT_NO_PAD))
 		return option_error(
 		    o, OPT_NO_PAD, err, "makes ragged rows, which -f %s cannot store", format);
-	if (option_is_set(o, OPT_KEEP))
-		return option_error(o, OPT_KEEP, err,
-		    "copies text, which -f %s cannot store; add record to -F for indexes", format);
+	if (option_is_set(o, OPT_KEEP) || option_is_set(o, OPT_WITH_FILENAME))
+		return option_error(o, option_is_set(o, OPT_KEEP) ? OPT_KEEP : OPT_WITH_FILENAME,
+		    err, "copies text, which -f %s cannot store; add record to -F for indexes",
+		    format);
 	for (size_t i = 0; i < out->fields.count; i++)
 		if (out->fields.list[i]->type == FIELD_STRINGS ||
 		    out->fields.list[i]->type == FIELD_RUN_LENGTHS)
@@ -94,7 +98,7 @@ static int
 keep_only_field(struct output_spec *out, const struct options *o, struct error *err)
 {
 	static const enum option_id refused[] = {
-	    OPT_FIELDS, OPT_OFFSETS, OPT_KEEP, OPT_LABEL, OPT_ANSWER};
+	    OPT_FIELDS, OPT_OFFSETS, OPT_KEEP, OPT_WITH_FILENAME, OPT_LABEL, OPT_SPANS, OPT_ANSWER};
 	const struct output_format *format = out->format;
 	bool names_it = format->binary && option_is(o, OPT_FIELDS, format->only_field);
 
@@ -115,7 +119,7 @@ check_format(struct output_spec *out, const struct options *o, struct error *err
 	if (option_is_typed(o, OPT_PRINT_HEADER) && format != &output_tsv)
 		return option_error(o, OPT_PRINT_HEADER, err, "is for -f tsv");
 	if (option_is_typed(o, OPT_DTYPE) && !format->binary)
-		return option_error(o, OPT_DTYPE, err, "is for -f npy and -f bin");
+		return option_error(o, OPT_DTYPE, err, "is for -f npy and -f bin, and for arrow");
 	if ((format->head_is_rewritten && check_rewindable(format->name, o, err) < 0) ||
 	    (format->rectangular && check_rectangular(out, o, err) < 0) ||
 	    (format->only_field != NULL && keep_only_field(out, o, err) < 0))
@@ -133,13 +137,16 @@ output_kept_names(struct kept_names *kept, const struct options *o, const struct
 	struct strset seen = {0};
 	int rc = 0;
 
-	*kept = (struct kept_names){in->columns + in->text_count, in->kept_count};
+	*kept = (struct kept_names){in->columns + in->text_count, in->kept_count, in->with_file};
 	for (size_t i = 0; i < kept->count && rc == 0; i++)
 		if (strset_add(&seen, kept->names[i]) < 0)
 			rc = error_memory(err);
 		else if (seen.count == i)
 			rc = option_error(
 			    o, OPT_KEEP, err, "names %.*s twice", SPAN_SHOWN(kept->names[i]));
+	if (rc == 0 && in->with_file && strset_find(&seen, span_of("file")) >= 0)
+		rc = option_error(o, OPT_KEEP, err,
+		    "names file, which -H adds too; give that column by its number");
 	for (size_t k = 0; k < key_count && rc == 0; k++)
 		if (strset_find(&seen, span_of(keys[k])) >= 0)
 			rc = option_error(o, OPT_KEEP, err,

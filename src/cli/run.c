@@ -1,16 +1,24 @@
 #include "cli/run.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/env.h"
 #include "base/file.h"
+#include "base/signals.h"
 #include "cli/destination.h"
 #include "cli/message.h"
 #include "cli/progress.h"
+#include "input/unpacker.h"
 #include "pipeline/cpus.h"
 #include "pipeline/stream.h"
 
-/* The size of all the input, or 0 if some of it is no regular file. */
+struct destinations {
+	struct outfile out, rejects;
+	uint64_t rejected;
+};
+
+/* The size of all the input, or 0 if some of it is packed or no regular file. */
 static uint64_t
 input_size(const struct options *o)
 {
@@ -18,7 +26,8 @@ input_size(const struct options *o)
 	struct stat st;
 
 	for (size_t i = 0; i < o->operand_count; i++) {
-		if (file_stat_input(o->operands[i], &st) < 0 || !S_ISREG(st.st_mode))
+		if (file_stat_input(o->operands[i], &st) < 0 || !S_ISREG(st.st_mode) ||
+		    unpacker_of_path(o->operands[i]) != NULL)
 			return 0;
 		total += (uint64_t)st.st_size;
 	}
@@ -45,14 +54,15 @@ report_progress(void *progress, uint64_t bytes)
 }
 
 static int
-run_to(struct outfile *out, const struct options *o, const struct run *run, struct buf *notes,
+run_to(struct destinations *d, const struct options *o, const struct run *run, struct buf *notes,
     struct error *err)
 {
-	bool watched = !option_is_set(o, OPT_QUIET) && isatty(STDERR_FILENO) && !isatty(out->fd);
+	bool watched = !option_is_set(o, OPT_QUIET) && isatty(STDERR_FILENO) && !isatty(d->out.fd);
 	struct progress progress;
 	struct pipeline_settings settings = {run->input, o->operands, o->operand_count,
 	    option_is_set(o, OPT_THREADS) ? option_number(o, OPT_THREADS, 0) : cpus_usable(""),
-	    .out = out, .progress = report_progress, .listener = &progress};
+	    .out = &d->out, .rejects = option_is_set(o, OPT_REJECTS) ? &d->rejects : NULL,
+	    .rejected = &d->rejected, .progress = report_progress, .listener = &progress};
 
 	if (choose_batch_bytes(&settings.batch_bytes, err) < 0)
 		return -1;
@@ -63,22 +73,43 @@ run_to(struct outfile *out, const struct options *o, const struct run *run, stru
 	progress_end(&progress);
 	if (rc < 0 || (run->verdict != NULL && run->verdict(run->job.command, err) < 0))
 		return -1;
-	return destination_commit(out, err);
+	/* An output must never be in place without the list of what it lacks. */
+	if (settings.rejects != NULL && destination_commit(&d->rejects, err) < 0)
+		return -1;
+	return destination_commit(&d->out, err);
+}
+
+static void
+report_rejects(const struct destinations *d)
+{
+	struct error line;
+
+	error_format(&line, false, "%" PRIu64 " bad record%s left out; see %s", d->rejected,
+	    plural(d->rejected), d->rejects.name);
+	message_always(line.text);
 }
 
 int
 run_job(const struct options *o, const struct run *run, struct error *err)
 {
-	struct outfile out;
+	struct destinations d = {0};
 	struct buf notes = {0};
-	int rc = destination_open(&out, o, run->format, err) < 0 ?
-	    -1 :
-	    run_to(&out, o, run, &notes, err);
+	int rc = destination_open(&d.out, o, run->format, err);
+	bool has_rejects = rc == 0 && option_is_set(o, OPT_REJECTS);
 
+	if (has_rejects)
+		rc = destination_open_rejects(&d.rejects, &d.out, o, err);
+	if (rc == 0)
+		rc = run_to(&d, o, run, &notes, err);
 	/* A failed run gets its one line, and nothing that depends on timing. */
 	if (rc == 0)
 		message_notes(buf_span(&notes));
-	destination_free(&out);
+	if (rc == 0 && d.rejected > 0)
+		report_rejects(&d);
+	signals_hold(true);
+	if (has_rejects)
+		outfile_free(&d.rejects);
+	destination_free(&d.out);
 	buf_free(&notes);
 	return rc;
 }

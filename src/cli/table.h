@@ -36,6 +36,8 @@ enum option_id {
 	OPT_INPUT,
 	OPT_TEXT,
 	OPT_KEEP,
+	OPT_WITH_FILENAME,
+	OPT_PREFIX,
 	OPT_HEADER,
 	OPT_DELIMITER,
 	OPT_PRETOKENIZED,
@@ -44,6 +46,7 @@ enum option_id {
 	OPT_ENCODING,
 	OPT_INVALID,
 	OPT_MAX_RECORD_BYTES,
+	OPT_REJECTS,
 
 	OPT_MAX_LENGTH,
 	OPT_NO_PAD,
@@ -56,8 +59,11 @@ enum option_id {
 	OPT_LABEL,
 	OPT_LABELS,
 	OPT_FLOAT_LABELS,
+	OPT_MULTI_LABEL,
+	OPT_SPANS,
 	OPT_ALIGN,
 	OPT_ANSWER,
+	OPT_POSITION_UNIT,
 
 	OPT_KEEP_SPECIAL,
 	OPT_STOP_WORDS,
@@ -140,6 +146,11 @@ struct option_pair {
 	enum option_id first, second;
 };
 
+/* An option that has an effect only with another, or with either of two. */
+struct option_need {
+	enum option_id option, needed, or_else;
+};
+
 struct options;
 
 struct command_def {
@@ -155,7 +166,7 @@ extern const struct option_def option_table[OPT_COUNT];
 
 /* Each list ends with a pair of OPT_COUNT. */
 extern const struct option_pair option_conflicts[];
-extern const struct option_pair option_needs[]; /* the first needs the second */
+extern const struct option_need option_needs[];
 
 static inline bool
 command_takes(enum command command, enum option_id id)

@@ -95,6 +95,16 @@ word_field_name(size_t i)
 	return word_field_at(i) != NULL ? word_field_at(i)->name : NULL;
 }
 
+/* It is the first in the table. */
+static void
+add_record_field(size_t *chosen, size_t *count)
+{
+	for (size_t i = 0; i < *count; i++)
+		if (chosen[i] == 0)
+			return;
+	chosen[(*count)++] = 0;
+}
+
 static int
 choose_fields(struct words_command *c, const struct options *o, struct error *err)
 {
@@ -108,6 +118,8 @@ choose_fields(struct words_command *c, const struct options *o, struct error *er
 		if (word_field_at(i)->needs == NEEDS_NOTHING ||
 		    (word_field_at(i)->needs == NEEDS_STOP_WORDS && listed))
 			chosen[out->field_count++] = i;
+	if (option_is_set(o, OPT_REJECTS))
+		add_record_field(chosen, &out->field_count);
 	for (size_t i = 0; i < out->field_count; i++) {
 		out->fields[i] = word_field_at(chosen[i]);
 		out->keys[i] = out->fields[i]->name;

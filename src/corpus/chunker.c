@@ -12,7 +12,16 @@
 #define CLOSERS "\" ' ) ] » ’ ” 」 』 ）"
 
 /* How good a place is to cut at, worst first. */
-enum boundary { INSIDE_WORD, BETWEEN_WORDS, AT_SPACE, AT_SENTENCE, AT_PARAGRAPH };
+enum boundary {
+	INSIDE_WORD,
+	AFTER_HEADING,
+	FENCED_WORD,
+	FENCED_LINE,
+	BETWEEN_WORDS,
+	AT_SPACE,
+	AT_SENTENCE,
+	AT_PARAGRAPH
+};
 
 /* Only white space may be left out between chunks. */
 static bool
@@ -37,13 +46,23 @@ skip_gap_back(const struct chunker *c, size_t at)
 	return at;
 }
 
-void
-chunker_start(struct chunker *c, struct span text)
+int
+chunker_start(struct chunker *c, struct span prefix, struct span text, struct error *err)
 {
+	c->prefix = prefix;
 	c->text = text;
 	c->start = 0;
 	c->text.len = skip_gap_back(c, text.len);
 	c->start = c->covered = skip_gap(c, 0);
+	/* A space at the prefix's end may join the first word's token. */
+	if (markdown_scan(&c->markdown, c->text) < 0 ||
+	    encoder_run(c->encoder, span_trim_end(prefix), NO_LIMIT, &c->check) < 0)
+		return error_memory(err);
+	c->budget = c->limit - min_size(c->check.count, c->limit);
+	if (c->budget > c->overlap)
+		return 0;
+	return error_set(
+	    err, "the prefix's %zu tokens leave no room for new text; raise -n", c->check.count);
 }
 
 /*
@@ -93,16 +112,28 @@ ends_sentence(const struct chunker *c, size_t end, const char *marks)
 	return false;
 }
 
-/* Judge the place before token i. */
-static enum boundary
-boundary_before(const struct chunker *c, size_t i)
+/* Thai and its neighbours, and the scripts of China and Japan, have no spaces between words. */
+static bool
+is_unspaced(uint32_t cp)
 {
-	if (!tokens_starts_word(&c->ahead, i))
-		return INSIDE_WORD;
+	return (cp >= 0xe00 && cp <= 0x109f) || (cp >= 0x1780 && cp <= 0x17ff) ||
+	    (cp >= 0x3001 && cp <= 0x30ff) || (cp >= 0xff01 && cp <= 0xff9f) ||
+	    unicode_is_ideograph(cp);
+}
 
+/* Judge the place before token i by the prose alone. */
+static enum boundary
+prose_boundary(const struct chunker *c, size_t i)
+{
 	size_t end = skip_gap_back(c, token_start(c, i)), next = skip_gap(c, token_start(c, i));
 	struct span gap = span_slice(c->text, end, next), after = span_from(c->text, next);
 
+	/* To a Unigram model, a sentence without spaces is one word. */
+	if (!tokens_starts_word(&c->ahead, i) &&
+	    (gap.len > 0 || end == c->start ||
+		!is_unspaced(utf8_at(c->text.data, utf8_back(c->text.data, end))) ||
+		c->model->subword.kind != SUBWORD_UNIGRAM))
+		return INSIDE_WORD;
 	if (gap.len == 0) {
 		bool closed = (after.data[0] & 0x80) &&
 		    ends_sentence(c, end, UNSPACED_SENTENCE_ENDS) &&
@@ -115,15 +146,48 @@ boundary_before(const struct chunker *c, size_t i)
 	return ends_sentence(c, end, SENTENCE_ENDS) ? AT_SENTENCE : AT_SPACE;
 }
 
+static enum boundary
+boundary_before(const struct chunker *c, size_t i)
+{
+	enum boundary prose = prose_boundary(c, i);
+
+	if (prose == INSIDE_WORD || c->markdown.count == 0)
+		return prose;
+
+	size_t next = skip_gap(c, token_start(c, i));
+
+	switch (markdown_place_at(&c->markdown, next)) {
+	case MARKDOWN_BLOCK_START:
+		return AT_PARAGRAPH;
+	case MARKDOWN_HEADING:
+		return AFTER_HEADING;
+	case MARKDOWN_FENCE:
+		return span_has(span_slice(c->text, skip_gap_back(c, next), next), '\n') ?
+		    FENCED_LINE :
+		    FENCED_WORD;
+	case MARKDOWN_PLAIN:
+		break;
+	}
+	return prose;
+}
+
+/* The fewest tokens to settle for: the worse the best boundary so far, the further back to look. */
+static size_t
+least_cut(const struct chunker *c, enum boundary best)
+{
+	if (best <= AFTER_HEADING)
+		return 1;
+	return max_size(best <= FENCED_LINE ? c->budget / 3 : c->budget - c->budget / 3, 1);
+}
+
 /* How many of at most `most` tokens to take: up to the best boundary of the last third. */
 static size_t
 choose_cut(const struct chunker *c, size_t most, bool multiline)
 {
 	enum boundary best = INSIDE_WORD, enough = multiline ? AT_PARAGRAPH : AT_SENTENCE;
-	size_t cut = most, last_third = c->budget - c->budget / 3;
+	size_t cut = most;
 
-	for (size_t i = most; i > 0 && best < enough && (i >= last_third || best == INSIDE_WORD);
-	     i--) {
+	for (size_t i = most; best < enough && i >= least_cut(c, best); i--) {
 		enum boundary boundary = boundary_before(c, i);
 
 		if (boundary > best && skip_gap_back(c, token_start(c, i)) > c->covered) {
@@ -131,25 +195,49 @@ choose_cut(const struct chunker *c, size_t most, bool multiline)
 			cut = i;
 		}
 	}
-	return best == INSIDE_WORD && c->start < c->covered ? 0 : cut;
+	return best <= AFTER_HEADING && c->start < c->covered ? 0 : cut;
 }
 
 /* Whether cutting at `end` leaves the tokens before it as they were. */
 static bool
 is_clean_cut(const struct chunker *c, size_t end, size_t tokens)
 {
-	return c->text.data[end] == ' ' && model_cuts_at_spaces(c->model) &&
+	return c->prefix.len == 0 && c->text.data[end] == ' ' && model_cuts_at_spaces(c->model) &&
 	    c->start + c->ahead.offsets[tokens - 1].end <= end && token_start(c, tokens) > end;
+}
+
+struct span
+chunker_join(struct chunker *c, struct range bytes)
+{
+	if (c->prefix.len == 0)
+		return span_range(c->text, bytes);
+	c->joined.len = 0;
+	buf_add(&c->joined, c->prefix);
+	buf_add(&c->joined, span_range(c->text, bytes));
+	return buf_span(&c->joined);
+}
+
+/* Count the chunk's tokens, as far as one more than the limit. */
+static int
+measure(struct chunker *c, struct chunk *chunk)
+{
+	struct span text = chunker_join(c, chunk->bytes);
+
+	if (c->joined.failed || encoder_run(c->encoder, text, c->limit + 1, &c->check) < 0)
+		return -1;
+	chunk->tokens = c->check.count;
+	return 0;
 }
 
 /* Find where the chunk ends, and set *cut to the token there; 0 if none will do. */
 static int
 find_end(struct chunker *c, struct chunk *chunk, size_t *cut)
 {
-	bool multiline = span_has(span_slice(c->text, c->start, token_start(c, c->budget)), '\n');
+	size_t most = min_size(c->budget, c->ahead.count - (c->ahead.count > 0));
+	bool multiline =
+	    most > 0 && span_has(span_slice(c->text, c->start, token_start(c, most)), '\n');
 
-	for (size_t most = c->budget; most > 0 && (*cut = choose_cut(c, most, multiline)) > 0;
-	     most = *cut - 1) {
+	for (; most > 0 && (*cut = choose_cut(c, most, multiline)) > 0; most = *cut - 1) {
 		size_t end = skip_gap_back(c, token_start(c, *cut));
 
 		*chunk = (struct chunk){{(uint32_t)c->start, (uint32_t)end}, *cut};
@@ -157,25 +245,41 @@ find_end(struct chunker *c, struct chunk *chunk, size_t *cut)
 			break;
 		if (is_clean_cut(c, end, *cut))
 			return 0;
-		if (encoder_run(c->encoder, span_range(c->text, chunk->bytes), c->budget + 1,
-			&c->check) < 0)
+		if (measure(c, chunk) < 0)
 			return -1;
-		chunk->tokens = c->check.count;
-		if (chunk->tokens <= c->budget)
+		if (chunk->tokens <= c->limit)
 			return 0;
 	}
 	*cut = 0;
 	return 0;
 }
 
-/* The next chunk starts at the earliest word within the overlap. */
+/*
+ * The next chunk starts at the earliest word within the overlap that follows
+ * white space.  Only where the script or the chunk has none will another do.
+ */
 static size_t
 next_start(const struct chunker *c, size_t cut)
 {
-	for (size_t i = max_size(cut - min_size(c->overlap, cut), 1); i < cut; i++)
-		if (tokens_starts_word(&c->ahead, i) && token_start(c, i) > c->start)
-			return skip_gap(c, token_start(c, i));
-	return c->covered;
+	bool spaced =
+	    span_take_word(&(struct span){c->text.data + c->start, c->covered - c->start}).len <
+	    c->covered - c->start;
+	size_t fallback = c->covered;
+
+	for (size_t i = max_size(cut - min_size(c->overlap, cut), 1); i < cut; i++) {
+		size_t at = skip_gap(c, token_start(c, i));
+
+		if (at <= c->start || at >= c->covered || prose_boundary(c, i) == INSIDE_WORD)
+			continue;
+
+		uint32_t before = utf8_at(c->text.data, utf8_back(c->text.data, at));
+
+		if (is_gap(c, before))
+			return at;
+		if (fallback == c->covered && (!spaced || is_unspaced(before)))
+			fallback = at;
+	}
+	return fallback;
 }
 
 int
@@ -186,9 +290,11 @@ chunker_next(struct chunker *c, struct chunk *chunk, struct error *err)
 	while (c->covered < c->text.len) {
 		if (look_ahead(c) < 0)
 			return error_memory(err);
-		if (c->ahead.count <= c->budget) {
-			*chunk = (struct chunk){
-			    {(uint32_t)c->start, (uint32_t)c->text.len}, c->ahead.count};
+		*chunk =
+		    (struct chunk){{(uint32_t)c->start, (uint32_t)c->text.len}, c->ahead.count};
+		if (c->ahead.count <= c->budget && c->prefix.len > 0 && measure(c, chunk) < 0)
+			return error_memory(err);
+		if (c->ahead.count <= c->budget && chunk->tokens <= c->limit) {
 			c->covered = c->text.len;
 			return 1;
 		}
@@ -213,4 +319,6 @@ chunker_free(struct chunker *c)
 {
 	tokens_free(&c->ahead);
 	tokens_free(&c->check);
+	markdown_free(&c->markdown);
+	buf_free(&c->joined);
 }

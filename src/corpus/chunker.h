@@ -6,6 +6,7 @@
 #ifndef CORPUS_CHUNKER_H
 #define CORPUS_CHUNKER_H
 
+#include "corpus/markdown.h"
 #include "token/token.h"
 
 /* Under BERT's recipe no character makes this many tokens, so only memory can then fail. */
@@ -20,20 +21,28 @@ struct chunk {
 struct chunker {
 	const struct model *model;
 	struct encoder *encoder;
-	size_t budget, overlap; /* in tokens of text; overlap is the smaller */
+	size_t limit, overlap; /* in tokens of text; overlap is the smaller */
 
-	struct span text;
+	struct span prefix, text;
+	size_t budget; /* the limit, less the prefix's tokens */
+	struct markdown markdown;
+	struct buf joined;
 	size_t start;   /* of the next chunk */
 	size_t covered; /* all before this is in a chunk, or is white space */
 	struct tokens ahead, check;
 };
 
-void chunker_start(struct chunker *c, struct span text);
+/* Each chunk is measured with the prefix in front, which may be empty. */
+int chunker_start(struct chunker *c, struct span prefix, struct span text, struct error *err);
+
+/* The prefix and a part of the text, valid until the next call of any function here.  The caller
+ * checks c->joined. */
+struct span chunker_join(struct chunker *c, struct range bytes);
 
 /* Return 1 with the next chunk, 0 after the last, or -1. */
 int chunker_next(struct chunker *c, struct chunk *chunk, struct error *err);
 
-/* This leaves the tokenizer to the caller. */
+/* This leaves the encoder to the caller. */
 void chunker_free(struct chunker *c);
 
 #endif

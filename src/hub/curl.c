@@ -78,7 +78,7 @@ start(struct child *curl, const struct download *d, struct error *err)
 
 	(void)close(token[1]);
 	if (rc == 0)
-		rc = child_start(curl, argv, token[0], STDIN_FILENO, err);
+		rc = child_start(curl, argv, token[0], err);
 	(void)close(token[0]);
 	return rc;
 }

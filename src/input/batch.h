@@ -11,7 +11,7 @@ struct batch {
 	/* As read: in.data[start..in.len).  After the split: whole records. */
 	struct buf in;
 	size_t start;
-	const char *file;
+	const char *path, *file; /* as given, and for messages */
 	bool opens_file, ends_file;
 	size_t bytes_read;
 
@@ -19,6 +19,9 @@ struct batch {
 	uint64_t line, record;
 	uint64_t position;           /* bytes read so far, from all files */
 	const struct layout *layout; /* what the file's first rows revealed */
+
+	bool after_settling; /* the job's settings were complete by this batch */
+	struct buf rejects;  /* lines for the bad records that were passed over */
 
 	bool failed; /* err applies after the records that the batch still holds */
 	struct error err;

@@ -204,8 +204,12 @@ parse_row(struct reader *r, struct span row, struct error *err)
 				return -1;
 		}
 	}
-	if (c.problem != NULL)
-		return error_set(err, "%s", c.problem);
+	if (c.problem != NULL) {
+		error_format(err, false, "%s", c.problem);
+		/* A stray quote may have swallowed the rows after it. */
+		err->fatal = r->next_line > r->line + 1;
+		return -1;
+	}
 	if (l->guessed && !r->spec->header && c.count < l->width)
 		return error_set(err,
 		    "the row has fewer cells than the first row's %zu; name the separator with -d",

@@ -1,7 +1,8 @@
 #include "input/format.h"
 
 #include <stdlib.h>
-#include <strings.h>
+
+#include "input/unpacker.h"
 
 static const struct format *const formats[] = {&format_lines, &format_files, &format_tsv,
     &format_csv, &format_jsonl, &format_conll, &format_conllu};
@@ -15,11 +16,15 @@ format_at(size_t i)
 const struct format *
 format_of_path(const char *path)
 {
-	const char *extension = strrchr(path, '.');
+	const struct unpacker *unpacker = unpacker_of_path(path);
+	struct span name = span_of(path);
 
-	for (size_t i = 0; extension != NULL && i < COUNT_OF(formats); i++)
+	if (unpacker != NULL && unpacker->is_parquet)
+		return &format_jsonl;
+	name.len -= unpacker != NULL ? strlen(unpacker->extension) : 0;
+	for (size_t i = 0; i < COUNT_OF(formats); i++)
 		for (const char *const *known = formats[i]->extensions; *known != NULL; known++)
-			if (strcasecmp(extension, *known) == 0)
+			if (path_has_extension(name, *known))
 				return formats[i];
 	return NULL;
 }
@@ -38,6 +43,7 @@ format_describe_too_long(const struct input_spec *spec, struct error *err)
 {
 	error_format(err, false, "the record is longer than %zu bytes%s; see --max-record-bytes",
 	    spec->max_record, spec->format == &format_csv ? ", or a quote is never closed" : "");
+	err->fatal = true;
 }
 
 int

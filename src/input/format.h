@@ -20,10 +20,17 @@ struct input_spec {
 	bool pretokenized;
 	bool bom_matters; /* the model does not remove U+FEFF */
 
-	/* The texts, the kept columns, the label and the answer's two, in that order. */
+	struct span prefix; /* as prefix.h reads it */
+	bool joins_prefix;  /* to the first text; otherwise the command sees to it */
+	bool with_file;     /* so that {file} in the prefix is no column */
+
+	/*
+	 * In this order: the texts, the kept columns, the labels, the command's extra
+	 * ones, the prefix's, and those that a record may lack: spans, and the answer's two.
+	 */
 	struct span *columns;
-	size_t column_count, text_count, kept_count;
-	bool has_label, has_answer;
+	size_t column_count, text_count, kept_count, label_count, extra_count;
+	bool has_spans, has_answer;
 	struct column_index exact, folded; /* filled by input_spec_index */
 
 	char separator; /* of CSV; 0 to find it out */
@@ -53,7 +60,8 @@ struct layout {
 	struct strset header; /* its names, folded */
 	size_t longest_name;  /* in bytes */
 
-	bool in_array; /* the JSON is one array, not lines */
+	bool from_parquet; /* so the JSON may have NaN */
+	bool in_array;     /* the JSON is one array, not lines */
 	bool tabbed,
 	    numbered; /* CoNLL's words have tabs between their cells; start with an index */
 	struct layout *earlier; /* the previous file's */

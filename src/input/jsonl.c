@@ -1,6 +1,7 @@
 /* JSON Lines, or one JSON array of objects in their place. */
 #include "base/escape.h"
 #include "base/json.h"
+#include "base/python.h"
 #include "base/utf8.h"
 #include "input/reader.h"
 
@@ -251,11 +252,13 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 	struct span name = r->spec->columns[column], value = cell->json;
 	int rc = 0;
 
-	if (value.len == 0 && (r->record.answer == NULL || cell < r->record.answer))
+	if (value.len == 0 && cell != r->record.spans &&
+	    (r->record.answer == NULL || cell < r->record.answer))
 		return missing_key(r, object, column, err);
 	if (value.len == 0) {
-		if (cell > r->record.answer)
-			reader_suspect(r, SUSPECT_NO_ANSWER, 0);
+		if (cell == r->record.spans || cell > r->record.answer)
+			reader_suspect(
+			    r, cell == r->record.spans ? SUSPECT_NO_SPANS : SUSPECT_NO_ANSWER, 0);
 		value = span_of("null");
 	}
 	*cell = (struct cell){json_type(value) == JSON_NULL ? CELL_NULL : CELL_OTHER, value};
@@ -286,12 +289,40 @@ unwrap_element(struct reader *r, struct span *entry, struct error *err)
 	if (r->rest.len == 0 && r->ends_file) {
 		cut_element(r->layout, *entry, true, &again);
 		if (again.state != 0 || !span_ends(element, "]"))
-			return error_set(
+			return error_fatal(
 			    err, "the file opens a JSON array, but does not end by closing it");
 		element.len--;
 	}
-	*entry = element;
+	*entry = r->entry = element;
 	return 0;
+}
+
+static int
+read_members(struct reader *r, struct span entry, struct error *err)
+{
+	struct json j = json_open(entry);
+	bool is_object = json_enter(&j, JSON_OBJECT);
+
+	memset(r->cells, 0, r->spec->column_count * sizeof(*r->cells));
+	if (is_object)
+		pick_members(r, &j);
+	else
+		json_value(&j);
+	if (json_finish(&j) && is_object)
+		return 0;
+	if (is_object) {
+		r->line += span_count(span_slice(entry, 0, j.at), r->layout->line_end);
+		error_format(err, false, "invalid JSON: %s%s", j.problem,
+		    j.at == entry.len && !r->layout->in_array ?
+			"; each object must be on one line, as jq -c prints it" :
+			"");
+	} else {
+		error_format(err, false, "a record must be a JSON object, but this is: %.*s",
+		    SPAN_SHOWN(entry));
+	}
+	/* In an array, only the syntax says where the next record starts. */
+	err->fatal = r->layout->in_array && j.problem != NULL;
+	return -1;
 }
 
 static int
@@ -300,20 +331,17 @@ parse_object(struct reader *r, struct span entry, struct error *err)
 	if (r->layout->in_array && unwrap_element(r, &entry, err) < 0)
 		return -1;
 
-	struct json j = json_open(entry);
+	int rc = read_members(r, entry, err);
 
-	memset(r->cells, 0, r->spec->column_count * sizeof(*r->cells));
-	if (!json_enter(&j, JSON_OBJECT))
-		return error_set(
-		    err, "a record must be a JSON object, but this is: %.*s", SPAN_SHOWN(entry));
-	pick_members(r, &j);
-	if (!json_finish(&j)) {
-		r->line += span_count(span_slice(entry, 0, j.at), r->layout->line_end);
-		return error_set(err, "invalid JSON: %s%s", j.problem,
-		    j.at == entry.len && !r->layout->in_array ?
-			"; each object must be on one line, as jq -c prints it" :
-			"");
+	/* DuckDB prints NaN and Infinity, which JSON lacks. */
+	if (rc < 0 && r->layout->from_parquet && r->valid) {
+		r->repaired.len = 0;
+		python_to_json(&r->repaired, entry);
+		entry = buf_span(&r->repaired);
+		rc = r->repaired.failed ? error_memory(err) : read_members(r, entry, err);
 	}
+	if (rc < 0)
+		return -1;
 	find_values(r, entry);
 	if (buf_check(&r->scratch, err) < 0)
 		return -1;

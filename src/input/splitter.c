@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "input/unpacker.h"
 
 /* How much of a file's first line is awaited before judging the file. */
 #define OPENING_BYTES ((size_t)64 << 10)
@@ -23,6 +24,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	layout->spec = spec;
 	layout->format = input_format_of(spec, file);
 	layout->line_end = spec->nul_ends ? '\0' : '\n';
+	layout->from_parquet = unpacker_of_path(file) != NULL && unpacker_of_path(file)->is_parquet;
 	layout->earlier = s->layout;
 	s->layout = layout;
 	s->stage = AT_START;

@@ -31,6 +31,8 @@ static const struct {
 	"-i conllu skips them"},
     [SUSPECT_NO_ANSWER] = {"record", "no record has the column for an answer's text",
 	"check the names given to --answer", 1},
+    [SUSPECT_NO_SPANS] = {"record", "no record has the column for spans",
+	"check the name given to --spans", 1},
 };
 _Static_assert(COUNT_OF(descriptions) == SUSPECT_KIND_COUNT, "each kind has its description");
 

@@ -42,11 +42,11 @@ store_values(char *to, struct values v, size_t size)
 	return bits;
 }
 
-static inline int
-put_values(const struct output_spec *spec, const struct field *field, struct values v,
+int
+array_write_values(const struct dtype *dtype, const struct field *field, struct values v,
     struct sink *out, struct error *err)
 {
-	size_t size = spec->dtype->size;
+	size_t size = dtype->size;
 
 	for (size_t at = 0; at < v.count; at += WRITER_STEP) {
 		struct values step = {v.items != NULL ? v.items + at : NULL, v.same,
@@ -58,7 +58,7 @@ put_values(const struct output_spec *spec, const struct field *field, struct val
 		if (store_values(to, step, size) > UINT16_MAX && size == sizeof(uint16_t)) {
 			while (step.items != NULL && (uint32_t)*step.items <= UINT16_MAX)
 				step.items++;
-			return writer_overflow(spec, field->name, values_at(step, 0), err);
+			return writer_overflow(dtype, field->name, values_at(step, 0), err);
 		}
 		out->buf.len += step.count * size;
 	}
@@ -66,7 +66,7 @@ put_values(const struct output_spec *spec, const struct field *field, struct val
 }
 
 static int
-put_ranges(const struct output_spec *spec, const struct row *row, const struct part *part,
+put_ranges(const struct dtype *dtype, const struct row *row, const struct part *part,
     const struct field *field, struct sink *out, struct error *err)
 {
 	struct range room[WRITER_STEP];
@@ -76,7 +76,7 @@ put_ranges(const struct output_spec *spec, const struct row *row, const struct p
 		struct values flat = {
 		    (const void *)row_offsets(row, part, at, count, room), 0, 2 * count};
 
-		if (put_values(spec, field, flat, out, err) < 0)
+		if (array_write_values(dtype, field, flat, out, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -94,12 +94,12 @@ put_floats(const struct row *row, struct values v, struct sink *out)
 }
 
 static int
-put_integer(const struct output_spec *spec, const struct field *field, int64_t value,
-    struct buf *out, struct error *err)
+put_integer(const struct dtype *dtype, const struct field *field, int64_t value, struct buf *out,
+    struct error *err)
 {
-	if (value < spec->dtype->min || value > spec->dtype->max)
-		return writer_overflow(spec, field->name, value, err);
-	put_number(out, (uint64_t)value, spec->dtype->size);
+	if (value < dtype->min || value > dtype->max)
+		return writer_overflow(dtype, field->name, value, err);
+	put_number(out, (uint64_t)value, dtype->size);
 	return 0;
 }
 
@@ -125,7 +125,7 @@ put_short_row(const struct row *row, const struct field *field, struct sink *out
 }
 
 int
-array_write_field(const struct output_spec *spec, const struct row *row, const struct field *field,
+array_write_field(const struct dtype *dtype, const struct row *row, const struct field *field,
     struct sink *out, struct error *err)
 {
 	const struct part *part = row->parts, *end = part + row->part_count;
@@ -133,18 +133,21 @@ array_write_field(const struct output_spec *spec, const struct row *row, const s
 
 	switch (field->type) {
 	case FIELD_INTEGER:
-		return put_integer(spec, field, field->integer(row), &out->buf, err);
+		return put_integer(dtype, field, field->integer(row), &out->buf, err);
 	case FIELD_FLOAT:
 		put_float(&out->buf, row->labels[0].real);
+		break;
+	case FIELD_VECTOR:
+		for (size_t i = 0; i < row->label_count; i++)
+			put_float(&out->buf, row->labels[i].real);
 		break;
 	case FIELD_INTEGERS:
 	case FIELD_FLAGS:
 	case FIELD_INDEXES:
-		if (spec->dtype->size == sizeof(int32_t) &&
-		    max_size(row->length, spec->row_length) <= WRITER_STEP)
+		if (dtype->size == sizeof(int32_t) && row->padded_length <= WRITER_STEP)
 			return put_short_row(row, field, out, err);
 		for (; part < end && rc == 0; part++)
-			rc = put_values(spec, field, field->values(row, part), out, err);
+			rc = array_write_values(dtype, field, field->values(row, part), out, err);
 		break;
 	case FIELD_FLOATS:
 		for (; part < end; part++)
@@ -152,7 +155,7 @@ array_write_field(const struct output_spec *spec, const struct row *row, const s
 		break;
 	case FIELD_RANGES:
 		for (; part < end && rc == 0; part++)
-			rc = put_ranges(spec, row, part, field, out, err);
+			rc = put_ranges(dtype, row, part, field, out, err);
 		break;
 	case FIELD_STRINGS:
 	case FIELD_RUN_LENGTHS:
@@ -165,7 +168,7 @@ int
 array_write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
 {
 	for (size_t i = 0; i < w->spec->fields.count; i++)
-		if (array_write_field(w->spec, row, w->spec->fields.list[i], out, err) < 0)
+		if (array_write_field(w->spec->dtype, row, w->spec->fields.list[i], out, err) < 0)
 			return -1;
 	return sink_flush_if_full(out) < 0 ? error_memory(err) : 0;
 }

@@ -5,8 +5,11 @@
 #include "output/writer.h"
 
 /* Append one field of a row, whose type is a number or numbers. */
-int array_write_field(const struct output_spec *spec, const struct row *row,
-    const struct field *field, struct sink *out, struct error *err);
+int array_write_field(const struct dtype *dtype, const struct row *row, const struct field *field,
+    struct sink *out, struct error *err);
+
+int array_write_values(const struct dtype *dtype, const struct field *field, struct values v,
+    struct sink *out, struct error *err);
 
 int array_write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err);
 

@@ -68,6 +68,15 @@ add_cell(struct line *l, const struct cell *cell)
 	}
 }
 
+void
+line_cell_text(struct buf *out, const struct cell *cell)
+{
+	if (cell->is_list || cell->kind == CELL_OTHER || cell->kind == CELL_NULL)
+		add_as_json(out, cell);
+	else
+		buf_add(out, cell->text);
+}
+
 static struct cell
 cell_of_item(const struct cell *list, size_t i)
 {
@@ -80,14 +89,14 @@ cell_of_item(const struct cell *list, size_t i)
 void
 line_kept(struct line *l, struct kept_names kept, const struct record *r, size_t word)
 {
-	for (size_t i = 0; i < kept.count; i++) {
-		struct cell cell = r->kept[i];
+	for (size_t i = 0; i < kept_count(kept); i++) {
+		struct cell cell = *kept_cell(kept, r, i);
 
 		if (l->begun || l->json)
 			buf_add_char(l->out, (char)(!l->json ? '\t' : l->begun ? ',' : '{'));
 		l->begun = true;
 		if (l->json) {
-			escape_json(l->out, kept.names[i]);
+			escape_json(l->out, kept_name(kept, i));
 			buf_add_char(l->out, ':');
 		}
 		if (word != SIZE_MAX && cell.is_list && r->texts[0].is_list &&
@@ -100,8 +109,8 @@ line_kept(struct line *l, struct kept_names kept, const struct record *r, size_t
 void
 line_header(struct buf *out, struct kept_names kept, const char *const *keys, size_t count)
 {
-	for (size_t i = 0; i < kept.count; i++) {
-		escape_tsv(out, kept.names[i]);
+	for (size_t i = 0; i < kept_count(kept); i++) {
+		escape_tsv(out, kept_name(kept, i));
 		buf_add_char(out, '\t');
 	}
 	for (size_t i = 0; i < count; i++)

@@ -8,7 +8,26 @@
 struct kept_names {
 	const struct span *names;
 	size_t count;
+	bool with_file; /* a column `file` goes before those */
 };
+
+static inline size_t
+kept_count(struct kept_names kept)
+{
+	return kept.count + kept.with_file;
+}
+
+static inline struct span
+kept_name(struct kept_names kept, size_t i)
+{
+	return i < kept.with_file ? span_of("file") : kept.names[i - kept.with_file];
+}
+
+static inline const struct cell *
+kept_cell(struct kept_names kept, const struct record *r, size_t i)
+{
+	return i < kept.with_file ? r->file : &r->kept[i - kept.with_file];
+}
 
 struct line {
 	struct buf *out;
@@ -74,6 +93,9 @@ void line_text(struct line *l, struct span text);
  * that of `word` is written, unless that is SIZE_MAX.
  */
 void line_kept(struct line *l, struct kept_names kept, const struct record *r, size_t word);
+
+/* A string as it is, or anything else as JSON. */
+void line_cell_text(struct buf *out, const struct cell *cell);
 
 /* The line that names the TSV columns. */
 void line_header(struct buf *out, struct kept_names kept, const char *const *keys, size_t count);

@@ -13,6 +13,7 @@ struct column {
 	const char *descr;
 	size_t dimensions; /* 0, 1 for each token, or 2 for offsets */
 	uint64_t bytes;
+	size_t set_size; /* its length, if that is not the row's */
 };
 
 static size_t
@@ -28,6 +29,7 @@ dimensions(enum field_type type)
 	case FIELD_FLAGS:
 	case FIELD_INDEXES:
 	case FIELD_FLOATS:
+	case FIELD_VECTOR:
 	case FIELD_STRINGS:
 	case FIELD_RUN_LENGTHS:
 		break;
@@ -40,11 +42,14 @@ describe(const struct output_spec *spec, const struct field *field)
 {
 	struct column c = {spec->dtype->numpy_name, dimensions(field->type), spec->dtype->size};
 
-	if (field->type == FIELD_FLOAT || field->type == FIELD_FLOATS) {
+	if (field_is_float(field)) {
 		c.descr = "<f4";
 		c.bytes = sizeof(float);
 	}
-	c.bytes *= c.dimensions == 0 ? 1 : c.dimensions * spec->row_length;
+	c.set_size = field->type == FIELD_VECTOR ? spec->set_size : 0;
+	c.bytes *= c.dimensions == 0 ? 1 :
+	    c.set_size > 0           ? c.set_size :
+				       c.dimensions * spec->row_length;
 	return c;
 }
 
@@ -52,7 +57,8 @@ static void
 add_dimensions(struct column c, size_t length, struct buf *out)
 {
 	if (c.dimensions > 0)
-		buf_printf(out, c.dimensions == 1 ? "%zu," : "%zu, 2", length);
+		buf_printf(out, c.dimensions == 1 ? "%zu," : "%zu, 2",
+		    c.set_size > 0 ? c.set_size : length);
 }
 
 /* Append the descr, and return the size of a row. */

@@ -143,6 +143,7 @@ put_part(struct row_cursor *c, const struct field *field, const struct part *par
 		return put_run_lengths(c, field->values(c->row, part));
 	case FIELD_INTEGER:
 	case FIELD_FLOAT:
+	case FIELD_VECTOR:
 		break;
 	}
 	return 0;
@@ -158,6 +159,13 @@ put_field(struct row_cursor *c, const struct field *field)
 		buf_add_number(c->line.out, field->integer(c->row));
 	} else if (field->type == FIELD_FLOAT) {
 		put_float(c->line.out, c->row->labels);
+	} else if (field->type == FIELD_VECTOR) {
+		line_open_list(&c->line);
+		for (; items < c->row->label_count; items++) {
+			buf_add(c->line.out, c->row->labels[items].text);
+			buf_add_char(c->line.out, c->writer->numerals.separator);
+		}
+		line_close_list(&c->line, items);
 	} else {
 		line_open_list(&c->line);
 		for (size_t i = 0; i < c->row->part_count; i++)
@@ -171,7 +179,7 @@ write_row(struct writer *w, const struct row *row, struct sink *out, struct erro
 {
 	struct row_cursor c = {w, row, out, {&out->buf, w->spec->format == &output_json, false}};
 
-	if (w->spec->kept.count > 0)
+	if (kept_count(w->spec->kept) > 0)
 		line_kept(&c.line, w->spec->kept, row->record, SIZE_MAX);
 	for (size_t i = 0; i < w->spec->fields.count; i++)
 		put_field(&c, w->spec->fields.list[i]);

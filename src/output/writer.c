@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 static const struct output_format *const formats[] = {
-    &output_tsv, &output_json, &output_npy, &output_bin, &output_pretty};
+    &output_tsv, &output_json, &output_npy, &output_bin, &output_arrow, &output_pretty};
 
 static const struct dtype dtypes[] = {
     {"int32", "<i4", 4, INT32_MIN, INT32_MAX},
@@ -27,6 +27,7 @@ int
 writer_init(struct writer *w, const struct output_spec *spec)
 {
 	w->spec = spec;
+	w->arrow.stream = spec->arrow;
 	return spec->format->list_separator == '\0' ?
 	    0 :
 	    numerals_init(&w->numerals, spec->format->list_separator);
@@ -42,7 +43,7 @@ bool
 writer_may_overflow(const struct output_spec *spec)
 {
 	for (size_t i = 0; i < spec->fields.count; i++)
-		if (spec->format->binary && spec->fields.list[i]->type == FIELD_INTEGER)
+		if (spec->format->rectangular && spec->fields.list[i]->type == FIELD_INTEGER)
 			return true;
 	return is_narrow(spec);
 }
@@ -54,19 +55,20 @@ writer_check_ids(const struct writer *w, const struct tokens *tokens, struct err
 		return 0;
 	for (size_t i = 0; i < tokens->count; i++)
 		if (tokens->ids[i] > w->spec->dtype->max)
-			return writer_overflow(w->spec, "ids", tokens->ids[i], err);
+			return writer_overflow(w->spec->dtype, "ids", tokens->ids[i], err);
 	return 0;
 }
 
 int
-writer_overflow(const struct output_spec *spec, const char *field, int64_t value, struct error *err)
+writer_overflow(const struct dtype *dtype, const char *field, int64_t value, struct error *err)
 {
-	return error_set(err, "the value %" PRId64 " in %s does not fit --dtype %s", value, field,
-	    spec->dtype->name);
+	return error_set(
+	    err, "the value %" PRId64 " in %s does not fit --dtype %s", value, field, dtype->name);
 }
 
 void
 writer_free(struct writer *w)
 {
 	numerals_free(&w->numerals);
+	arrow_writer_free(&w->arrow);
 }

@@ -3,7 +3,7 @@
 #define OUTPUT_WRITER_H
 
 #include "base/sink.h"
-#include "output/line.h"
+#include "output/arrow.h"
 #include "output/numerals.h"
 #include "rows/field.h"
 
@@ -23,8 +23,10 @@ struct output_spec {
 	const struct dtype *dtype;
 	struct fields fields;
 	struct kept_names kept;
-	size_t row_length; /* 0 if rows are not padded */
-	bool keep_unknown; /* `tokens` shows an unknown word's text */
+	size_t row_length;          /* 0 if rows are not padded */
+	size_t set_size;            /* of FIELD_VECTOR */
+	struct arrow_stream *arrow; /* for that format */
+	bool keep_unknown;          /* `tokens` shows an unknown word's text */
 	bool print_header, colour;
 };
 
@@ -32,6 +34,7 @@ struct output_spec {
 struct writer {
 	const struct output_spec *spec;
 	struct numerals numerals;
+	struct arrow_writer arrow;
 };
 
 struct output_format {
@@ -52,7 +55,8 @@ struct output_format {
 	int (*row)(struct writer *w, const struct row *row, struct sink *out, struct error *err);
 };
 
-extern const struct output_format output_tsv, output_json, output_npy, output_bin, output_pretty;
+extern const struct output_format output_tsv, output_json, output_npy, output_bin, output_arrow,
+    output_pretty;
 
 /* The ith of each table, or NULL past the last.  The first is the default. */
 const struct output_format *output_format_at(size_t i);
@@ -68,8 +72,7 @@ bool writer_may_overflow(const struct output_spec *spec);
 int writer_check_ids(const struct writer *w, const struct tokens *tokens, struct error *err);
 
 /* Report a value that the dtype cannot hold. */
-int writer_overflow(
-    const struct output_spec *spec, const char *field, int64_t value, struct error *err);
+int writer_overflow(const struct dtype *dtype, const char *field, int64_t value, struct error *err);
 
 void writer_free(struct writer *w);
 

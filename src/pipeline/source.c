@@ -7,12 +7,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "input/unpacker.h"
 
 int
 source_init(struct source *s, const char *const *paths, size_t count, struct error *err)
 {
 	*s = (struct source){.paths = paths, .path_count = count, .fd = -1};
-	return pipe(s->wake) < 0 ? error_system(err, "pipe") : 0;
+	return child_pipe(s->wake, err);
 }
 
 bool
@@ -23,12 +24,34 @@ source_open_may_block(const struct source *s)
 	return stat(s->paths[0], &st) == 0 && !S_ISREG(st.st_mode);
 }
 
+static void
+close_file(struct source *s)
+{
+	if (s->fd > STDIN_FILENO && s->fd != s->unpacker.output)
+		(void)close(s->fd);
+	child_stop(&s->unpacker);
+	s->fd = -1;
+}
+
+/* Hand the open file to a program, and read from that. */
+static int
+start_unpacker(struct source *s, const struct unpacker *unpacker, struct error *err)
+{
+	int rc = child_start(&s->unpacker, unpacker->argv, s->fd, err);
+
+	(void)close(s->fd);
+	s->fd = s->unpacker.output;
+	s->claimed = s->size = 0;
+	return rc < 0 ? error_locate(err, s->name, 0) : 0;
+}
+
 int
 source_open_next(struct source *s, struct batch *b)
 {
 	bool standard = strcmp(s->paths[0], "-") == 0;
 	struct stat st;
 
+	s->path = s->paths[0];
 	s->name = standard ? "stdin" : s->paths[0];
 	s->paths++;
 	s->path_count--;
@@ -39,6 +62,8 @@ source_open_next(struct source *s, struct batch *b)
 	while (s->fd < 0 && errno == EINTR);
 	if (s->fd < 0 || fstat(s->fd, &st) < 0)
 		return error_system(&b->err, s->name);
+	if (unpacker_of_path(s->path) != NULL)
+		return start_unpacker(s, unpacker_of_path(s->path), &b->err);
 	/* Files under /proc and /sys state sizes that they do not have. */
 	bool regular = S_ISREG(st.st_mode) && st.st_size > 4096;
 
@@ -53,6 +78,7 @@ source_open_next(struct source *s, struct batch *b)
 static void
 name_batch(struct source *s, struct batch *b)
 {
+	b->path = s->path;
 	b->file = s->name;
 	b->opens_file = s->fresh;
 	s->fresh = false;
@@ -103,23 +129,33 @@ source_read_claim(struct claim claim, struct batch *b)
 
 /* Return 1 if there is input, 0 if there is none to wait for, or -1. */
 static int
-await_input(const struct source *s, bool wait)
+await_input(struct source *s, bool wait)
 {
-	struct pollfd fds[] = {
-	    {.fd = s->fd, .events = POLLIN}, {.fd = s->wake[0], .events = POLLIN}};
+	for (;;) {
+		struct pollfd fds[] = {{s->fd, POLLIN}, {s->wake[0], POLLIN},
+		    {s->unpacker.pid > 0 ? s->unpacker.complaints : -1, POLLIN}};
+		int ready = poll(fds, COUNT_OF(fds), wait ? -1 : 0);
 
-	while (poll(fds, COUNT_OF(fds), wait ? -1 : 0) < 0)
-		if (errno != EINTR)
+		if (ready < 0 && errno != EINTR)
 			return -1;
-	return fds[0].revents != 0 && fds[1].revents == 0;
+		if (ready > 0 && fds[2].revents != 0 && fds[1].revents == 0)
+			child_listen(&s->unpacker);
+		else if (ready >= 0)
+			return fds[0].revents != 0 && fds[1].revents == 0;
+	}
 }
 
-static void
-close_file(struct source *s)
+/* An unpacker's failure must not take with it the rows that this batch has. */
+static int
+end_file(struct source *s, struct batch *b)
 {
-	if (s->fd > STDIN_FILENO)
-		(void)close(s->fd);
-	s->fd = -1;
+	if (s->unpacker.pid > 0 && b->bytes_read > 0)
+		return 0;
+	if (s->unpacker.pid > 0 && child_finish(&s->unpacker, &b->err) < 0)
+		return error_locate(&b->err, b->file, 0);
+	b->ends_file = true;
+	close_file(s);
+	return 0;
 }
 
 int
@@ -138,11 +174,8 @@ source_read(struct source *s, size_t len, struct batch *b)
 
 		if (got < 0 && errno != EINTR && errno != EAGAIN)
 			return error_system(&b->err, b->file);
-		if (got == 0) {
-			b->ends_file = true;
-			close_file(s);
-			break;
-		}
+		if (got == 0)
+			return end_file(s, b);
 		if (got > 0) {
 			file_widen_pipe(s->fd, (size_t)got, &s->widened);
 			b->in.len += (size_t)got;

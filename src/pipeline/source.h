@@ -4,15 +4,17 @@
 
 #include <sys/types.h>
 
+#include "base/child.h"
 #include "input/batch.h"
 
 struct source {
 	const char *const *paths; /* those yet to be opened; "-" is standard input */
 	size_t path_count;
 
-	int fd; /* -1 between files */
-	const char *name;
-	bool fresh; /* no batch has come from this file yet */
+	int fd;                  /* -1 between files */
+	const char *path, *name; /* as given, and for messages */
+	struct child unpacker;   /* if it is running, `fd` is its output */
+	bool fresh;              /* no batch has come from this file yet */
 	bool widened;
 	off_t claimed, size; /* of a regular file, as it was when opened */
 	int wake[2];         /* a pipe that ends a wait for input */

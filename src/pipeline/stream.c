@@ -156,6 +156,7 @@ recycle(struct stream *s, struct batch_slot *slot)
 		buf_free(&in);
 	if (out.cap > KEPT_BYTES)
 		buf_free(&out);
+	buf_free(&slot->batch.rejects);
 	in.len = out.len = 0;
 	*slot = (struct batch_slot){.stream = s, .next = s->spare};
 	slot->batch.in = in;
@@ -370,6 +371,7 @@ stream_run(const struct stream_job *job, struct error *err)
 		for (size_t i = 0; i < slot_count; i++) {
 			buf_free(&slots[i].batch.in);
 			buf_free(&slots[i].out.buf);
+			buf_free(&slots[i].batch.rejects);
 		}
 		source_free(&s.source);
 	}

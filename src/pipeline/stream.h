@@ -29,7 +29,7 @@ struct stream_job {
 	void *context;
 	void (*split)(void *context, struct batch *b);
 	void (*work)(void *context, size_t worker, struct batch *b, struct sink *out);
-	int (*commit)(void *context, const struct batch *b, struct span output, struct error *err);
+	int (*commit)(void *context, struct batch *b, struct span output, struct error *err);
 };
 
 /* Run to the end of the input, or to the first error in input order. */

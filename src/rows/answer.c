@@ -1,10 +1,10 @@
 #include "rows/answer.h"
 
-#include "base/utf8.h"
 #include "rows/labels.h"
+#include "rows/position.h"
 
 static int
-locate(const struct record *r, struct range *bytes, struct error *err)
+locate(const struct record *r, enum unit unit, struct range *bytes, struct error *err)
 {
 	const struct cell *position = &r->answer[0];
 	struct span text = r->texts[r->text_count - 1].text, answer = r->answer[1].text;
@@ -17,27 +17,35 @@ locate(const struct record *r, struct range *bytes, struct error *err)
 		return error_set(err, "the answer's position \"%.*s\" is not a whole number from 0",
 		    SPAN_SHOWN(position->text));
 
-	size_t at = utf8_advance(text, (uint64_t)start < text.len ? (size_t)start : text.len);
+	struct position place = {text, unit};
+
+	/* Past the end, the message below says more. */
+	if (position_seek(&place, (uint64_t)start, "the answer", err) < 0 &&
+	    place.units > (uint64_t)start)
+		return -1;
+
+	size_t at = place.byte;
 	struct span found = {text.data + at, min_size(answer.len, text.len - at)};
 
 	if (!span_equal(found, answer))
 		return error_set(err,
-		    "the answer \"%.*s\" is not at character %.*s, where the text has \"%.*s\"",
-		    SPAN_SHOWN(answer), SPAN_SHOWN(position->text), SPAN_SHOWN(found));
+		    "the answer \"%.*s\" is not at %s %.*s, where the text has \"%.*s\"",
+		    SPAN_SHOWN(answer), unit == UNIT_CHAR ? "character" : "position",
+		    SPAN_SHOWN(position->text), SPAN_SHOWN(found));
 	*bytes = (struct range){(uint32_t)at, (uint32_t)(at + answer.len)};
 	return 0;
 }
 
 int
-answer_find(
-    struct answer *a, const struct record *r, const struct tokens *tokens, struct error *err)
+answer_find(struct answer *a, const struct record *r, enum unit unit, const struct tokens *tokens,
+    struct error *err)
 {
 	struct range bytes;
 
 	*a = (struct answer){r->answer[1].kind != CELL_NULL && r->answer[1].text.len > 0};
 	if (!a->given)
 		return 0;
-	if (locate(r, &bytes, err) < 0)
+	if (locate(r, unit, &bytes, err) < 0)
 		return -1;
 	for (size_t i = 0; i < tokens->count && tokens->offsets[i].start < bytes.end; i++) {
 		if (tokens->offsets[i].end <= bytes.start)

@@ -10,8 +10,8 @@ struct answer {
 };
 
 /* Check the record's answer against its last text, and find its tokens. */
-int answer_find(
-    struct answer *a, const struct record *r, const struct tokens *tokens, struct error *err);
+int answer_find(struct answer *a, const struct record *r, enum unit unit,
+    const struct tokens *tokens, struct error *err);
 
 /* Set the row's start and end, and say whether it holds the whole answer. */
 bool answer_place(const struct answer *a, struct row *row);

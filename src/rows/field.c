@@ -120,6 +120,7 @@ static const struct field table[] = {
 _Static_assert(COUNT_OF(table) <= FIELDS_MAX, "a row can show every field");
 
 static const struct field float_label = {"labels", "labels", FIELD_FLOAT},
+			  label_set = {"labels", "labels", FIELD_VECTOR},
 			  word_labels = {"labels", "labels", FIELD_INTEGERS, .detailed = true,
 			      .values = token_labels},
 			  float_word_labels = {"labels", "labels", FIELD_FLOATS, .detailed = true,
@@ -165,7 +166,9 @@ fields_fit_labels(struct fields *f, const struct label_spec *labels)
 	for (size_t i = 0; i < f->count; i++) {
 		if (strcmp(f->list[i]->name, "labels") != 0)
 			continue;
-		if (labels->per_word)
+		if (labels->set_size > 0)
+			f->list[i] = &label_set;
+		else if (labels->per_word)
 			f->list[i] = labels->floats ? &float_word_labels : &word_labels;
 		else if (labels->floats)
 			f->list[i] = &float_label;

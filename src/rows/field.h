@@ -10,6 +10,8 @@ enum field_type {
 	FIELD_INTEGER, /* one for the row */
 	FIELD_FLOAT,   /* the same: the row's first label */
 
+	FIELD_VECTOR, /* all the row's labels */
+
 	/* One for each token. */
 	FIELD_INTEGERS,
 	FIELD_FLAGS,   /* 0 or 1 */
@@ -41,6 +43,12 @@ struct fields {
 	const struct field *list[FIELDS_MAX];
 	size_t count;
 };
+
+static inline bool
+field_is_float(const struct field *f)
+{
+	return f->type == FIELD_FLOAT || f->type == FIELD_FLOATS || f->type == FIELD_VECTOR;
+}
 
 static inline int32_t
 values_at(struct values v, size_t i)

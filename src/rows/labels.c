@@ -95,17 +95,20 @@ labels_have_prefix(const struct label_spec *spec, const char *prefix)
 	return false;
 }
 
-static int
-read_name(const struct label_spec *spec, struct label *label, struct error *err)
+int
+labels_find_name(const struct label_spec *spec, struct label *label, struct error *err)
 {
-	int64_t unused;
+	int64_t number = -1;
 
 	label->number = strset_find(&spec->names, label->text);
-	if (label->number < 0 && labels_whole_number(label->text, &unused))
+	if (label->number < 0 && labels_whole_number(label->text, &number))
 		label->number = strset_find(&spec->names, without_zero_fraction(label->text));
-	if (label->number < 0)
+	if (label->number >= 0)
+		return 0;
+	if (spec->names_are_numbers || (uint64_t)number >= spec->names.count)
 		return error_set(
 		    err, "the label \"%.*s\" is not in --labels", SPAN_SHOWN(label->text));
+	*label = (struct label){strset_get(&spec->names, (size_t)number), number};
 	return 0;
 }
 
@@ -141,7 +144,7 @@ add_value(struct labels *l, const struct label_spec *spec, struct span text, str
 
 	*label = (struct label){.text = trimmed(text)};
 	if (spec->names.count > 0)
-		return read_name(spec, label, err);
+		return labels_find_name(spec, label, err);
 	if (spec->floats)
 		return read_float(l, label, err);
 	if (!labels_whole_number(text, &label->number))
@@ -189,6 +192,8 @@ read_word_values(
 	struct span rest = r->label->text;
 	size_t count = count_values(r->label), words = r->texts[0].item_count;
 
+	if (r->prefix.len > 0)
+		return error_set(err, "--prefix would shift the words against their labels");
 	if (r->text_count > 1)
 		return error_set(err, "a pair of texts cannot have a label for each word");
 	if (!r->texts[0].is_list)
@@ -256,8 +261,8 @@ labels_read(struct labels *l, const struct label_spec *spec, const struct record
     const struct tokens *tokens, struct error *err)
 {
 	l->count = 0;
-	if (r->label->kind == CELL_NULL)
-		return error_set(err, "the label is null");
+	if (spec->set_size > 0)
+		return labels_read_set(l, spec, r, err);
 	if (spec->per_word)
 		return read_word_values(l, spec, r, err) < 0 ? -1 : align(l, spec, r, tokens, err);
 	if (r->label->is_list)
@@ -289,4 +294,5 @@ labels_free(struct labels *l)
 	free(l->values);
 	free(l->aligned);
 	buf_free(&l->scratch);
+	buf_free(&l->json);
 }

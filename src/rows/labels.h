@@ -8,7 +8,10 @@
 enum alignment { ALIGN_FIRST, ALIGN_ALL, ALIGN_BIO };
 
 struct label_spec {
-	struct strset names; /* empty if the labels are numbers */
+	struct strset names;     /* empty if the labels are numbers */
+	bool names_are_numbers;  /* some name is one, so no number stands for a name */
+	size_t set_size;         /* with --multi-label, the length of the vector */
+	enum unit position_unit; /* of spans and answers */
 	bool floats;
 	enum alignment alignment;
 	bool aligned;  /* --align was asked for, so labels must be per word */
@@ -21,7 +24,7 @@ struct labels {
 	size_t count, cap;
 	int32_t *aligned; /* for each token: a number, or for floats an index into values */
 	size_t aligned_cap;
-	struct buf scratch;
+	struct buf scratch, json;
 };
 
 bool labels_are_per_word(const struct label_spec *spec, const struct record *r);
@@ -29,6 +32,19 @@ bool labels_are_per_word(const struct label_spec *spec, const struct record *r);
 /* Read the record's labels, and align them to the tokens of its text. */
 int labels_read(struct labels *l, const struct label_spec *spec, const struct record *r,
     const struct tokens *tokens, struct error *err);
+
+/* The same for --multi-label. */
+int labels_read_set(
+    struct labels *l, const struct label_spec *spec, const struct record *r, struct error *err);
+
+/* Set the label's number from its text.  If that is a name's number, the text becomes the name. */
+int labels_find_name(const struct label_spec *spec, struct label *label, struct error *err);
+
+/*
+ * Set *json to the cell's JSON value, or to what its text spells in JSON or
+ * Python; empty if nothing.  Fails only for want of memory.
+ */
+int labels_as_json(const struct cell *cell, struct buf *store, struct span *json);
 
 /* How many words have no labelled token in the slice. */
 size_t labels_lost(const struct labels *l, const struct label_spec *spec,

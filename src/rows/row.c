@@ -15,6 +15,7 @@ row_frame(struct row *row, const struct row_shape *shape, const struct slice *sl
 		row->length += part->slice.count;
 	}
 	row->part_count = template->count;
+	row->padded_length = max_size(row->length, shape->padded_length);
 	if (shape->padded_length > 0) {
 		row->parts[shape->pad_left ? 0 : template->count] =
 		    (struct part){ROW_NONE, shape->pad_id, shape->pad_segment, true,

@@ -57,13 +57,14 @@ struct label {
 struct row {
 	struct part parts[TEMPLATE_SLOTS + 1];
 	size_t part_count;
-	size_t length; /* without padding */
+	size_t length, padded_length; /* without padding, and with */
 	const struct model *model;
 	const struct row_text *texts;
 	const struct record *record;
 	uint64_t window;
-	const int32_t *special;      /* in a packed row, 1 for each token between records */
-	const struct label *labels;  /* the row's one, or one for each word */
+	const int32_t *special;     /* in a packed row, 1 for each token between records */
+	const struct label *labels; /* the row's one, or one for each word */
+	size_t label_count;
 	const int32_t *token_labels; /* if so, for each token, as in struct labels */
 	size_t start, end;           /* of the answer */
 };

@@ -37,9 +37,10 @@ check(struct chunker *c, struct span text)
 	int rc;
 
 	twin_input = text;
-	for (chunker_start(c, text); (rc = chunker_next(c, &chunk, &err)) > 0; count++) {
+	REQUIRE(chunker_start(c, span_of(""), text, &err) == 0);
+	for (; (rc = chunker_next(c, &chunk, &err)) > 0; count++) {
 		REQUIRE(chunk.tokens == count_plainly(c->model, span_range(text, chunk.bytes)));
-		REQUIRE(chunk.tokens <= c->budget);
+		REQUIRE(chunk.tokens <= c->limit);
 		REQUIRE(
 		    chunk.bytes.end > last.end && (count == 0 || chunk.bytes.start > last.start));
 		REQUIRE(c->overlap > 0 || chunk.bytes.start >= last.end);
@@ -50,7 +51,7 @@ check(struct chunker *c, struct span text)
 		struct span rest = span_from(text, c->start);
 
 		rest.len = utf8_advance(rest, 1);
-		REQUIRE(count_plainly(c->model, rest) > c->budget);
+		REQUIRE(count_plainly(c->model, rest) > c->limit);
 		return count;
 	}
 	require_space(c->model, text, last.end, text.len);
@@ -73,7 +74,7 @@ main(void)
 			    LEAST_BUDGET + twin_random(&state, 20)};
 			struct buf valid = {0};
 
-			c.overlap = i % 2 == 0 ? 0 : twin_random(&state, c.budget);
+			c.overlap = i % 2 == 0 ? 0 : twin_random(&state, c.limit);
 			twin_make_text(&text, &state);
 			utf8_repair(&valid, buf_span(&text));
 			chunks += check(&c, buf_span(&valid));
