@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from conformance import cases, encoders, json_reader, models, rows, text
+from conformance import arrow, cases, encoders, json_reader, models, rows, text
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
@@ -17,6 +17,8 @@ SECTIONS = {
     "labels": rows.check_labels,
     "answers": rows.check_answers,
     "arrays": rows.check_arrays,
+    "arrow": arrow.check_arrow,
+    "parquet": arrow.check_parquet,
     "files": models.check_files,
     "transformers": models.check_transformers,
     "added": models.check_added_tokens,
