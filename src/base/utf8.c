@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include "base/bits.h"
+
 void
 utf8_add(struct buf *b, uint32_t cp)
 {
@@ -12,10 +14,16 @@ utf8_add(struct buf *b, uint32_t cp)
 size_t
 utf8_length(struct span text)
 {
-	size_t count = 0;
+	size_t count = text.len, i = 0;
 
-	for (size_t i = 0; i < text.len; i++)
-		count += !utf8_is_continuation(text.data[i]);
+	/* A continuation byte has its top bit set, and the next one clear. */
+	for (; i + 8 <= text.len; i += 8) {
+		uint64_t word = load64(text.data + i);
+
+		count -= (size_t)((word >> 7 & ~word >> 6 & EACH_BYTE(1)) * EACH_BYTE(1) >> 56);
+	}
+	for (; i < text.len; i++)
+		count -= utf8_is_continuation(text.data[i]);
 	return count;
 }
 
