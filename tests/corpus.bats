@@ -101,7 +101,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives 'kites one\n\n☃ x ☃ two\n' '{"records":3,"words":6,"tokens":13,"tokens_per_word":1.16667,"unknown":3,'\
 '"unknown_rate":0.428571,"min":2,"p50":5,"p90":6,"p95":6,"p99":6,"max":6,"cut":{"64":0,"128":0,"256":0,"512":0,"5":0.333333},'\
 '"histogram":[{"min":2,"max":3,"records":1},{"min":4,"max":6,"records":2}],'\
-'"unknown_words":[{"word":"☃","count":2},{"word":"x","count":1}],"unknown_words_exact":true}' stats --json -n 5
+'"unknown_words":[{"word":"☃","count":2},{"word":"x","count":1}],"unknown_words_exact":true,"model":"'"$WPTOK_VOCAB"'","chars":18,"chars_per_token":2.57143,"unknown_chars":0.166667}' stats --json -n 5
 	feed '' stats
 	has "$code $out" '0 records          0'
 }

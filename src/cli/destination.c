@@ -182,3 +182,11 @@ destination_print(
 	destination_free(&out);
 	return rc;
 }
+
+const char *
+destination_folder(const struct options *o)
+{
+	const char *path = option_text(o, OPT_OUTPUT);
+
+	return path != NULL && span_ends(span_of(path), "/") ? path : NULL;
+}

@@ -29,4 +29,7 @@ int destination_print(
 int destination_open_rejects(
     struct outfile *rejects, const struct outfile *out, const struct options *o, struct error *err);
 
+/* What -o names, if that ends in a slash; else NULL. */
+const char *destination_folder(const struct options *o);
+
 #endif

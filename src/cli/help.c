@@ -6,9 +6,33 @@
 
 #define HELP_COLUMN 28
 
-static void
-describe_option(const struct option_def *def, struct buf *out)
+/* Each subject's options run up to the next one's. */
+static const struct {
+	enum option_id first;
+	const char *title;
+} subjects[] = {{OPT_VOCAB, "Model"}, {OPT_INPUT, "Input"}, {OPT_MAX_LENGTH, "Length"},
+    {OPT_LABEL, "Labels"}, {OPT_KEEP_SPECIAL, "This command"}, {OPT_FIELDS, "Output"},
+    {OPT_THREADS, "General"}, {OPT_COUNT}};
+
+/* Options that share a line, since they differ in one word.  All are taken by the same commands. */
+static const struct {
+	enum option_id first, last;
+	const char *help;
+} families[] = {
+    {OPT_CASED, OPT_UNCASED, "keep case and accents, or drop both"},
+    {OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS, "whatever the case"},
+    {OPT_UNK_TOKEN, OPT_PAD_TOKEN, "for [UNK], ..."},
+    {OPT_TRUNCATE_SIDE, OPT_PAD_SIDE, "which end to cut, and to pad"},
+    {OPT_FLOAT_LABELS, OPT_MULTI_LABEL, "the labels are real numbers, or sets"},
+    {OPT_HELP, OPT_VERSION, "print this help, or the version"},
+};
+
+/* Append the line for an option, or for the family that it opens; return the last option there. */
+static enum option_id
+describe_option(enum option_id id, struct buf *out)
 {
+	const struct option_def *def = &option_table[id];
+	const char *help = def->help;
 	size_t start = out->len;
 	char room[OPTION_ARGUMENT_BYTES];
 
@@ -16,18 +40,51 @@ describe_option(const struct option_def *def, struct buf *out)
 		buf_printf(out, "  -%c, --%s", def->letter, def->name);
 	else
 		buf_printf(out, "      --%s", def->name);
+	for (size_t i = 0; i < COUNT_OF(families); i++)
+		while (id >= families[i].first && id < families[i].last) {
+			buf_printf(out, ", --%s", option_table[++id].name);
+			help = families[i].help;
+		}
 	if (def->kind != VALUE_FLAG)
 		buf_printf(out, def->kind == VALUE_OPTIONAL_CHOICE ? "[=%s]" : " %s",
 		    option_argument(def, room));
 
 	int used = (int)(out->len - start);
 
-	if (used + 2 > HELP_COLUMN && (size_t)used + 2 + strlen(def->help) > 79) {
+	if (used + 2 > HELP_COLUMN && (size_t)used + 2 + strlen(help) > 79) {
 		buf_add_char(out, '\n');
 		used = 0;
 	}
-	buf_printf(
-	    out, "%*s  %s\n", used + 2 < HELP_COLUMN ? HELP_COLUMN - used - 2 : 0, "", def->help);
+	buf_printf(out, "%*s  %s\n", used + 2 < HELP_COLUMN ? HELP_COLUMN - used - 2 : 0, "", help);
+	return id;
+}
+
+static void
+describe_subjects(enum command command, struct buf *out)
+{
+	for (size_t i = 0; subjects[i].title != NULL; i++) {
+		bool titled = false;
+
+		for (enum option_id id = subjects[i].first; id < subjects[i + 1].first; id++) {
+			if (!command_takes(command, id) || option_table[id].help == NULL)
+				continue;
+			if (!titled)
+				buf_printf(out, "%s:\n", subjects[i].title);
+			titled = true;
+			id = describe_option(id, out);
+		}
+	}
+}
+
+static void
+describe_commands(const struct options *o, struct buf *out)
+{
+	for (enum command c = 0; c < CMD_COUNT; c++)
+		if (!o->command_typed || c == o->command)
+			buf_printf(out, "  %-8s%s%s\n", command_table[c].name,
+			    command_table[c].summary,
+			    c == CMD_ENCODE ? " (the default, whose options follow)" : "");
+	buf_add_char(out, '\n');
 }
 
 void
@@ -35,16 +92,10 @@ help_text(const struct options *o, struct buf *out)
 {
 	const struct command_def *command = &command_table[o->command];
 
-	buf_printf(out, "usage: wptok %s [option ...] %s\n\n",
+	buf_printf(out, "usage: wptok %s [option ...] %s\n",
 	    o->command_typed ? command->name : "[command]", command->operands);
-	for (enum command c = 0; c < CMD_COUNT; c++)
-		if (!o->command_typed || c == o->command)
-			buf_printf(out, "  %-8s%s%s\n", command_table[c].name,
-			    command_table[c].summary, c == CMD_ENCODE ? " (the default)" : "");
-	buf_printf(out, "\nOptions of %s:\n", command->name);
-	for (enum option_id id = 0; id < OPT_COUNT; id++)
-		if (command_takes(o->command, id) && option_table[id].help != NULL)
-			describe_option(&option_table[id], out);
+	describe_commands(o, out);
+	describe_subjects(o->command, out);
 	buf_printf(out, "\nExamples:\n%s\nSee `man wptok` for the rest.\n", command->examples);
 }
 

@@ -155,6 +155,12 @@ choose_columns(struct input_spec *spec, const struct options *o, struct error *e
 		option_is_set(o, OPT_MULTI_LABEL) ? SIZE_MAX : 1, err) < 0)
 		return -1;
 	spec->label_count = spec->column_count - spec->text_count - spec->kept_count;
+	if (add_columns(spec, &cap, o, OPT_HEAD, 1, 1, err) < 0 ||
+	    add_columns(spec, &cap, o, OPT_RELATION, 1, 1, err) < 0 ||
+	    add_columns(spec, &cap, o, OPT_ENTITY, 1, 1, err) < 0)
+		return -1;
+	spec->extra_count =
+	    spec->column_count - spec->text_count - spec->kept_count - spec->label_count;
 	if (add_prefix_columns(spec, &cap, o, err) < 0 ||
 	    add_columns(spec, &cap, o, OPT_SPANS, 1, 1, err) < 0 ||
 	    add_columns(spec, &cap, o, OPT_ANSWER, 2, 2, err) < 0)
@@ -188,10 +194,10 @@ check_format(const struct input_spec *spec, const struct format *f, const struct
 		enum option_id id;
 		bool applies;
 	} rules[] = {{OPT_TEXT, columns}, {OPT_KEEP, columns}, {OPT_LABEL, columns},
-	    {OPT_ANSWER, f->tabular}, {OPT_SPANS, f->tabular}, {OPT_MULTI_LABEL, f->tabular},
-	    {OPT_PREFIX, !f->per_word}, {OPT_HEADER, f->head != NULL},
-	    {OPT_DELIMITER, f == &format_csv}, {OPT_PAIR, f == &format_lines},
-	    {OPT_NULL, f == &format_lines}};
+	    {OPT_HEAD, columns}, {OPT_ENTITY, columns}, {OPT_ANSWER, f->tabular},
+	    {OPT_SPANS, f->tabular}, {OPT_MULTI_LABEL, f->tabular}, {OPT_PREFIX, !f->per_word},
+	    {OPT_HEADER, f->head != NULL}, {OPT_DELIMITER, f == &format_csv},
+	    {OPT_PAIR, f == &format_lines}, {OPT_NULL, f == &format_lines}};
 	size_t index;
 
 	/* Even from YAML, since columns that were ignored would lose data. */

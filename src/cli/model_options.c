@@ -166,13 +166,17 @@ load_name(struct model_builder *b, const char *name, struct error *err)
 	return rc;
 }
 
+const char *
+model_name(const struct options *o)
+{
+	return option_is_set(o, OPT_VOCAB) ? option_text(o, OPT_VOCAB) : env_get("WPTOK_VOCAB");
+}
+
 static int
 load_chosen(struct model_builder *b, const struct options *o, struct error *err)
 {
-	const char *model = option_text(o, OPT_VOCAB);
+	const char *model = model_name(o);
 
-	if (model == NULL)
-		model = env_get("WPTOK_VOCAB");
 	if (model == NULL) {
 		message_always("using the built-in vocabulary, whose ids fit no pretrained model; "
 			       "name a model with -v, or say -v builtin");

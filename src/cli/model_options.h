@@ -11,6 +11,9 @@ int model_apply_options(struct model_builder *b, const struct options *o, struct
 /* Takes a zeroed struct.  Call loaded_model_free even after a failure. */
 int model_from_options(struct loaded_model *l, struct options *o, struct error *err);
 
+/* As the user gave it, or NULL. */
+const char *model_name(const struct options *o);
+
 /* Call if the text came as lists of words. */
 void model_note_word_lists(const struct model *m);
 

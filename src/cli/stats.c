@@ -44,6 +44,7 @@ list_unknown(struct worker *w, struct span text)
 {
 	const struct tokens *t = &w->tokens;
 	int32_t unknown = w->stats->loaded.model.unk_id;
+	size_t counted = 0; /* tokens may share a character */
 
 	for (size_t i = 0; i < t->count; i++) {
 		if (likely(t->ids[i] != unknown))
@@ -51,6 +52,10 @@ list_unknown(struct worker *w, struct span text)
 
 		struct span word = span_range(text, t->offsets[i]);
 
+		if (t->offsets[i].end > counted)
+			w->lengths.unknown_chars += utf8_length(span_slice(
+			    text, max_size(counted, t->offsets[i].start), t->offsets[i].end));
+		counted = max_size(counted, t->offsets[i].end);
 		word.len = utf8_advance(word, WORD_CHARACTERS);
 		w->lengths.unknown++;
 		if (word_list_add(&w->unknown, word) < 0)
@@ -71,6 +76,7 @@ measure_record(void *worker, const struct record *record, struct sink *out, stru
 		    list_unknown(w, record->texts[i].text) < 0)
 			return error_memory(err);
 		length += w->tokens.count;
+		w->lengths.chars += utf8_length(record->texts[i].text);
 		w->lengths.text_tokens += w->tokens.count;
 		w->lengths.words += (uint64_t)w->tokens.word_count;
 	}
@@ -179,6 +185,8 @@ stats_main(struct options *o, struct error *err)
 
 	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&
 	    model_from_options(&s.loaded, o, err) == 0) {
+		s.report.model = span_of(model_name(o) != NULL ? model_name(o) : "builtin");
+		s.report.kind = subword_name(s.loaded.model.subword.kind);
 		choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
 		s.specials =
 		    template_special_count(&s.loaded.model.templates[s.spec.text_count - 1]);

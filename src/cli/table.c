@@ -97,6 +97,7 @@ const struct command_def command_table[] = {
 	    stats_main},
 	[CMD_TRAIN] = {"train", "[file ...]", "corpus to vocabulary",
 	    "  wptok train --size 30000 -o vocab.txt corpus.txt\n"
+	    "  wptok train -v bert-base-cased --add 2000 -o extended/ corpus.txt\n"
 	    "  wptok train -c word-lm -o words.txt corpus.txt\n",
 	    train_main},
 	[CMD_VOCAB] = {"vocab", "", "look up, describe or export a vocabulary",
@@ -110,7 +111,7 @@ const struct command_def command_table[] = {
 };
 
 const struct option_def option_table[] = {
-	[OPT_VOCAB] = {"vocab", 'v', MODEL, VALUE_PATH, "MODEL",
+	[OPT_VOCAB] = {"vocab", 'v', RULES, VALUE_PATH, "MODEL",
 	    "file, folder or name (else $WPTOK_VOCAB, builtin)"},
 	[OPT_CONFIG] = {"config", 'c', RULES, VALUE_PATH, "FILE",
 	    "YAML options, or classic, android, tfjs or word-lm"},
@@ -205,10 +206,18 @@ const struct option_def option_table[] = {
 	    "keep [CLS], [SEP] and [PAD]"},
 	[OPT_STOP_WORDS] = {"stop-words", 0, WORDS, VALUE_PATH, "FILE",
 	    "the words for is_stop"},
+	[OPT_HEAD] = {"head", 0, WORDS, VALUE_LIST, "COL",
+	    "each word's head, from 1; 0 for a root"},
+	[OPT_RELATION] = {"relation", 0, WORDS, VALUE_LIST, "COL",
+	    "each word's relation to its head"},
+	[OPT_ENTITY] = {"entity", 0, WORDS, VALUE_LIST, "COL",
+	    "each word's tag, in IOB1, IOB2 or BIOES"},
 	[OPT_MAX_UNKNOWN] = {"max-unknown", 0, STATS, VALUE_TEXT, "RATE",
 	    "exit 1 above this share of unknown tokens"},
 	[OPT_SIZE] = {"size", 0, TRAIN, VALUE_NUMBER, "N",
 	    "how many entries to learn", 1, VOCAB_ID_MAX},
+	[OPT_ADD] = {"add", 0, TRAIN, VALUE_NUMBER, "N",
+	    "or how many pieces to add to the model of -v", 1, VOCAB_ID_MAX},
 	[OPT_MIN_COUNT] = {"min-count", 0, TRAIN, VALUE_NUMBER, "K",
 	    "learn only what occurs K times (default 1)", 1, LENGTH_MAX},
 	[OPT_TOKEN] = {"token", 0, VOCAB, VALUE_TEXT, "TOKEN",
@@ -218,7 +227,7 @@ const struct option_def option_table[] = {
 	[OPT_LIST] = {"list", 0, VOCAB, VALUE_FLAG, NULL,
 	    "print every token, in order of id"},
 	[OPT_EXPORT] = {"export", 0, VOCAB, VALUE_FLAG, NULL,
-	    "print a tokenizer.json"},
+	    "print a tokenizer.json; with -o DIR/, a folder"},
 	[OPT_REVISION] = {"revision", 0, FETCH, VALUE_TEXT, "REV",
 	    "a branch, tag or commit (default main)"},
 
@@ -280,6 +289,7 @@ const struct option_pair option_conflicts[] = {
 	{OPT_SPANS, OPT_LABEL}, {OPT_SPANS, OPT_PACK}, {OPT_PACK, OPT_WITH_FILENAME},
 	{OPT_PACK, OPT_TRUNCATE}, {OPT_PACK, OPT_TRUNCATE_SIDE}, {OPT_PACK, OPT_OVERLAP},
 	{OPT_PACK, OPT_KEEP}, {OPT_PACK, OPT_LABEL}, {OPT_PACK, OPT_ANSWER},
+	{OPT_ADD, OPT_SIZE},
 	{OPT_TOKEN, OPT_ID}, {OPT_TOKEN, OPT_LIST}, {OPT_TOKEN, OPT_EXPORT},
 	{OPT_ID, OPT_LIST}, {OPT_ID, OPT_EXPORT}, {OPT_LIST, OPT_EXPORT},
 	{OPT_COUNT, OPT_COUNT},

@@ -1,15 +1,23 @@
 /* wptok train: corpus to vocabulary. */
+#include <inttypes.h>
+
+#include "cli/destination.h"
 #include "cli/input_options.h"
 #include "cli/message.h"
 #include "cli/model_options.h"
 #include "cli/run.h"
-#include "token/token.h"
+#include "output/export.h"
+#include "train/extension.h"
 #include "train/trainer.h"
 
 struct train {
 	const struct options *options;
 	struct input_spec spec;
+	const char *folder; /* to write, in place of a vocab.txt */
 	struct model_builder builder;
+	struct loaded_model loaded; /* the model to extend, or the new one for a folder */
+	struct extension_cost before;
+	uint64_t saved;
 	struct trainer trainer;
 	struct word_counts counts;
 };
@@ -26,7 +34,7 @@ worker_init(void *command, void *worker)
 	const struct train *t = command;
 	struct worker *w = worker;
 
-	w->encoder = encoder_new_for_words(&t->builder.model, &w->counts.words);
+	w->encoder = encoder_new_for_words(t->trainer.model, &w->counts.words);
 	return w->encoder == NULL ? -1 : 0;
 }
 
@@ -67,6 +75,61 @@ merge(void *command, void *worker, struct error *err)
 }
 
 static int
+write_new_folder(struct train *t, struct error *err)
+{
+	const struct strset *entries = &t->trainer.entries;
+	struct model_builder *b = &t->builder;
+
+	for (size_t i = 0; i < entries->count; i++)
+		if (vocab_add(&b->model.vocab, strset_get(entries, i),
+			option_number(t->options, OPT_FIRST_ID, 0) + i, err) < 0)
+			return -1;
+	b->case_known = true;
+	buf_add_string(&b->about.source, t->folder);
+	if (buf_string(&b->about.source) == NULL)
+		return error_memory(err);
+	if (builder_index(b, err) < 0 || builder_finish(b, &t->loaded, err) < 0)
+		return -1;
+	return export_folder(&t->loaded, t->folder, err);
+}
+
+/* `extended` borrows all but its vocabulary. */
+static int
+write_extension(struct train *t, struct loaded_model *extended, struct buf *out, struct error *err)
+{
+	struct extension_cost known, after;
+
+	if (extension_vocabulary(
+		&t->loaded.model, &t->trainer.entries, &extended->model.vocab, err) < 0)
+		return -1;
+	if (extension_measure(&t->loaded.model, &t->counts, &known) < 0 ||
+	    extension_measure(&extended->model, &t->counts, &after) < 0)
+		return error_memory(err);
+	t->saved = known.tokens > after.tokens ? known.tokens - after.tokens : 0;
+	if (t->folder != NULL)
+		return export_folder(extended, t->folder, err);
+	export_list(&extended->model.vocab, extended->about.first_id, out);
+	return 0;
+}
+
+static int
+extend(struct train *t, struct buf *out, struct error *err)
+{
+	struct loaded_model extended = t->loaded;
+
+	if (extension_measure(&t->loaded.model, &t->counts, &t->before) < 0)
+		return error_memory(err);
+	if (trainer_extend(&t->trainer, &t->counts, err) < 0)
+		return -1;
+	extended.model.vocab = (struct vocab){0};
+
+	int rc = write_extension(t, &extended, out, err);
+
+	vocab_free(&extended.model.vocab);
+	return rc;
+}
+
+static int
 finish(void *command, struct sink *out, struct error *err)
 {
 	struct train *t = command;
@@ -74,8 +137,12 @@ finish(void *command, struct sink *out, struct error *err)
 
 	if (t->counts.count == 0)
 		return error_set(err, "the corpus has no words");
+	if (option_is_set(t->options, OPT_ADD))
+		return extend(t, &out->buf, err);
 	if (trainer_learn(&t->trainer, &t->counts, err) < 0)
 		return -1;
+	if (t->folder != NULL)
+		return write_new_folder(t, err);
 	for (size_t i = 0; i < entries->count; i++) {
 		buf_add(&out->buf, strset_get(entries, i));
 		buf_add_char(&out->buf, '\n');
@@ -97,13 +164,33 @@ prepare_stages(struct train *t, struct error *err)
 }
 
 static int
+prepare_extension(struct train *t, struct options *o, struct error *err)
+{
+	const struct model *m = &t->loaded.model;
+
+	t->trainer =
+	    (struct trainer){m, option_number(o, OPT_ADD, 0), option_number(o, OPT_MIN_COUNT, 1)};
+	if (input_from_options(&t->spec, o, err) < 0 || model_from_options(&t->loaded, o, err) < 0)
+		return -1;
+	if (m->subword.kind != SUBWORD_WORDPIECE)
+		return option_error(o, OPT_ADD, err,
+		    "extends only WordPiece, and this model is %s; see --add-token",
+		    subword_name(m->subword.kind));
+	return t->folder != NULL ? export_check(m, &t->loaded.about.recipe, err) : 0;
+}
+
+static int
 prepare(struct train *t, struct options *o, struct error *err)
 {
 	t->trainer = (struct trainer){.model = &t->builder.model,
 	    .size = option_number(o, OPT_SIZE, VOCAB_ID_MAX),
 	    .min_count = option_number(o, OPT_MIN_COUNT, 1)};
+	if (option_is_typed(o, OPT_VOCAB))
+		return option_error(o, OPT_VOCAB, err,
+		    "is for extending a model; say by how many pieces with --add");
 	if (!option_is_set(o, OPT_SIZE) && !option_is_set(o, OPT_WHOLE_WORDS))
-		return error_usage(err, "train needs --size, the number of entries");
+		return error_usage(
+		    err, "train needs --size, the number of entries, or -v and --add");
 	if (input_from_options(&t->spec, o, err) < 0 || prepare_stages(t, err) < 0 ||
 	    trainer_add_ascii(&t->trainer, err) < 0)
 		return -1;
@@ -111,7 +198,8 @@ prepare(struct train *t, struct options *o, struct error *err)
 		return option_error(o, OPT_SIZE, err,
 		    "must be at least %zu, for the entries that are always there",
 		    t->trainer.entries.count);
-	return 0;
+	return t->folder != NULL ? export_check(&t->builder.model, &t->builder.about.recipe, err) :
+				   0;
 }
 
 /* A vocab.txt states none of its settings, so name those that are not the defaults. */
@@ -129,9 +217,34 @@ note_settings(const struct train *t)
 			error_append(&list, " --%s%s%s", option_table[carried[i]].name,
 			    *value != '\0' ? " " : "", value);
 	}
-	if (list.text[0] != '\0')
+	if (list.text[0] != '\0' && t->folder == NULL)
 		message_note(
-		    "a vocab.txt does not state its settings, so use this one with%s", list.text);
+		    "a vocab.txt does not state its settings, so use this one with%s; -o DIR/ would keep them",
+		    list.text);
+}
+
+static void
+note_extension(const struct train *t)
+{
+	const struct loaded_model *l = &t->loaded;
+	size_t added = t->trainer.entries.count;
+
+	if (added < t->trainer.size)
+		message_note("the corpus ran out: there are %zu new pieces, not %zu", added,
+		    t->trainer.size);
+	message_note("%zu new piece%s saved %" PRIu64 " of the corpus's %" PRIu64
+		     " tokens (%.1f%%); "
+		     "resize the model's embeddings to %zu, and train the new ones",
+	    added, plural(added), t->saved, t->before.tokens,
+	    100 * (double)t->saved / (double)t->before.tokens, l->model.vocab.id_limit + added);
+	if (t->before.unknown_words > 0)
+		message_note(
+		    "%" PRIu64
+		    " word%s unknown to the model and left aside, since no piece saves tokens there",
+		    t->before.unknown_words, t->before.unknown_words == 1 ? " is" : "s are");
+	if (t->folder == NULL && !l->about.case_guessed)
+		message_note(
+		    "a vocab.txt does not state the model's settings and added tokens; -o DIR/ would keep them");
 }
 
 static void
@@ -153,20 +266,24 @@ note_result(const struct train *t)
 int
 train_main(struct options *o, struct error *err)
 {
-	struct train t = {.options = o};
+	struct train t = {.options = o, .folder = destination_folder(o)};
 	struct run run = {&t.spec,
 	    {&t, sizeof(struct worker), .worker_init = worker_init, .record = count_words,
 		.merge = merge, .finish = finish, .worker_free = worker_free},
 	    "text"};
-	int rc = prepare(&t, o, err);
+	int rc = (option_is_set(o, OPT_ADD) ? prepare_extension : prepare)(&t, o, err);
 
+	/* A folder is written at the end, and nothing goes to the stream. */
+	if (t.folder != NULL)
+		o->settings[OPT_OUTPUT].value = "/dev/null";
 	if (rc == 0)
 		rc = run_job(o, &run, err);
 	if (rc == 0)
-		note_result(&t);
+		(option_is_set(o, OPT_ADD) ? note_extension : note_result)(&t);
 	word_counts_free(&t.counts);
 	strset_free(&t.trainer.entries);
 	input_spec_free(&t.spec);
 	builder_free(&t.builder);
+	loaded_model_free(&t.loaded);
 	return rc;
 }

@@ -86,19 +86,6 @@ describe(const struct loaded_model *l, struct buf *out)
 	    m->added.contents.count - specials);
 }
 
-/* An id without a token gets an empty line, so that the list is a vocab.txt. */
-static void
-list(const struct loaded_model *l, struct buf *out)
-{
-	const struct vocab *v = &l->model.vocab;
-
-	for (size_t id = vocab_has(v, 0) ? 0 : l->about.first_id; id < v->id_limit; id++) {
-		if (vocab_has(v, id))
-			escape_breaks(out, vocab_token(v, (int32_t)id));
-		buf_add_char(out, '\n');
-	}
-}
-
 static int
 answer(const struct loaded_model *l, const struct options *o, struct buf *out, struct error *err)
 {
@@ -119,7 +106,7 @@ answer(const struct loaded_model *l, const struct options *o, struct buf *out, s
 		escape_breaks(out, vocab_token(&m->vocab, (int32_t)id));
 		buf_add_char(out, '\n');
 	} else if (option_is_set(o, OPT_LIST)) {
-		list(l, out);
+		export_list(&m->vocab, l->about.first_id, out);
 	} else if (option_is_set(o, OPT_EXPORT)) {
 		return export_model(l, out, err);
 	} else {
@@ -133,12 +120,15 @@ vocab_main(struct options *o, struct error *err)
 {
 	struct loaded_model loaded = {0};
 	struct buf out = {0};
-	int rc = -1;
+	int rc;
 
 	if (o->operand_count > 0)
 		return error_usage(
 		    err, "vocab reads no file; name the model with -v %s", o->operands[0]);
-	if (model_from_options(&loaded, o, err) == 0 && answer(&loaded, o, &out, err) == 0)
+	rc = model_from_options(&loaded, o, err);
+	if (rc == 0 && option_is_set(o, OPT_EXPORT) && destination_folder(o) != NULL)
+		rc = export_folder(&loaded, destination_folder(o), err);
+	else if (rc == 0 && (rc = answer(&loaded, o, &out, err)) == 0)
 		rc =
 		    destination_print(o, option_is_set(o, OPT_EXPORT) ? "json" : "text", &out, err);
 	buf_free(&out);

@@ -13,6 +13,7 @@ struct words_command {
 	struct loaded_model loaded;
 	struct word_spec output;
 	struct strset stop_words;
+	bool annotated[ANNOTATION_COUNT];
 	enum unit unit;
 };
 
@@ -55,6 +56,8 @@ list_words(void *worker, const struct record *record, struct sink *out, struct e
 	    units_index(&w->text.units, w->text.text) < 0)
 		return error_memory(err);
 	word_start(&w->word, record, &w->text);
+	if (annotations_read(&w->word.annotations, w->command->annotated, record, err) < 0)
+		return -1;
 	while (sink_flush_if_full(out) == 0 && word_next(&w->word))
 		word_rows_write(&w->command->output, &w->word, &out->buf);
 	return 0;
@@ -130,9 +133,56 @@ choose_fields(struct words_command *c, const struct options *o, struct error *er
 	if (!wanted && option_is_typed(o, OPT_STOP_WORDS))
 		return option_error(
 		    o, OPT_STOP_WORDS, err, "has no effect unless -F names is_stop");
-	if (output_kept_names(&out->kept, o, &c->spec, out->keys, out->field_count, err) < 0)
-		return -1;
 	return wanted ? read_stop_words(&c->stop_words, option_text(o, OPT_STOP_WORDS), err) : 0;
+}
+
+/* The first field that needs an annotation, or NULL.  Relations are of no use without heads. */
+static const char *
+field_needing(const struct word_spec *out, enum word_need need)
+{
+	for (size_t i = 0; i < out->field_count; i++)
+		if (out->fields[i]->needs == need ||
+		    (need == NEEDS_HEAD && out->fields[i]->needs == NEEDS_RELATION))
+			return out->fields[i]->name;
+	return NULL;
+}
+
+static bool
+reads_conllu(const struct options *o)
+{
+	if (option_is_set(o, OPT_INPUT))
+		return option_is(o, OPT_INPUT, "conllu");
+	return o->operand_count > 0 && option_is_set(o, OPT_TEXT) &&
+	    format_of_path(o->operands[0]) == &format_conllu;
+}
+
+/* Leave set just the options for the columns that some field needs. */
+static int
+choose_annotations(struct words_command *c, struct options *o, struct error *err)
+{
+	static const struct {
+		enum option_id id;
+		enum word_need need;
+		const char *in_conllu, *example;
+	} kinds[] = {[ANNOTATION_HEAD] = {OPT_HEAD, NEEDS_HEAD, "head", "head"},
+	    [ANNOTATION_RELATION] = {OPT_RELATION, NEEDS_RELATION, "deprel", "conjuncts"},
+	    [ANNOTATION_ENTITY] = {OPT_ENTITY, NEEDS_ENTITY, NULL, "ent_type"}};
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+		const char *field = field_needing(&c->output, kinds[i].need);
+		struct setting *s = &o->settings[kinds[i].id];
+
+		c->annotated[i] = field != NULL;
+		if (field == NULL && option_is_typed(o, kinds[i].id))
+			return option_error(o, kinds[i].id, err,
+			    "has no effect unless -F names a field such as %s", kinds[i].example);
+		if (field == NULL || s->value == NULL)
+			s->value = field != NULL && reads_conllu(o) ? kinds[i].in_conllu : NULL;
+		if (field != NULL && s->value == NULL)
+			return option_error(o, OPT_FIELDS, err, "names %s, which needs --%s", field,
+			    option_table[kinds[i].id].name);
+	}
+	return 0;
 }
 
 int
@@ -149,7 +199,10 @@ words_main(struct options *o, struct error *err)
 
 	if (option_is_typed(o, OPT_FORMAT) && !json && !option_is(o, OPT_FORMAT, "tsv"))
 		option_format_error(o, OPT_FORMAT, err, "takes only tsv or json here");
-	else if (input_from_options(&c.spec, o, err) == 0 && choose_fields(&c, o, err) == 0 &&
+	else if (choose_fields(&c, o, err) == 0 && choose_annotations(&c, o, err) == 0 &&
+	    input_from_options(&c.spec, o, err) == 0 &&
+	    output_kept_names(
+		&c.output.kept, o, &c.spec, c.output.keys, c.output.field_count, err) == 0 &&
 	    model_from_options(&c.loaded, o, err) == 0)
 		rc = run_job(o, &run, err);
 	strset_free(&c.stop_words);

@@ -57,6 +57,8 @@ length_stats_merge(struct length_stats *sum, const struct length_stats *part)
 {
 	sum->records += part->records;
 	sum->words += part->words;
+	sum->chars += part->chars;
+	sum->unknown_chars += part->unknown_chars;
 	sum->unknown += part->unknown;
 	sum->tokens += part->tokens;
 	sum->text_tokens += part->text_tokens;

@@ -8,7 +8,8 @@
 
 struct length_stats {
 	uint64_t records, words, unknown;
-	uint64_t tokens, text_tokens; /* with the template's tokens, and without */
+	uint64_t chars, unknown_chars; /* in the texts, and in their unknown tokens */
+	uint64_t tokens, text_tokens;  /* with the template's tokens, and without */
 	size_t max;
 	uint64_t over[LENGTH_LIMITS]; /* records longer than each of the caller's limits */
 

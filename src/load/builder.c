@@ -279,6 +279,9 @@ adjust_templates(struct model_builder *b, struct error *err)
 void
 builder_compose(struct model_builder *b)
 {
+	if (b->composed)
+		return;
+	b->composed = true;
 	/* An empty list has room for any recipe. */
 	if (b->about.own_normalizer.len == 0)
 		(void)recipe_add_normalizer(&b->about.recipe, &b->model.normalizer);

@@ -101,11 +101,14 @@ report_text(const struct report *r, struct buf *out)
 {
 	const struct length_stats *c = &r->lengths;
 
+	buf_add_string(out, "model            ");
+	escape_terminal(out, r->model);
+	buf_printf(out, " (%s)\n", r->kind);
 	buf_printf(out,
 	    "records          %" PRIu64 "\nwords            %" PRIu64 "\ntokens           %" PRIu64
-	    ", special ones included\ntokens per word  %.2f\nlength           min %zu",
+	    ", special ones included\ntokens per word  %.2f\nchars per token  %.2f; compare models by this, since each has its own words\nlength           min %zu",
 	    c->records, c->words, c->tokens, ratio(c->text_tokens, c->words),
-	    length_stats_percentile(c, 0));
+	    ratio(c->chars, c->text_tokens), length_stats_percentile(c, 0));
 	for (size_t i = 0; i < COUNT_OF(percents); i++)
 		buf_printf(out, ", p%u %zu", percents[i], length_stats_percentile(c, percents[i]));
 	buf_printf(out, ", max %zu\ncut by -n      ", c->max);
@@ -118,8 +121,10 @@ report_text(const struct report *r, struct buf *out)
 		else
 			buf_printf(out, "%.1f%%", percent);
 	}
-	buf_printf(out, "\nunknown          %" PRIu64 ", %.3f%% of the text's tokens\n", c->unknown,
-	    100 * report_unknown_rate(r));
+	buf_printf(out,
+	    "\nunknown          %" PRIu64
+	    ", %.3f%% of the text's tokens, %.3f%% of its characters\n",
+	    c->unknown, 100 * report_unknown_rate(r), 100 * ratio(c->unknown_chars, c->chars));
 	list_unknown_words(&r->unknown_words, out);
 	draw_histogram(c, out);
 }
@@ -144,6 +149,21 @@ json_lists(const struct report *r, struct buf *out)
 	buf_printf(out, "],\"unknown_words_exact\":%s", t->forgot ? "false" : "true");
 }
 
+static void
+json_comparison(const struct report *r, struct buf *out)
+{
+	const struct length_stats *c = &r->lengths;
+	struct buf name = {0};
+
+	utf8_repair(&name, r->model);
+	buf_add_string(out, ",\"model\":");
+	escape_json(out, buf_span(&name));
+	buf_printf(out, ",\"chars\":%" PRIu64 ",\"chars_per_token\":%.6g,\"unknown_chars\":%.6g",
+	    c->chars, ratio(c->chars, c->text_tokens), ratio(c->unknown_chars, c->chars));
+	out->failed |= name.failed;
+	buf_free(&name);
+}
+
 void
 report_json(const struct report *r, struct buf *out)
 {
@@ -163,5 +183,6 @@ report_json(const struct report *r, struct buf *out)
 		    ratio(c->over[i], c->records));
 	buf_add_string(out, "},");
 	json_lists(r, out);
+	json_comparison(r, out);
 	buf_add_string(out, "}\n");
 }

@@ -6,6 +6,8 @@
 #include "corpus/tally.h"
 
 struct report {
+	struct span model; /* as the user named it, in any bytes */
+	const char *kind;
 	struct length_stats lengths;
 	struct tally unknown_words;
 	size_t limits[LENGTH_LIMITS]; /* the lengths that rows might be cut to */

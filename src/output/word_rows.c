@@ -14,6 +14,15 @@ put_pieces(const struct word_spec *spec, const struct word *word, bool as_ids, s
 }
 
 static void
+put_indexes(struct indexes indexes, struct line *l)
+{
+	line_open_list(l);
+	for (size_t i = 0; i < indexes.count; i++)
+		line_number(l, indexes.items[i]);
+	line_close_list(l, indexes.count);
+}
+
+static void
 put_field(
     const struct word_spec *spec, const struct word_field *field, struct word *word, struct line *l)
 {
@@ -30,6 +39,9 @@ put_field(
 		break;
 	case WORD_TEXT:
 		line_text(l, field->text(word));
+		break;
+	case WORD_INDEXES:
+		put_indexes(field->indexes(word), l);
 		break;
 	case WORD_TOKENS:
 	case WORD_IDS:

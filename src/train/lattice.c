@@ -32,6 +32,7 @@ struct level {
 	} * slots;
 	size_t slot_count;
 	size_t length;
+	size_t roots[2]; /* where the base has later pieces, and first ones */
 };
 
 /* Whether pieces of this word can be written to a vocab.txt, and be matched. */
@@ -127,6 +128,21 @@ add_candidate(struct lattice *l, uint32_t place, size_t length, uint64_t count)
 	return 0;
 }
 
+/* The base's slot for the string at a place, or TRIE_NOWHERE if none of its entries starts so. */
+static size_t
+find_in_base(const struct lattice *l, const struct level *level, uint32_t place)
+{
+	uint32_t parent = l->longest[place];
+	size_t slot =
+	    level->roots[level->length == 1 ? parent == FIRST_CHAR : l->candidates[parent].first];
+	uint64_t node = l->base->nodes[slot];
+
+	for (size_t i = 0; i < level->length; i++)
+		if (!trie_step(l->base, &slot, &node, l->chars[place + i]))
+			return TRIE_NOWHERE;
+	return slot;
+}
+
 /* Make candidates of the strings that are common enough, and keep their cursors. */
 static int
 keep_level(struct lattice *l, struct level *level, struct cursor *cursors, size_t *count,
@@ -138,10 +154,15 @@ keep_level(struct lattice *l, struct level *level, struct cursor *cursors, size_
 		struct level_slot *slot = &level->slots[s->slot];
 
 		if (slot->place_plus_one != 0) {
-			bool common = slot->value >= min_count;
+			size_t in_base =
+			    l->base != NULL ? find_in_base(l, level, s->place) : TRIE_NOWHERE;
+			bool common = slot->value >= min_count || in_base != TRIE_NOWHERE;
 
 			if (common && add_candidate(l, s->place, level->length, slot->value) < 0)
 				return -1;
+			if (in_base != TRIE_NOWHERE)
+				l->candidates[l->candidate_count - 1].known =
+				    trie_value(l->base->nodes[in_base]) >= 0;
 			*slot = (struct level_slot){0, common ? (uint32_t)l->candidate_count : 0};
 		}
 		if (slot->value == 0)
@@ -189,6 +210,9 @@ grow(struct lattice *l, struct cursor *cursors, const struct wordpiece *r, uint6
 
 		if (level.slots == NULL)
 			return -1;
+		for (size_t first = 0; l->base != NULL && first < 2; first++)
+			level.roots[first] = trie_descend(l->base,
+			    first == r->marks_first ? marker_text(&r->marker) : span_of(""));
 		count_level(l, &level, cursors, count);
 		if (length > 1)
 			min_count = count_to_fit(&level, min_count, room / 3);
@@ -198,7 +222,7 @@ grow(struct lattice *l, struct cursor *cursors, const struct wordpiece *r, uint6
 		if (length == 1)
 			chars = parents;
 		else
-			room -= parents;
+			room -= min_size(room, parents);
 	}
 	return rc;
 }

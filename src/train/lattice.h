@@ -25,9 +25,14 @@ struct candidate {
 	uint32_t place;  /* one where it occurs */
 	uint8_t length;
 	bool first; /* it starts words, and is spelled differently for that */
+	bool known; /* to the model that is being extended */
 };
 
 struct lattice {
+	/* If a model is being extended: an index of its entries, which are candidates however rare.
+	 */
+	const struct trie *base;
+
 	/* Word w has the places [starts[w], starts[w + 1]). */
 	uint32_t *starts;
 	uint64_t *counts;
@@ -39,7 +44,7 @@ struct lattice {
 };
 
 /*
- * Fill a zeroed lattice with the words, every cp, and each longer
+ * Fill a lattice that is zeroed but for `base` with the words, every character, and each longer
  * string seen `min_count` times, or more often if there would be too many.
  */
 int lattice_build(struct lattice *l, const struct word_counts *words, const struct wordpiece *r,

@@ -2,12 +2,17 @@
 
 #include <stdlib.h>
 
+/* In tokens: what it costs to make a word unknown, which loses its text. */
+#define LOSS 100
+
 /* What a pass needs of each candidate, kept small for the CPU's cache. */
 struct node {
 	uint32_t parent;
 	uint32_t match; /* the longest chosen candidate that it starts with */
 	uint8_t length, match_length;
-	bool chosen;
+	bool chosen : 1;
+	bool fixed : 1;   /* the search may not change that */
+	bool lacking : 1; /* its match is a character that the model being extended does not have */
 };
 
 struct rank {
@@ -33,16 +38,18 @@ score_word(struct search *s, const uint32_t *longest, size_t length, int64_t wei
 
 	costs[length] = 0;
 	for (size_t at = length; at-- > 0;)
-		costs[at] = 1 + costs[at + nodes[longest[at]].match_length];
+		costs[at] = 1 + LOSS * (uint32_t)nodes[longest[at]].lacking +
+		    costs[at + nodes[longest[at]].match_length];
 	for (size_t at = 0; at < length; at += nodes[longest[at]].match_length) {
 		uint32_t match = nodes[longest[at]].match;
+		const struct node *shorter = &nodes[nodes[match].parent];
 		int64_t rest = (int64_t)costs[at] - 1;
 
 		/* Each longer candidate would win here, and without the match, a shorter one. */
 		for (uint32_t c = longest[at]; c != match; c = nodes[c].parent)
 			s->savings[c] += weight * (rest - costs[at + nodes[c].length]);
-		s->savings[match] +=
-		    weight * (costs[at + nodes[nodes[match].parent].match_length] - rest);
+		s->savings[match] += weight *
+		    (costs[at + shorter->match_length] + LOSS * (int64_t)shorter->lacking - rest);
 	}
 }
 
@@ -56,6 +63,9 @@ score(struct search *s)
 
 		n->match = n->chosen ? c : s->nodes[n->parent].match;
 		n->match_length = n->chosen ? n->length : s->nodes[n->parent].match_length;
+		n->lacking = n->chosen ?
+		    n->length == 1 && l->base != NULL && !l->candidates[c].known :
+		    s->nodes[n->parent].lacking;
 		s->savings[c] = 0;
 	}
 	for (size_t w = 0; w < l->word_count; w++)
@@ -107,7 +117,7 @@ select_best(struct rank *ranks, size_t count, size_t wanted)
 	}
 }
 
-/* Rank the candidates of several characters that are chosen, or those that are not. */
+/* Of the candidates that are not fixed, rank those that are chosen, or those that are not. */
 static size_t
 rank(struct search *s, bool chosen)
 {
@@ -115,7 +125,7 @@ rank(struct search *s, bool chosen)
 
 	score(s);
 	for (uint32_t c = 0; c < s->lattice->candidate_count; c++)
-		if (s->nodes[c].chosen == chosen && s->nodes[c].length > 1)
+		if (s->nodes[c].chosen == chosen && !s->nodes[c].fixed)
 			s->ranks[count++] =
 			    (struct rank){s->savings[c], s->lattice->candidates[c].count, c};
 	return count;
@@ -154,7 +164,7 @@ run(struct search *s, size_t room)
 }
 
 static int
-prepare(struct search *s)
+prepare(struct search *s, uint64_t min_count)
 {
 	const struct lattice *l = s->lattice;
 	size_t longest_word = 0;
@@ -167,18 +177,24 @@ prepare(struct search *s)
 	s->costs = calloc(longest_word + 1, sizeof(*s->costs));
 	if (s->nodes == NULL || s->savings == NULL || s->ranks == NULL || s->costs == NULL)
 		return -1;
-	for (size_t c = 0; c < l->candidate_count; c++)
-		s->nodes[c] = (struct node){.parent = l->candidates[c].parent,
-		    .length = l->candidates[c].length,
-		    .chosen = l->candidates[c].length == 1};
+	for (size_t i = 0; i < l->candidate_count; i++) {
+		const struct candidate *c = &l->candidates[i];
+		bool given = c->length == 1 || c->known;
+
+		s->nodes[i] = (struct node){.parent = c->parent,
+		    .length = c->length,
+		    .chosen = given,
+		    .fixed = given || c->count < min_count};
+	}
 	return 0;
 }
 
 int
-search_pieces(const struct lattice *l, size_t room, uint32_t *chosen, size_t *count)
+search_pieces(
+    const struct lattice *l, size_t room, uint64_t min_count, uint32_t *chosen, size_t *count)
 {
 	struct search s = {.lattice = l};
-	int rc = prepare(&s);
+	int rc = prepare(&s, min_count);
 
 	if (rc == 0) {
 		run(&s, room);

@@ -16,6 +16,7 @@
  * Write up to `room` candidates of several characters to `chosen`, most useful
  * first, and set *count.  Fails only for want of memory.
  */
-int search_pieces(const struct lattice *l, size_t room, uint32_t *chosen, size_t *count);
+int search_pieces(
+    const struct lattice *l, size_t room, uint64_t min_count, uint32_t *chosen, size_t *count);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "train/extension.h"
 #include "train/search.h"
 
 /* Add the entry that `spelling` holds, and empty that for the next. */
@@ -84,7 +85,9 @@ add_pieces(struct trainer *t, const struct lattice *l, struct buf *spelling)
 {
 	size_t room = min_size(t->size - t->entries.count, l->candidate_count), count = 0;
 	uint32_t *chosen = calloc(room + 1, sizeof(*chosen));
-	int rc = chosen == NULL ? -1 : room > 0 ? search_pieces(l, room, chosen, &count) : 0;
+	int rc = chosen == NULL ? -1 :
+	    room > 0            ? search_pieces(l, room, t->min_count, chosen, &count) :
+				  0;
 
 	for (size_t i = 0; i < count && rc == 0; i++) {
 		lattice_spell(l, chosen[i], &t->model->subword.wordpiece, spelling);
@@ -98,21 +101,24 @@ add_pieces(struct trainer *t, const struct lattice *l, struct buf *spelling)
 static uint64_t
 candidate_floor(const struct trainer *t, const struct word_counts *words)
 {
-	uint64_t floor = 2 * t->size < words->count ? words->entries[2 * t->size].count : 0;
+	size_t rank = 2 * (t->model->vocab.indexed + t->size);
+	uint64_t floor = rank < words->count ? words->entries[rank].count : 0;
 
 	return floor > t->min_count ? floor : t->min_count;
 }
 
 static int
-learn_pieces(struct trainer *t, const struct word_counts *words, struct error *err)
+learn_pieces(
+    struct trainer *t, const struct word_counts *words, const struct trie *base, struct error *err)
 {
-	struct lattice lattice = {0};
+	struct lattice lattice = {base};
 	struct buf spelling = {0};
 	int rc = lattice_build(
 	    &lattice, words, &t->model->subword.wordpiece, candidate_floor(t, words), err);
 
 	if (rc == 0 &&
-	    (add_chars(t, &lattice, &spelling) < 0 || add_pieces(t, &lattice, &spelling) < 0))
+	    ((base == NULL && add_chars(t, &lattice, &spelling) < 0) ||
+		add_pieces(t, &lattice, &spelling) < 0))
 		rc = error_memory(err);
 	buf_free(&spelling);
 	lattice_free(&lattice);
@@ -145,5 +151,31 @@ trainer_learn(struct trainer *t, struct word_counts *words, struct error *err)
 {
 	word_counts_sort_by_count(words);
 	return t->model->subword.kind == SUBWORD_WHOLE_WORDS ? learn_words(t, words, err) :
-							       learn_pieces(t, words, err);
+							       learn_pieces(t, words, NULL, err);
+}
+
+/* The added tokens' spellings count too, so that no new piece repeats one. */
+static struct span
+entry_key(const void *vocab, size_t i, int32_t *value)
+{
+	*value = 0;
+	return vocab_entry_text(vocab, i);
+}
+
+int
+trainer_extend(struct trainer *t, struct word_counts *words, struct error *err)
+{
+	const struct vocab *v = &t->model->vocab;
+	struct trie base = {0};
+	int rc = extension_drop_unknown(t->model, words) < 0 ?
+	    -1 :
+	    trie_build(&base, (struct trie_keys){v, entry_key, v->count});
+
+	if (rc <= 0)
+		return rc < 0 ? error_memory(err) :
+				error_set(err, "the model has too many entries to extend");
+	word_counts_sort_by_count(words);
+	rc = learn_pieces(t, words, &base, err);
+	trie_free(&base);
+	return rc;
 }

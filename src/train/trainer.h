@@ -19,4 +19,10 @@ int trainer_add_ascii(struct trainer *t, struct error *err);
 /* Add entries until there are `size`, or the corpus runs out.  This sorts the words. */
 int trainer_learn(struct trainer *t, struct word_counts *words, struct error *err);
 
+/*
+ * The same, if `model` is finished and `entries` is empty: add only pieces that
+ * the model lacks.  This also drops the words that are unknown to it.
+ */
+int trainer_extend(struct trainer *t, struct word_counts *words, struct error *err);
+
 #endif

@@ -3,6 +3,7 @@
 #define WORDS_WORD_H
 
 #include "rows/row.h"
+#include "words/annotations.h"
 #include "words/like.h"
 
 #define WORD_FIELDS_MAX 64
@@ -21,23 +22,26 @@ struct word {
 	struct span text;
 	size_t next_start; /* of the word after it, in bytes */
 	struct like_flags like;
-	struct buf scratch; /* what a text field may point into; the caller checks it */
+	struct annotations annotations; /* the caller reads them, after word_start */
+	struct buf scratch;             /* what a text field may point into; the caller checks it */
 };
 
-enum word_type { WORD_NUMBER, WORD_FLAG, WORD_TEXT, WORD_TOKENS, WORD_IDS };
+enum word_type { WORD_NUMBER, WORD_FLAG, WORD_TEXT, WORD_TOKENS, WORD_IDS, WORD_INDEXES };
 
-/* What a field needs beyond the text.  It is then left out unless the option for that is given. */
-enum word_need { NEEDS_NOTHING, NEEDS_STOP_WORDS };
+/* What a field needs beyond the text.  Of these, only is_stop can be a default. */
+enum word_need { NEEDS_NOTHING, NEEDS_STOP_WORDS, NEEDS_HEAD, NEEDS_RELATION, NEEDS_ENTITY };
 
 struct word_field {
 	const char *name;
 	enum word_type type;
 	enum word_need needs;
 
-	/* For a number or a flag, one of the first two; for text, the third. */
+	/* For a number or a flag, one of the first two; for text, the third; for indexes, the last.
+	 */
 	int64_t (*number)(struct word *w);
 	bool (*test)(struct span text);
 	struct span (*text)(struct word *w);
+	struct indexes (*indexes)(struct word *w);
 };
 
 /* The ith field, or NULL past the last. */

@@ -74,7 +74,14 @@ def race(b, title, model, lines):
             leads[name].append(theirs / ours[-1])
     lead, name = min((statistics.median(ratios), name) for name, ratios in leads.items())
     others = ", ".join(f"{n} {rate:.0f}" + f" ({wrong} wrong)" * (wrong > 0) for n, (rate, wrong) in tried.items())
-    return [model.name, title, f"{path.stat().st_size / statistics.median(ours) / 1e6:.0f}", f"{lead:.1f}×", name, others]
+    return [
+        model.name,
+        title,
+        f"{path.stat().st_size / statistics.median(ours) / 1e6:.0f}",
+        f"{lead:.1f}×",
+        name,
+        others,
+    ]
 
 
 def rivals(b):

@@ -14,7 +14,11 @@ def startup(b):
     script = "import sys, tokenizers; print(tokenizers.Tokenizer.from_file(sys.argv[1]).encode(input()).ids)"
     names = "FacebookAI/roberta-base", "answerdotai/ModernBERT-base", "FacebookAI/xlm-roberta-base"
     rows = []
-    for model in b.model(), b.model("bert-base-multilingual-cased"), *(encoder_folder(b.args.encoders, n) for n in names):
+    for model in (
+        b.model(),
+        b.model("bert-base-multilingual-cased"),
+        *(encoder_folder(b.args.encoders, n) for n in names),
+    ):
         ours = b.wptok(stdin=b.one_line, vocab=model / "tokenizer.json")
         python = process([sys.executable, "-c", script, model / "tokenizer.json"], stdin=b.one_line)
         rows.append([model.name, f"{b.medians({0: ours})[0] * 1e3:.1f}", f"1/{b.ratio(python, ours, 5):.0f}"])
@@ -24,7 +28,9 @@ def startup(b):
 def usage(b, *args):
     """CPU seconds, and peak megabytes."""
     command = ["time", "-f%U %S %M", b.args.wptok, "-q", "-j2", "-v", b.model() / "vocab.txt", *args]
-    user, system, peak = map(float, run_on(2, command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr.split())
+    user, system, peak = map(
+        float, run_on(2, command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr.split()
+    )
     return user + system, peak * 1024 / 1e6
 
 
@@ -44,7 +50,9 @@ def threads(b):
         args = ["-fbin", "-v", b.model("bert-base-multilingual-cased"), b.files[corpus]]
         pairs = [(usage(b, *args, "-j16"), usage(b, *args, "-j1")) for _ in range(b.args.runs)]
         ratio = statistics.median(many[0] / one[0] for many, one in pairs)
-        rows[f"{corpus}: CPU time against `-j1`, and peak memory"] = f"{ratio:.2f}×, {max(p[0][1] for p in pairs):.0f} MB"
+        rows[f"{corpus}: CPU time against `-j1`, and peak memory"] = (
+            f"{ratio:.2f}×, {max(p[0][1] for p in pairs):.0f} MB"
+        )
     figures("Sixteen threads on two cores, which shows repeated work and not scaling", rows)
 
 

@@ -23,6 +23,7 @@ SECTIONS = {
     "transformers": models.check_transformers,
     "added": models.check_added_tokens,
     "trained": models.check_trained,
+    "folders": models.check_folders,
     "tfjs": models.check_tfjs,
     "encoder-scalars": encoders.check_scalars,
     "encoders": encoders.check_texts,

@@ -87,7 +87,10 @@ def check_fetched(h):
 def random_normalizer(rng, charsmap):
     n = normalizers
     steps = [n.NFC(), n.NFD(), n.NFKC(), n.NFKD(), n.Lowercase(), n.StripAccents(), charsmap]
-    steps += [n.BertNormalizer(*(rng.random() < 0.5 for _ in range(4))), n.Strip(rng.random() < 0.7, rng.random() < 0.7)]
+    steps += [
+        n.BertNormalizer(*(rng.random() < 0.5 for _ in range(4))),
+        n.Strip(rng.random() < 0.7, rng.random() < 0.7),
+    ]
     steps += [n.Replace(Regex(" {2,}"), rng.choice([" ", "▁"]))]
     steps += [n.Replace(rng.choice(["``", "e", " ", "a "]), rng.choice(['"', "", "x y"]))]
     return n.Sequence(rng.choices(steps, k=rng.randrange(4)))

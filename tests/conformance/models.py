@@ -9,6 +9,7 @@ from tokenizers import AddedToken, BertWordPieceTokenizer, normalizers, pre_toke
 from conformance.harness import load, row_of
 from conformance.rows import FIELDS, pairs_of
 from conformance.text import KINDS, mixes
+from data_sources import ENCODERS, encoder_folder
 
 
 def folders(h):
@@ -124,3 +125,23 @@ def check_trained(h):
         tokenizer = BertWordPieceTokenizer(str(path), lowercase=case == "--uncased")
         h.compare_texts(f"trained {case}", ["-v", path, case], tokenizer, texts)
     h.compare_texts("the built-in vocabulary", ["-v", "builtin"], exported(h, "builtin"), texts)
+
+
+def check_folders(h):
+    """Folders that wptok writes give its ids in AutoTokenizer, also beside a BERT's config.json."""
+    from transformers import AutoTokenizer
+
+    texts = [*some_texts(h, 14), "[MASK] <mask> [E1]"]
+    jobs = [["train", "-z", "--size=3000", *options] for options in ([], ["--cased"], ["--keep-accents"])]
+    jobs += [["train", "-z", "--add=200", "-v", h.berts["bert-base-cased"]]]
+    jobs += [["vocab", "--export", "-v", h.berts["bert-base-cased"] / "vocab.txt", "--add-token=[E1]"]]
+    jobs += [["vocab", "--export", "-v", encoder_folder(h.args.encoders, name)] for name in ENCODERS[:3]]
+    jobs += [[*jobs[-3], "--prefix-space"]]
+    for n, job in enumerate(jobs):
+        folder = h.scratch / f"folder-{n}"
+        h.run([*job, "-q", "-o", f"{folder}/"], "\0".join(texts))
+        (folder / "config.json").write_text('{"model_type": "bert"}')
+        tokenizer = AutoTokenizer.from_pretrained(folder)
+        expected = ([ids] for ids in tokenizer(texts, verbose=False)["input_ids"])
+        h.compare(f"folder {n}, from {job[0]}", texts, h.encode(["-v", folder], texts, ["ids"]), expected)
+        h.compare(f"folder {n}, its mask token", [job], [tokenizer.mask_token in ("[MASK]", "<mask>")], [True])

@@ -1,0 +1,26 @@
+/* A model's vocabulary with new pieces after it. */
+#ifndef TRAIN_EXTENSION_H
+#define TRAIN_EXTENSION_H
+
+#include "token/token.h"
+#include "train/word_counts.h"
+
+/*
+ * Fill a zeroed vocabulary.  Added tokens become entries too, so that they keep
+ * their ids, and the pieces take the ids after theirs.
+ */
+int extension_vocabulary(
+    const struct model *m, const struct strset *pieces, struct vocab *out, struct error *err);
+
+struct extension_cost {
+	uint64_t tokens, unknown_words;
+};
+
+/* What the corpus's words come to under a model.  Fails only for want of memory. */
+int extension_measure(
+    const struct model *m, const struct word_counts *words, struct extension_cost *cost);
+
+/* Forget the words that are unknown to the model: each is one token already.  Fails likewise. */
+int extension_drop_unknown(const struct model *m, struct word_counts *words);
+
+#endif
