@@ -33,7 +33,7 @@ chunks() {
 @test "a trained folder keeps its case and accents, and the files that were there" {
 	mkdir m && echo mine >m/weights
 	feed 'élan élan vital\n' train --cased --size 200 -o m/
-	gives 'Vital élan\n' 'V ##i ##t ##a ##l élan' -v m --no-special -F tokens
+	gives 'Vital élan\n' 'V ##ital élan' -v m --no-special -F tokens
 	feed 'élan élan\n' train --keep-accents --size 200 -o m/
 	gives 'Élan\n' 'élan' -v m --no-special -F tokens
 	same "$(jq -r .mask_token m/tokenizer_config.json)" '[MASK]'

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Byte-level BPE, Unigram and the other stages, on small made-up models.
-# shellcheck disable=SC2154
-load helper
+# shellcheck source=tests/helper.bash
+source "$BATS_TEST_DIRNAME/helper.bash"
 
 BYTE_LEVEL='{"type": "ByteLevel", "add_prefix_space": false, "trim_offsets": true}'
 PIECES='"<s>": 0, "<pad>": 1, "</s>": 2, "<unk>": 3, "Ġ": 4, "l": 5, "o": 6, "w": 7, "lo": 8, "low": 9,
@@ -77,7 +77,7 @@ normalizes() {
 }
 
 @test "a character map takes short clusters whole" {
-	map=$(python3 "$ROOT/tests/tools/charsmap.py" ﬁ fi A a $'\x01' '')
+	map=$(python3 "$ROOT/tests/tools/charsmap.py" ﬁ 'fi' A a $'\x01' '')
 	unigram "\"normalizer\": {\"type\": \"Precompiled\", \"precompiled_charsmap\": \"$map\"}" >t.json
 	gives 'A\xcc\x81 ﬁ\x01b\n' '▁a ▁ f i b|0:1 2:3 3:4 4:5 5:6' -v t.json -F tokens,offsets
 	gives 'A\xe2\x83\x90\xe2\x83\x90\n' '▁a <unk>' -v t.json -F tokens

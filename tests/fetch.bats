@@ -116,7 +116,7 @@ os.execvp("wptok", ["wptok", "fetch", "acme/tiny"])'
 # offer OWNER/NAME/REVISION...: a tokenizer.json at each.
 offer() {
 	for place in "$@"; do
-		mkdir -p "../hub/$place" && tokenizer_json >"../hub/$place/tokenizer.json"
+		mkdir -p "../hub/$place" && tokenizer_json '"version": "1.0"' >"../hub/$place/tokenizer.json"
 	done
 }
 
@@ -158,7 +158,7 @@ offer() {
 	cached=$HOME/.cache/huggingface/hub/models--b--m
 	mkdir -p "$cached"/{refs,snapshots/c0} "$HOME/.local/share/wptok/models--a--m"
 	echo c0 >"$cached/refs/main"
-	tokenizer_json | tee "$cached/snapshots/c0/tokenizer.json" >"$HOME/.local/share/wptok/models--a--m/tokenizer.json"
+	tokenizer_json '"version": "1.0"' | tee "$cached/snapshots/c0/tokenizer.json" >"$HOME/.local/share/wptok/models--a--m/tokenizer.json"
 	gives 'red\n' '1 3 2' -v m -F ids && has "$err" 'm could mean any of a/m, b/m,'
 	gives 'red\n' '1 3 2' -v b/m -F ids && has "$err" 'only partly downloaded'
 	mkdir -p "$cached/.no_exist/c0" && touch "$cached/.no_exist/c0/tokenizer_config.json"

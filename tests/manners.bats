@@ -165,6 +165,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 @test "-o writes through a descriptor, however it is named" {
 	echo old >log
 	ln -s /dev/fd/5 link
+	# shellcheck disable=SC2129
 	echo one | wptok -F ids -o /dev/fd/5 5>>log
 	echo two | wptok -F ids -o link 5>>log
 	echo six | wptok -F ids -o /dev/stderr 2>>log

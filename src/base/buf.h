@@ -2,6 +2,7 @@
 #ifndef BASE_BUF_H
 #define BASE_BUF_H
 
+#include "base/bits.h"
 #include "base/error.h"
 #include "base/span.h"
 
@@ -60,6 +61,18 @@ static inline void
 buf_add_char(struct buf *b, char c)
 {
 	buf_add(b, (struct span){&c, 1});
+}
+
+/* Append the low `size` bytes of a number, lowest first.  The slack takes the rest. */
+static inline void
+buf_add_binary(struct buf *b, uint64_t value, size_t size)
+{
+	char *to = buf_room(b, size);
+
+	if (to != NULL) {
+		store64(to, value);
+		b->len += size;
+	}
 }
 
 void buf_add_number(struct buf *b, int64_t n);

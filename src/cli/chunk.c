@@ -83,12 +83,8 @@ write_chunk(struct worker *w, const struct record *record, uint64_t number, stru
 
 	if (columns == NULL)
 		return error_memory(err);
-	for (size_t i = 0; i < NUMBERS; i++) {
-		char bytes[sizeof(int64_t)];
-
-		store64(bytes, numbers[i]);
-		buf_add(&columns[i].values.buf, (struct span){bytes, sizeof(bytes)});
-	}
+	for (size_t i = 0; i < NUMBERS; i++)
+		buf_add_binary(&columns[i].values.buf, numbers[i], sizeof(int64_t));
 	buf_add(&columns[NUMBERS].values.buf, text);
 	return arrow_end_row(&w->arrow, out, err);
 }

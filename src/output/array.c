@@ -2,25 +2,13 @@
 
 #include <assert.h>
 
-/* Each store is eight bytes wide, and the next one overwrites its excess. */
-static inline void
-put_number(struct buf *out, uint64_t value, size_t size)
-{
-	char *to = buf_room(out, size);
-
-	if (to != NULL) {
-		store64(to, value);
-		out->len += size;
-	}
-}
-
 static void
 put_float(struct buf *out, float value)
 {
 	uint32_t bits;
 
 	memcpy(&bits, &value, sizeof(bits));
-	put_number(out, bits, sizeof(bits));
+	buf_add_binary(out, bits, sizeof(bits));
 }
 
 /* If they are stored narrower than they are, return all the bits that the values have. */
@@ -99,7 +87,7 @@ put_integer(const struct dtype *dtype, const struct field *field, int64_t value,
 {
 	if (value < dtype->min || value > dtype->max)
 		return writer_overflow(dtype, field->name, value, err);
-	put_number(out, (uint64_t)value, dtype->size);
+	buf_add_binary(out, (uint64_t)value, dtype->size);
 	return 0;
 }
 

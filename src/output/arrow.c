@@ -1,5 +1,6 @@
 #include "output/arrow.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* The packer has the first. */
@@ -37,6 +38,7 @@ arrow_begin(const struct arrow_stream *s, struct buf *out)
 static int
 reserve_rows(struct arrow_table *t, size_t width, size_t more)
 {
+	assert(width > 0);
 	if (t->columns == NULL && (t->columns = calloc(width, sizeof(*t->columns))) == NULL)
 		return -1;
 	return ARRAY_RESERVE(t->extents, t->extent_cap, (t->rows + more) * width);
@@ -67,6 +69,7 @@ move_rows(struct arrow_table *to, struct arrow_table *from, size_t width, size_t
 {
 	bool failed = false;
 
+	assert(from->columns != NULL);
 	if (reserve_rows(to, width, end - first) < 0)
 		return -1;
 	memcpy(to->extents + to->rows * width, from->extents + first * width,

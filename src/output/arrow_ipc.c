@@ -11,18 +11,6 @@ enum { VERSION_5 = 4, SINGLE_PRECISION = 1 };
 enum { HEADER_SCHEMA = 1, HEADER_BATCH = 3 };
 enum { TYPE_INT = 2, TYPE_FLOAT = 3, TYPE_UTF8 = 5, TYPE_LIST = 12, TYPE_FIXED_LIST = 16 };
 
-/* Append up to eight bytes of a number. */
-static inline void
-add_number(struct buf *out, uint64_t value, size_t size)
-{
-	char *to = buf_room(out, size);
-
-	if (to != NULL) {
-		store64(to, value);
-		out->len += size;
-	}
-}
-
 /* Begin a message, and return the place of the link to its header. */
 static size_t
 start_message(struct buf *meta, uint64_t header, size_t body_bytes)
@@ -36,7 +24,7 @@ start_message(struct buf *meta, uint64_t header, size_t body_bytes)
 static void
 write_message(struct buf *meta, struct buf *out)
 {
-	add_number(out, (uint64_t)meta->len << 32 | UINT32_MAX, 8);
+	buf_add_binary(out, (uint64_t)meta->len << 32 | UINT32_MAX, 8);
 	buf_add(out, buf_span(meta));
 	out->failed |= meta->failed;
 	buf_free(meta);
@@ -101,12 +89,12 @@ struct body {
 static void
 add_buffer(struct body *b, struct span bytes)
 {
-	add_number(&b->buffers, b->size, 8);
-	add_number(&b->buffers, bytes.len, 8);
+	buf_add_binary(&b->buffers, b->size, 8);
+	buf_add_binary(&b->buffers, bytes.len, 8);
 	b->size += bytes.len + -bytes.len % 8;
 	if (b->out != NULL) {
 		buf_add(b->out, bytes);
-		add_number(b->out, 0, -bytes.len % 8);
+		buf_add_binary(b->out, 0, -bytes.len % 8);
 	}
 }
 
@@ -116,13 +104,13 @@ add_array(struct body *b, size_t length, struct span flags)
 {
 	b->scratch.len = 0;
 	for (size_t at = 0; at < flags.len; at += 8)
-		add_number(&b->scratch,
+		buf_add_binary(&b->scratch,
 		    load_sixteen(flags.data + at, flags.len - at).low *
 			    UINT64_C(0x0102040810204080) >>
 			56,
 		    1);
-	add_number(&b->arrays, length, 8);
-	add_number(&b->arrays, span_count(flags, '\0'), 8);
+	buf_add_binary(&b->arrays, length, 8);
+	buf_add_binary(&b->arrays, span_count(flags, '\0'), 8);
 	add_buffer(b, buf_span(&b->scratch));
 }
 
@@ -198,5 +186,5 @@ arrow_write_batch(const struct arrow_schema *schema, const struct arrow_table *t
 void
 arrow_write_end(struct buf *out)
 {
-	add_number(out, UINT32_MAX, 8);
+	buf_add_binary(out, UINT32_MAX, 8);
 }

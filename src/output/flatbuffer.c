@@ -1,16 +1,9 @@
 #include "output/flatbuffer.h"
 
 static void
-add_number(struct buf *b, uint64_t value, size_t size)
-{
-	for (size_t i = 0; i < size; i++)
-		buf_add_char(b, (char)(value >> 8 * i));
-}
-
-static void
 pad_to(struct buf *b, size_t remainder)
 {
-	add_number(b, 0, (remainder - b->len) % 8);
+	buf_add_binary(b, 0, (remainder - b->len) % 8);
 }
 
 static void
@@ -24,7 +17,7 @@ void
 flat_start(struct buf *b)
 {
 	b->len = 0;
-	add_number(b, 0, 8);
+	buf_add_binary(b, 0, 8);
 }
 
 size_t
@@ -34,18 +27,18 @@ flat_table(struct buf *b, size_t link, const uint64_t *values, size_t count)
 
 	size_t layout = b->len;
 
-	add_number(b, 4 + 2 * count, 2);
-	add_number(b, flat_field(0, count), 2);
+	buf_add_binary(b, 4 + 2 * count, 2);
+	buf_add_binary(b, flat_field(0, count), 2);
 	for (size_t i = 0; i < count; i++)
-		add_number(b, values[i] != 0 ? flat_field(0, i) : 0, 2);
+		buf_add_binary(b, values[i] != 0 ? flat_field(0, i) : 0, 2);
 	pad_to(b, 0);
 	link_to_end(b, link);
 
 	size_t table = b->len;
 
-	add_number(b, table - layout, 8);
+	buf_add_binary(b, table - layout, 8);
 	for (size_t i = 0; i < count; i++)
-		add_number(b, values[i], 8);
+		buf_add_binary(b, values[i], 8);
 	return table;
 }
 
@@ -55,7 +48,7 @@ flat_vector(struct buf *b, size_t link, size_t count, struct span items)
 {
 	pad_to(b, 4);
 	link_to_end(b, link);
-	add_number(b, count, 4);
+	buf_add_binary(b, count, 4);
 
 	size_t place = b->len;
 

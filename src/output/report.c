@@ -101,9 +101,6 @@ report_text(const struct report *r, struct buf *out)
 {
 	const struct length_stats *c = &r->lengths;
 
-	buf_add_string(out, "model            ");
-	escape_terminal(out, r->model);
-	buf_printf(out, " (%s)\n", r->kind);
 	buf_printf(out,
 	    "records          %" PRIu64 "\nwords            %" PRIu64 "\ntokens           %" PRIu64
 	    ", special ones included\ntokens per word  %.2f\nchars per token  %.2f; compare models by this, since each has its own words\nlength           min %zu",
@@ -126,6 +123,9 @@ report_text(const struct report *r, struct buf *out)
 	    ", %.3f%% of the text's tokens, %.3f%% of its characters\n",
 	    c->unknown, 100 * report_unknown_rate(r), 100 * ratio(c->unknown_chars, c->chars));
 	list_unknown_words(&r->unknown_words, out);
+	buf_add_string(out, "model            ");
+	escape_terminal(out, r->model);
+	buf_printf(out, " (%s)\n", r->kind);
 	draw_histogram(c, out);
 }
 

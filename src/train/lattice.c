@@ -220,7 +220,7 @@ grow(struct lattice *l, struct cursor *cursors, const struct wordpiece *r, uint6
 		free(level.slots);
 		parents = l->candidate_count - before;
 		if (length == 1)
-			chars = parents;
+			chars = max_size(parents, 1);
 		else
 			room -= min_size(room, parents);
 	}

@@ -84,7 +84,7 @@ void
 warm_block(const struct scan_block *b, size_t count, const struct cache *cache,
     const struct subword_state *subword)
 {
-	uint16_t missed[SCAN_BYTES + 1];
+	uint16_t missed[SCAN_BYTES + 1] = {0};
 	size_t misses = 0;
 	struct walks w;
 
