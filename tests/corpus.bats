@@ -171,6 +171,7 @@ chunks() {
 }
 
 @test "chunks of random texts fit their budget and lose nothing" {
+	skip_if_checking_threads
 	"$BUILD/tests/unit/test_chunks"
 }
 

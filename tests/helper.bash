@@ -62,6 +62,10 @@ skip_if_sanitized() {
 	bash -c 'ulimit -v 200000; wptok --version' || skip 'a sanitizer needs the address space'
 }
 
+skip_if_checking_threads() {
+	[[ $BUILD != */tsan ]] || skip 'it has one thread, and would take minutes'
+}
+
 # ended_by SIGNAL PID: wait for it, and check what ended it.
 ended_by() {
 	code=0

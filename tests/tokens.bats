@@ -83,6 +83,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 }
 
 @test "the fast path equals the reference path on random models and texts" {
+	skip_if_checking_threads
 	"$BUILD/tests/unit/test_fast_path"
 }
 

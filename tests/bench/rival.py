@@ -94,7 +94,8 @@ def tokie(model, path, cores, max_length):
 
     def rows(result):
         ids, offsets = result
-        found = unframed(ids[a:b].tolist() for a, b in pairwise(offsets))
+        added = len(tokenizer.encode("", add_special_tokens=True).ids)  # for some models, too few
+        found = (ids[a + (added > 0) : b - (added > 1)].tolist() for a, b in pairwise(offsets))
         return (next(found, []) if line else [] for line in lines)  # it drops empty lines
 
     return lambda: tokenizer.encode_files([path], b"\n", add_special_tokens=True), rows
