@@ -45,6 +45,15 @@ normalizes() {
 	gives "$(printf 'o%.0s' {1..201})\n" 103 -v t.json -F length
 }
 
+@test "a long word is merged in windows, with the same result and little memory" {
+	skip_if_sanitized
+	roberta >t.json
+	awk 'BEGIN { for (x = 1; n++ < 4000000;) printf "%s", substr("looow", 1 + (x = x * 75 % 65537) % 5, 1) }' >long.txt
+	head -c 30000 long.txt >part.txt
+	cmp <(wptok -v t.json --offsets part.txt) <(WPTOK_SIMD=plain wptok -v t.json --offsets part.txt)
+	(ulimit -v 70000 && wptok -j 1 -v t.json -F length long.txt)
+}
+
 @test "byte-level tokens share a character's offsets, and lose their spaces" {
 	roberta >t.json
 	gives 'é  low <mask>\n' '0 14 15 4 10 19 2|-1 0 0 1 2 3 -1|0:0 0:1 0:1 2:2 3:6 7:13 0:0' -v t.json -F ids,words,offsets
