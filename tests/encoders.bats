@@ -48,7 +48,7 @@ normalizes() {
 @test "a long word is merged in windows, with the same result and little memory" {
 	skip_if_sanitized
 	roberta >t.json
-	awk 'BEGIN { for (x = 1; n++ < 4000000;) printf "%s", substr("looow", 1 + (x = x * 75 % 65537) % 5, 1) }' >long.txt
+	awk 'BEGIN { for (x = 1; n++ < 4000000;) printf "%s", ((x = x * 75 % 65537) % 99 ? "o" : "low") }' >long.txt
 	head -c 30000 long.txt >part.txt
 	cmp <(wptok -v t.json --offsets part.txt) <(WPTOK_SIMD=plain wptok -v t.json --offsets part.txt)
 	(ulimit -v 70000 && wptok -j 1 -v t.json -F length long.txt)
@@ -156,6 +156,7 @@ normalizes() {
 	done
 }
 
+# shellcheck disable=SC2154
 @test "both families use the cache, and chunks fit" {
 	roberta >bpe.json && unigram >unigram.json
 	yes 'low ab, low a' | head -n 2000 >in.txt
