@@ -12,7 +12,8 @@ chunks() {
 @test "--add learns the pieces that save most, and changes no id" {
 	printf '%s\n' '[UNK]' '[CLS]' '[SEP]' a b c '##x' '##y' '##z' >base.txt
 	gives 'axyz bxyz cxyz ax ax ?\n' '[UNK]/[CLS]/[SEP]/a/b/c/##x/##y/##z/##xyz' train -v base.txt --add 1
-	has "$err" "saved 6 of the corpus's 17 tokens" && has "$err" "resize the model's embeddings to 10"
+	has "$err" "saved 6 of the corpus's 17 tokens"
+	has "$err" "resize the model's embeddings to 10"
 	has "$err" '1 word is unknown'
 	fails 2 'with --add' '' train -v base.txt --size 200
 	fails 2 'cannot be used with --size' '' train --add 1 --size 200

@@ -62,8 +62,12 @@ normalizes() {
 
 @test "--prefix-space is for byte-level models, and word lists are told of it" {
 	roberta >t.json
-	gives 'low low\n' '0 10 10 2' -v t.json --prefix-space --pretokenized -F ids && same "$err" ''
-	gives 'low low\n' '0 9 9 2' -v t.json --pretokenized -F ids && has "$err" 'see --prefix-space'
+	gives 'low low\n' '0 10 10 2' -v t.json --prefix-space --pretokenized -F ids
+	same "$err" ''
+	gives 'low low\n' '0 9 9 2' -v t.json --pretokenized -F ids
+	has "$err" 'see --prefix-space'
+	gives 'low\n' 'ids/9' words -v t.json -i conll -F ids
+	has "$err" 'see --prefix-space'
 	fails 2 'whose pre-tokenizer is ByteLevel' '' --prefix-space
 	fails 2 "--uncased is for a model with BERT's normalizer" '' -v t.json --uncased
 	fails 2 'is for a model with WordPiece' '' -v t.json --unk-token x
@@ -73,6 +77,7 @@ normalizes() {
 	roberta >t.json
 	gives '0 9 17 14 15 10 14 2\n' 'low\né low�' decode -v t.json
 	gives '9 17\n' '{"text":"low\n"}' decode -v t.json --json
+	echo 'json: true' >shared.yaml && gives '9\n' low decode -v t.json -c shared.yaml
 	roberta '"decoder": {"type": "CTC"}' >t.json
 	gives 'low\n' '0 9 2' -v t.json -F ids
 	fails 1 'cannot reproduce the decoder "CTC"' '9\n' decode -v t.json
@@ -162,7 +167,8 @@ normalizes() {
 	yes 'low ab, low a' | head -n 2000 >in.txt
 	for model in bpe unigram; do
 		counters -v $model.json -j 1 in.txt
-		same "$reference" 0 && ((misses < 10))
+		same "$reference" 0
+		((misses < 10))
 		wptok chunk -v $model.json -i files -n 40 in.txt >chunks.jsonl
 		cmp <(jq .length chunks.jsonl) <(wptok -v $model.json chunks.jsonl --text text -F length)
 	done
@@ -175,7 +181,8 @@ normalizes() {
 	gives 'low low <mask>\tlow\n' '0 9 10 19 2 2 9 2 1|0 0 0 0 0 0 0 0 0' -v m -p -n 9 -F ids,segments
 	echo '{"add_prefix_space": true, "padding_side": "left", "model_max_length": 4}' >m/tokenizer_config.json
 	gives 'low\n' '1 0 10 2' -v m -n model -F ids
-	gives 'low low low\n' 5 -v m -F length && has "$err" "1 row is longer than the model's limit of 4"
+	gives 'low low low\n' 5 -v m -F length
+	has "$err" "1 row is longer than the model's limit of 4"
 	echo '{"max_seq_length": 3}' >m/sentence_bert_config.json
 	gives 'low low\n' '0 10 2' -v m -n model -F ids
 	fails 2 'give a number' '' -n model
@@ -189,7 +196,8 @@ normalizes() {
 	echo '{"model_type": "bert"}' >m/config.json
 	gives '[MASK] [E1]\n' '1 8 9 2' -v m -F ids
 	tokenizer_json '"normalizer": {"type": "BertNormalizer", "lowercase": false}' '"decoder": null' >m/tokenizer.json
-	gives 'Red\n' '1 5 2' -v m -F ids && has "$err" 'for its ids, use --uncased'
+	gives 'Red\n' '1 5 2' -v m -F ids
+	has "$err" 'for its ids, use --uncased'
 	gives '3 6\n' 'red.' decode -v m
 	echo '{"tokenizer_class": "BertJapaneseTokenizer"}' >m/config.json
 	fails 1 'splits text in its own way' '' -v m
@@ -197,5 +205,6 @@ normalizes() {
 
 @test "--add-token keeps an id of the vocabulary, or takes the next" {
 	gives 'one[E1]kites\n' 'one [E1] kite [UNK]' --add-token '[E1],kite' --no-special -F tokens
-	gives '[E1]\n' 58 --add-token '[E1]' --no-special -F ids && has "$err" 'gets the new id 58'
+	gives '[E1]\n' 58 --add-token '[E1]' --no-special -F ids
+	has "$err" 'gets the new id 58'
 }

@@ -122,7 +122,8 @@ offer() {
 
 @test "fetch retries, gives the hub's reason, and takes a bare 404 for absence only if it is listed so" {
 	start_hub && offer flaky/m/main mirror/m/main proxy/m/main
-	wptok fetch flaky/m && wptok fetch mirror/m
+	wptok fetch flaky/m
+	wptok fetch mirror/m
 	gives 'red\n' '1 3 2' -v flaky/m -F ids
 	fails 1 'HTTP 404 for vocab.txt' '' fetch proxy/m
 	fails 1 'the hub says: Accept the licence first.' '' fetch gated/m
@@ -151,7 +152,8 @@ offer() {
 	start_hub && offer acme/m/main && echo '{}' >../hub/acme/m/main/config.json
 	mkdir mine && echo '{"num_labels": 7}' >mine/config.json
 	feed '' fetch acme/m -o mine
-	has "$err" 'mine/config.json was there already' && has "$(<mine/config.json)" num_labels
+	has "$err" 'mine/config.json was there already'
+	has "$(<mine/config.json)" num_labels
 }
 
 @test "a name with two meanings, and half a snapshot, get a note" {
@@ -159,8 +161,11 @@ offer() {
 	mkdir -p "$cached"/{refs,snapshots/c0} "$HOME/.local/share/wptok/models--a--m"
 	echo c0 >"$cached/refs/main"
 	tokenizer_json '"version": "1.0"' | tee "$cached/snapshots/c0/tokenizer.json" >"$HOME/.local/share/wptok/models--a--m/tokenizer.json"
-	gives 'red\n' '1 3 2' -v m -F ids && has "$err" 'm could mean any of a/m, b/m,'
-	gives 'red\n' '1 3 2' -v b/m -F ids && has "$err" 'only partly downloaded'
+	gives 'red\n' '1 3 2' -v m -F ids
+	has "$err" 'm could mean any of a/m, b/m,'
+	gives 'red\n' '1 3 2' -v b/m -F ids
+	has "$err" 'only partly downloaded'
 	mkdir -p "$cached/.no_exist/c0" && touch "$cached/.no_exist/c0/tokenizer_config.json"
-	gives 'red\n' '1 3 2' -v b/m -F ids && same "$err" ''
+	gives 'red\n' '1 3 2' -v b/m -F ids
+	same "$err" ''
 }

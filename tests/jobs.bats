@@ -36,7 +36,8 @@ stand_in() {
 	rm pid
 	wptok a.gz -o out 3>&- &
 	until [ -s pid ]; do sleep 0.01; done
-	kill $! && ended_by TERM $!
+	kill $!
+	ended_by TERM $!
 	run ! kill -0 "$(<pid)"
 	same "$(ls -A)" $'a.gz\npid'
 }
@@ -78,14 +79,17 @@ stand_in() {
 	has "$err" '3 bad records left out; see bad'
 	same "$(jq -c '[.file, .line, .record, .text]' bad | tail -n 1)" '["-",3,2,"�"]'
 	has "$(jq -r .reason bad)" 'the label "x" is not a whole number'
-	gives 'red\n' '2 24 3|0' -F ids --rejects bad && same "$(<bad)$err" ''
+	gives 'red\n' '2 24 3|0' -F ids --rejects bad
+	same "$(<bad)$err" ''
 }
 
 @test "the rejects are the same on any threads, and appear with -o or not at all" {
 	mixed_text 3000 | sed '0~7s/$/\xff/' >in.txt
 	wptok -j 1 in.txt --rejects bad1 -f arrow -o out1
 	WPTOK_BATCH_BYTES=300 wptok -j 4 in.txt --rejects bad2 -f arrow -o out2
-	cmp bad1 bad2 && cmp out1 out2 && same "$(($(wc -l <bad1)))" 428
+	cmp bad1 bad2
+	cmp out1 out2
+	same "$(($(wc -l <bad1)))" 428
 	fails 1 'never closed' 't\n\xff\n"one\ntwo\n' -i csv --text t --rejects bad -o out
 	fails 2 "names the output's own file" '' --rejects ./out -o out
 	same "$(ls -A)" $'bad1\nbad2\nin.txt\nout1\nout2'

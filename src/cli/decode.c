@@ -114,7 +114,8 @@ decode_main(struct options *o, struct error *err)
 {
 	struct decode d = {.keep_special = option_is_set(o, OPT_KEEP_SPECIAL),
 	    .pieces = option_is(o, OPT_FIELDS, "tokens"),
-	    .json = option_is_set(o, OPT_JSON),
+	    .json = option_is_typed(o, OPT_JSON), /* in YAML, that key is for the other commands */
+
 	    .spec.reads_ids = true};
 	struct run run = {&d.spec,
 	    {&d, sizeof(struct worker), .worker_init = worker_init, .record = decode_record,

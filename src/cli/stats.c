@@ -192,6 +192,8 @@ stats_main(struct options *o, struct error *err)
 		    template_special_count(&s.loaded.model.templates[s.spec.text_count - 1]);
 		rc = run_job(o, &run, err);
 	}
+	if (rc == 0 && input_has_word_lists(&s.spec, o->operands[0]))
+		model_note_word_lists(&s.loaded.model);
 	length_stats_free(&s.report.lengths);
 	tally_free(&s.report.unknown_words);
 	input_spec_free(&s.spec);

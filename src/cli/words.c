@@ -205,6 +205,8 @@ words_main(struct options *o, struct error *err)
 		&c.output.kept, o, &c.spec, c.output.keys, c.output.field_count, err) == 0 &&
 	    model_from_options(&c.loaded, o, err) == 0)
 		rc = run_job(o, &run, err);
+	if (rc == 0 && input_has_word_lists(&c.spec, o->operands[0]))
+		model_note_word_lists(&c.loaded.model);
 	strset_free(&c.stop_words);
 	input_spec_free(&c.spec);
 	loaded_model_free(&c.loaded);

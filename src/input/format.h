@@ -143,6 +143,13 @@ input_format_of(const struct input_spec *spec, const char *path)
 	return spec->format != NULL ? spec->format : format_of_path(path);
 }
 
+/* Whether a file's texts are lists of words, as far as the options tell. */
+static inline bool
+input_has_word_lists(const struct input_spec *spec, const char *path)
+{
+	return spec->pretokenized || input_format_of(spec, path)->per_word;
+}
+
 /* Call once the columns are listed.  Fails only for want of memory. */
 int input_spec_index(struct input_spec *spec);
 void input_spec_free(struct input_spec *spec);
