@@ -167,7 +167,8 @@ spans_read(struct spans *s, const struct label_spec *spec, const struct record *
 	int32_t outside = strset_find(&spec->names, span_of("O"));
 
 	s->count = s->next = s->splitting = s->tokenless = 0;
-	if (ARRAY_RESERVE(labels->aligned, labels->aligned_cap, tokens->count + 1) < 0 ||
+	if (ARRAY_RESERVE(s->items, s->cap, 1) < 0 ||
+	    ARRAY_RESERVE(labels->aligned, labels->aligned_cap, tokens->count + 1) < 0 ||
 	    ARRAY_RESERVE(s->owners, s->owner_cap, tokens->count + 1) < 0)
 		return error_memory(err);
 	if (parse_spans(s, spec, r->spans, &labels->scratch, err) < 0 ||
