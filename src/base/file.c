@@ -123,9 +123,7 @@ file_create(const char *path, const struct buf *contents, struct error *err)
 		return -1;
 
 	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-	int rc = fd < 0 || file_write_all(fd, buf_span(contents)) < 0 || fsync(fd) < 0 ?
-	    error_system(err, path) :
-	    0;
+	int rc = fd < 0 || file_write_all(fd, buf_span(contents)) < 0 ? error_system(err, path) : 0;
 
 	if (fd >= 0 && close(fd) < 0 && rc == 0)
 		rc = error_system(err, path);

@@ -12,7 +12,7 @@ int file_read_all(int fd, struct buf *b, size_t max);
 /* Waits if fd is non-blocking.  Fails with errno set. */
 int file_write_all(int fd, struct span bytes);
 
-/* Write a new file and sync it.  This also checks `contents`. */
+/* Write a new file.  This also checks `contents`. */
 int file_create(const char *path, const struct buf *contents, struct error *err);
 
 /*

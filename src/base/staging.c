@@ -2,11 +2,13 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/outfile.h"
 #include "base/signals.h"
 
 static struct staging *volatile unfinished;
@@ -84,16 +86,62 @@ staging_begin(struct staging *s, const char *folder, const char *const *names, s
 	return rc;
 }
 
+/* Choose the ith file, which must be a regular one, and no other name for an earlier one. */
+static int
+choose_file(const struct staging *s, struct outfile *files, size_t i, struct error *err)
+{
+	const char *path = s->final[i].data;
+
+	if (outfile_choose(&files[i], path, err) < 0)
+		return -1;
+	if (files[i].kind != OUTFILE_REPLACED)
+		return error_usage(
+		    err, "%s: that is not a file; choose another folder with -o", path);
+	for (size_t k = 0; k < i; k++)
+		if (files[k].fd >= 0 && outfile_same_target(&files[k], &files[i]))
+			return error_usage(err,
+			    "%s and %s are one file; choose another folder with -o", files[k].name,
+			    path);
+	return 0;
+}
+
+/* A link may lead to another file system, so a staged file is copied and not moved. */
+static int
+copy_file(const char *from, struct outfile *to, struct error *err)
+{
+	struct buf contents = {0};
+	int fd = open(from, O_RDONLY | O_CLOEXEC);
+	int rc = fd < 0 || file_read_all(fd, &contents, SIZE_MAX) < 0 ? error_system(err, from) : 0;
+
+	if (rc == 0 &&
+	    (outfile_open(to, err) < 0 || outfile_write(to, buf_span(&contents), err) < 0))
+		rc = -1;
+	if (rc == 0 && fsync(to->fd) < 0)
+		rc = error_system(err, to->name);
+	if (fd >= 0)
+		(void)close(fd);
+	buf_free(&contents);
+	return rc;
+}
+
 int
 staging_install(const struct staging *s, bool clears, struct error *err)
 {
+	struct outfile files[STAGING_FILES_MAX];
+	size_t count = 0;
 	int rc = 0;
 
 	signals_hold(true);
-	for (size_t i = s->count; rc == 0 && i-- > 0;)
-		if (file_exists(s->staged[i].data) ?
-			rename(s->staged[i].data, s->final[i].data) < 0 :
-			clears && unlink(s->final[i].data) < 0 && errno != ENOENT)
+	for (; rc == 0 && count < s->count; count++) {
+		files[count] = (struct outfile){.fd = -1};
+		if (file_exists(s->staged[count].data) &&
+		    (rc = choose_file(s, files, count, err)) == 0)
+			rc = copy_file(s->staged[count].data, &files[count], err);
+	}
+	for (size_t i = count; i-- > 0; outfile_free(&files[i]))
+		if (rc == 0 && files[i].fd >= 0)
+			rc = outfile_commit(&files[i], err);
+		else if (rc == 0 && clears && unlink(s->final[i].data) < 0 && errno != ENOENT)
 			rc = error_system(err, s->final[i].data);
 	signals_hold(false);
 	return rc;

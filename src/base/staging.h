@@ -17,7 +17,10 @@ struct staging {
 int staging_begin(struct staging *s, const char *folder, const char *const *names, size_t count,
     struct error *err);
 
-/* Move the staged files into place, the first last.  If `clears`, remove those not staged. */
+/*
+ * Put the staged files in place as outfile.h does, the first last, once all are
+ * ready.  If `clears`, remove those not staged.
+ */
 int staging_install(const struct staging *s, bool clears, struct error *err);
 
 /* Remove what is left, and the folders made for it if they are empty.  A fatal signal does too. */

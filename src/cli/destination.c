@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/signals.h"
+#include "base/staging.h"
 #include "cli/message.h"
 #include "load/textfile.h"
 
@@ -90,33 +91,6 @@ destination_open(
 	return open_file(out, o, &unfinished_files[0], err);
 }
 
-/* Whether two files would end up under one name, whether or not that exists yet. */
-static bool
-have_one_target(const struct outfile *a, const struct outfile *b)
-{
-	struct stat first, second;
-
-	if (outfile_stat(a, &first) == 0 && outfile_stat(b, &second) == 0)
-		return S_ISREG(first.st_mode) && file_is_same(&first, &second) &&
-		    (a->kind == OUTFILE_REPLACED || b->kind == OUTFILE_REPLACED);
-	if (a->kind != OUTFILE_REPLACED || b->kind != OUTFILE_REPLACED ||
-	    strcmp(a->target.data + file_folder_length(a->target.data),
-		b->target.data + file_folder_length(b->target.data)) != 0)
-		return false;
-
-	/* The first one's temporary file shows in the second one's folder only if they are one
-	 * folder. */
-	struct buf path = {0};
-
-	buf_printf(&path, "%.*s%s", (int)file_folder_length(b->target.data), b->target.data,
-	    a->temporary.data + file_folder_length(a->temporary.data));
-
-	bool same = buf_string(&path) != NULL && file_exists(path.data);
-
-	buf_free(&path);
-	return same;
-}
-
 int
 destination_open_rejects(
     struct outfile *rejects, const struct outfile *out, const struct options *o, struct error *err)
@@ -124,7 +98,7 @@ destination_open_rejects(
 	if (outfile_choose(rejects, option_text(o, OPT_REJECTS), err) < 0)
 		return -1;
 	rejects->format = "json";
-	if (have_one_target(out, rejects))
+	if (outfile_same_target(out, rejects))
 		return option_error(
 		    o, OPT_REJECTS, err, "names the output's own file; choose another");
 	return open_file(rejects, o, &unfinished_files[1], err);
@@ -189,4 +163,57 @@ destination_folder(const struct options *o)
 	const char *path = option_text(o, OPT_OUTPUT);
 
 	return path != NULL && span_ends(span_of(path), "/") ? path : NULL;
+}
+
+static int
+check_folder_file(const char *path, const struct options *o, struct error *err)
+{
+	struct outfile file, rejects = {.fd = -1};
+	int rc = outfile_choose(&file, path, err) < 0 ? -1 : check_is_no_input(&file, o, err);
+
+	if (rc == 0 && option_is_set(o, OPT_REJECTS) &&
+	    (rc = outfile_choose(&rejects, option_text(o, OPT_REJECTS), err)) == 0 &&
+	    outfile_same_target(&file, &rejects))
+		rc = option_error(
+		    o, OPT_REJECTS, err, "names %s, a file of the output; choose another", path);
+	outfile_free(&file);
+	outfile_free(&rejects);
+	return rc;
+}
+
+int
+destination_check_folder(
+    struct out_folder *f, const struct options *o, const struct model *m, struct error *err)
+{
+	struct buf path = {0};
+	int rc = 0;
+
+	f->count = export_folder_names(m, f->names);
+	for (size_t i = 0; rc == 0 && i < f->count; i++)
+		rc = file_join(&path, f->path, f->names[i]) == NULL ?
+		    error_memory(err) :
+		    check_folder_file(path.data, o, err);
+	buf_free(&path);
+	return rc;
+}
+
+int
+destination_commit_folder(const struct out_folder *f, struct error *err)
+{
+	struct staging staging = {0};
+	int rc = staging_begin(&staging, f->path, f->names, f->count, err);
+
+	for (size_t i = 0; rc == 0 && i < f->count; i++)
+		rc = file_create(staging.staged[i].data, &f->contents[i], err);
+	if (rc == 0)
+		rc = staging_install(&staging, false, err);
+	staging_end(&staging);
+	return rc;
+}
+
+void
+destination_free_folder(struct out_folder *f)
+{
+	for (size_t i = 0; i < COUNT_OF(f->contents); i++)
+		buf_free(&f->contents[i]);
 }

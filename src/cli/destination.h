@@ -2,8 +2,9 @@
 #ifndef CLI_DESTINATION_H
 #define CLI_DESTINATION_H
 
+#include "base/outfile.h"
 #include "cli/options.h"
-#include "pipeline/outfile.h"
+#include "output/export.h"
 
 /*
  * Open it, unless it is a file that the run reads.  A signal removes the
@@ -31,5 +32,21 @@ int destination_open_rejects(
 
 /* What -o names, if that ends in a slash; else NULL. */
 const char *destination_folder(const struct options *o);
+
+/* A model's folder on its way out.  Zero it and set `path` before use. */
+struct out_folder {
+	const char *path;
+	const char *names[EXPORT_FILES_MAX];
+	struct buf contents[EXPORT_FILES_MAX];
+	size_t count;
+};
+
+/* Name the files that the model needs, and refuse any that the run reads or --rejects names. */
+int destination_check_folder(
+    struct out_folder *f, const struct options *o, const struct model *m, struct error *err);
+
+/* Write all of them, or none. */
+int destination_commit_folder(const struct out_folder *f, struct error *err);
+void destination_free_folder(struct out_folder *f);
 
 #endif

@@ -76,7 +76,8 @@ run_to(struct destinations *d, const struct options *o, const struct run *run, s
 	/* An output must never be in place without the list of what it lacks. */
 	if (settings.rejects != NULL && destination_commit(&d->rejects, err) < 0)
 		return -1;
-	return destination_commit(&d->out, err);
+	return run->folder != NULL ? destination_commit_folder(run->folder, err) :
+				     destination_commit(&d->out, err);
 }
 
 static void

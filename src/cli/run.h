@@ -2,7 +2,7 @@
 #ifndef CLI_RUN_H
 #define CLI_RUN_H
 
-#include "cli/options.h"
+#include "cli/destination.h"
 #include "pipeline/pipeline.h"
 
 struct run {
@@ -12,6 +12,9 @@ struct run {
 
 	/* Optional: once all is written.  If it fails, a file for -o does not appear. */
 	int (*verdict)(void *command, struct error *err);
+
+	/* If set, the job fills this, which takes the place of its output. */
+	const struct out_folder *folder;
 };
 
 int run_job(const struct options *o, const struct run *run, struct error *err);

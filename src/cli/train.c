@@ -13,7 +13,7 @@
 struct train {
 	const struct options *options;
 	struct input_spec spec;
-	const char *folder; /* to write, in place of a vocab.txt */
+	struct out_folder folder; /* if it has a path, it takes the place of a vocab.txt */
 	struct model_builder builder;
 	struct loaded_model loaded; /* the model to extend, or the new one for a folder */
 	struct extension_cost before;
@@ -85,12 +85,12 @@ write_new_folder(struct train *t, struct error *err)
 			option_number(t->options, OPT_FIRST_ID, 0) + i, err) < 0)
 			return -1;
 	b->case_known = true;
-	buf_add_string(&b->about.source, t->folder);
+	buf_add_string(&b->about.source, t->folder.path);
 	if (buf_string(&b->about.source) == NULL)
 		return error_memory(err);
 	if (builder_index(b, err) < 0 || builder_finish(b, &t->loaded, err) < 0)
 		return -1;
-	return export_folder(&t->loaded, t->folder, err);
+	return export_folder(&t->loaded, t->folder.contents, err);
 }
 
 /* `extended` borrows all but its vocabulary. */
@@ -106,8 +106,8 @@ write_extension(struct train *t, struct loaded_model *extended, struct buf *out,
 	    extension_measure(&extended->model, &t->counts, &after) < 0)
 		return error_memory(err);
 	t->saved = known.tokens > after.tokens ? known.tokens - after.tokens : 0;
-	if (t->folder != NULL)
-		return export_folder(extended, t->folder, err);
+	if (t->folder.path != NULL)
+		return export_folder(extended, t->folder.contents, err);
 	export_list(&extended->model.vocab, extended->about.first_id, out);
 	return 0;
 }
@@ -141,7 +141,7 @@ finish(void *command, struct sink *out, struct error *err)
 		return extend(t, &out->buf, err);
 	if (trainer_learn(&t->trainer, &t->counts, err) < 0)
 		return -1;
-	if (t->folder != NULL)
+	if (t->folder.path != NULL)
 		return write_new_folder(t, err);
 	for (size_t i = 0; i < entries->count; i++) {
 		buf_add(&out->buf, strset_get(entries, i));
@@ -164,6 +164,16 @@ prepare_stages(struct train *t, struct error *err)
 }
 
 static int
+check_folder(struct train *t, const struct recipe *recipe, struct error *err)
+{
+	if (t->folder.path == NULL)
+		return 0;
+	if (export_check(t->trainer.model, recipe, err) < 0)
+		return -1;
+	return destination_check_folder(&t->folder, t->options, t->trainer.model, err);
+}
+
+static int
 prepare_extension(struct train *t, struct options *o, struct error *err)
 {
 	const struct model *m = &t->loaded.model;
@@ -176,7 +186,7 @@ prepare_extension(struct train *t, struct options *o, struct error *err)
 		return option_error(o, OPT_ADD, err,
 		    "extends only WordPiece, and this model is %s; see --add-token",
 		    subword_name(m->subword.kind));
-	return t->folder != NULL ? export_check(m, &t->loaded.about.recipe, err) : 0;
+	return check_folder(t, &t->loaded.about.recipe, err);
 }
 
 static int
@@ -198,8 +208,7 @@ prepare(struct train *t, struct options *o, struct error *err)
 		return option_error(o, OPT_SIZE, err,
 		    "must be at least %zu, for the entries that are always there",
 		    t->trainer.entries.count);
-	return t->folder != NULL ? export_check(&t->builder.model, &t->builder.about.recipe, err) :
-				   0;
+	return check_folder(t, &t->builder.about.recipe, err);
 }
 
 /* A vocab.txt states none of its settings, so name those that are not the defaults. */
@@ -217,7 +226,7 @@ note_settings(const struct train *t)
 			error_append(&list, " --%s%s%s", option_table[carried[i]].name,
 			    *value != '\0' ? " " : "", value);
 	}
-	if (list.text[0] != '\0' && t->folder == NULL)
+	if (list.text[0] != '\0' && t->folder.path == NULL)
 		message_note(
 		    "a vocab.txt does not state its settings, so use this one with%s; -o DIR/ would keep them",
 		    list.text);
@@ -242,7 +251,7 @@ note_extension(const struct train *t)
 		    "%" PRIu64
 		    " word%s unknown to the model and left aside, since no piece saves tokens there",
 		    t->before.unknown_words, t->before.unknown_words == 1 ? " is" : "s are");
-	if (t->folder == NULL && !l->about.case_guessed)
+	if (t->folder.path == NULL && !l->about.case_guessed)
 		message_note(
 		    "a vocab.txt does not state the model's settings and added tokens; -o DIR/ would keep them");
 }
@@ -266,20 +275,21 @@ note_result(const struct train *t)
 int
 train_main(struct options *o, struct error *err)
 {
-	struct train t = {.options = o, .folder = destination_folder(o)};
+	struct train t = {.options = o, .folder.path = destination_folder(o)};
 	struct run run = {&t.spec,
 	    {&t, sizeof(struct worker), .worker_init = worker_init, .record = count_words,
 		.merge = merge, .finish = finish, .worker_free = worker_free},
-	    "text"};
+	    "text", .folder = t.folder.path != NULL ? &t.folder : NULL};
 	int rc = (option_is_set(o, OPT_ADD) ? prepare_extension : prepare)(&t, o, err);
 
 	/* A folder is written at the end, and nothing goes to the stream. */
-	if (t.folder != NULL)
+	if (run.folder != NULL)
 		o->settings[OPT_OUTPUT].value = "/dev/null";
 	if (rc == 0)
 		rc = run_job(o, &run, err);
 	if (rc == 0)
 		(option_is_set(o, OPT_ADD) ? note_extension : note_result)(&t);
+	destination_free_folder(&t.folder);
 	word_counts_free(&t.counts);
 	strset_free(&t.trainer.entries);
 	input_spec_free(&t.spec);

@@ -115,6 +115,19 @@ answer(const struct loaded_model *l, const struct options *o, struct buf *out, s
 	return 0;
 }
 
+static int
+write_folder(const struct loaded_model *l, const struct options *o, struct error *err)
+{
+	struct out_folder folder = {destination_folder(o)};
+	int rc = -1;
+
+	if (destination_check_folder(&folder, o, &l->model, err) == 0 &&
+	    export_folder(l, folder.contents, err) == 0)
+		rc = destination_commit_folder(&folder, err);
+	destination_free_folder(&folder);
+	return rc;
+}
+
 int
 vocab_main(struct options *o, struct error *err)
 {
@@ -127,7 +140,7 @@ vocab_main(struct options *o, struct error *err)
 		    err, "vocab reads no file; name the model with -v %s", o->operands[0]);
 	rc = model_from_options(&loaded, o, err);
 	if (rc == 0 && option_is_set(o, OPT_EXPORT) && destination_folder(o) != NULL)
-		rc = export_folder(&loaded, destination_folder(o), err);
+		rc = write_folder(&loaded, o, err);
 	else if (rc == 0 && (rc = answer(&loaded, o, &out, err)) == 0)
 		rc =
 		    destination_print(o, option_is_set(o, OPT_EXPORT) ? "json" : "text", &out, err);

@@ -215,7 +215,7 @@ folder_apply_files(struct jsonfile files[FOLDER_FILE_COUNT], struct error *err)
 {
 	struct jsonfile *config = &files[FOLDER_CONFIG];
 	struct model_builder *b = config->builder;
-	const struct tokenizer_class *class;
+	const struct tokenizer_class *class = NULL;
 
 	if (find_class(files, &class, err) < 0)
 		return -1;

@@ -13,7 +13,13 @@ int export_check(const struct model *m, const struct recipe *recipe, struct erro
 /* Append a vocab.txt.  An id without a token gets an empty line. */
 void export_list(const struct vocab *v, size_t first_id, struct buf *out);
 
-/* Write a folder that AutoTokenizer loads too: all of its files, or none. */
-int export_folder(const struct loaded_model *l, const char *folder, struct error *err);
+#define EXPORT_FILES_MAX 3
+
+/* List the files of a folder that AutoTokenizer loads too, and return how many there are. */
+size_t export_folder_names(const struct model *m, const char *names[EXPORT_FILES_MAX]);
+
+/* Append to each of those its contents. */
+int export_folder(
+    const struct loaded_model *l, struct buf contents[EXPORT_FILES_MAX], struct error *err);
 
 #endif

@@ -3,14 +3,11 @@
  * tokenizer.json as it is, whatever config.json lies beside it.
  */
 #include "base/escape.h"
-#include "base/file.h"
-#include "base/staging.h"
 #include "load/folder.h"
-#include "load/textfile.h"
 #include "output/export.h"
 #include "output/export_stages.h"
 
-enum { TOKENIZER, CONFIG, VOCAB, FILE_COUNT };
+enum { TOKENIZER, CONFIG, VOCAB };
 
 static void
 add_role(const struct loaded_model *l, enum role role, struct buf *out)
@@ -73,49 +70,26 @@ export_list(const struct vocab *v, size_t first_id, struct buf *out)
 	}
 }
 
-static int
-install(struct staging *s, const struct buf contents[FILE_COUNT], struct error *err)
+size_t
+export_folder_names(const struct model *m, const char *names[EXPORT_FILES_MAX])
 {
-	struct stat st;
-
-	for (size_t i = 0; i < s->count; i++) {
-		if (stat(s->final[i].data, &st) == 0 &&
-		    (!S_ISREG(st.st_mode) || textfile_was_read(&st)))
-			return error_usage(err, "%s: %s; choose another folder with -o",
-			    s->final[i].data,
-			    S_ISREG(st.st_mode) ? "this run reads that file" :
-						  "that is not a file");
-		if (file_create(s->staged[i].data, &contents[i], err) < 0)
-			return -1;
-	}
-	return staging_install(s, false, err);
+	names[TOKENIZER] = folder_files[FOLDER_TOKENIZER];
+	names[CONFIG] = folder_files[FOLDER_CONFIG];
+	names[VOCAB] = folder_files[FOLDER_VOCAB];
+	return m->subword.kind == SUBWORD_WORDPIECE ? VOCAB + 1 : VOCAB;
 }
 
 int
-export_folder(const struct loaded_model *l, const char *folder, struct error *err)
+export_folder(
+    const struct loaded_model *l, struct buf contents[EXPORT_FILES_MAX], struct error *err)
 {
-	const char *names[] = {folder_files[FOLDER_TOKENIZER], folder_files[FOLDER_CONFIG],
-	    folder_files[FOLDER_VOCAB]};
-	bool has_list = l->model.subword.kind == SUBWORD_WORDPIECE;
-	struct buf contents[FILE_COUNT] = {0};
 	struct loaded_model stated = *l;
-	struct staging staging = {0};
 
-	/* The tokenizer_config.json states these two. */
+	/* The tokenizer_config.json states these. */
 	stated.model.pad_id = -1;
-	stated.model.added.split_special = false;
+	stated.model.added.split_special = stated.about.truncate_left = false;
 	add_config(l, &contents[CONFIG]);
-	if (has_list)
+	if (l->model.subword.kind == SUBWORD_WORDPIECE)
 		export_list(&l->model.vocab, 0, &contents[VOCAB]);
-
-	int rc = export_model(&stated, &contents[TOKENIZER], err);
-
-	if (rc == 0)
-		rc = staging_begin(&staging, folder, names, has_list ? FILE_COUNT : VOCAB, err);
-	if (rc == 0)
-		rc = install(&staging, contents, err);
-	staging_end(&staging);
-	for (size_t i = 0; i < FILE_COUNT; i++)
-		buf_free(&contents[i]);
-	return rc;
+	return export_model(&stated, &contents[TOKENIZER], err);
 }

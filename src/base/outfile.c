@@ -1,4 +1,4 @@
-#include "pipeline/outfile.h"
+#include "base/outfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -104,6 +104,32 @@ int
 outfile_stat(const struct outfile *o, struct stat *st)
 {
 	return o->kind == OUTFILE_DESCRIPTOR ? fstat(o->descriptor, st) : stat(o->name, st);
+}
+
+/* As stat, for the folder of a file that will be replaced. */
+static int
+stat_folder(const struct outfile *o, struct stat *st)
+{
+	char path[PATH_MAX];
+
+	(void)snprintf(
+	    path, sizeof(path), "%.*s.", (int)file_folder_length(o->target.data), o->target.data);
+	return stat(path, st);
+}
+
+bool
+outfile_same_target(const struct outfile *a, const struct outfile *b)
+{
+	struct stat first, second;
+
+	if (outfile_stat(a, &first) == 0 && outfile_stat(b, &second) == 0)
+		return S_ISREG(first.st_mode) && file_is_same(&first, &second) &&
+		    (a->kind == OUTFILE_REPLACED || b->kind == OUTFILE_REPLACED);
+	return a->kind == OUTFILE_REPLACED && b->kind == OUTFILE_REPLACED &&
+	    strcmp(a->target.data + file_folder_length(a->target.data),
+		b->target.data + file_folder_length(b->target.data)) == 0 &&
+	    stat_folder(a, &first) == 0 && stat_folder(b, &second) == 0 &&
+	    file_is_same(&first, &second);
 }
 
 bool

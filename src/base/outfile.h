@@ -30,6 +30,9 @@ int outfile_choose(struct outfile *o, const char *path, struct error *err);
 /* As stat, for the file that would be written to or replaced. */
 int outfile_stat(const struct outfile *o, struct stat *st);
 
+/* Whether one would replace the other, whether or not that file exists yet. */
+bool outfile_same_target(const struct outfile *a, const struct outfile *b);
+
 bool outfile_can_rewind(const struct outfile *o);
 
 int outfile_open(struct outfile *o, struct error *err);

@@ -1,4 +1,4 @@
-#include "input/suspects.h"
+#include "base/suspects.h"
 
 #include <inttypes.h>
 
