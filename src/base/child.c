@@ -134,17 +134,25 @@ child_finish(struct child *c, struct error *err)
 {
 	while (c->complaints >= 0)
 		child_listen(c);
-
 	int status = reap(c);
-	struct span said = span_trim(buf_span(&c->said));
 
-	if (status == 0)
-		return 0;
 	if (WIFSIGNALED(status))
 		return error_set(err, "%s was killed by signal %d", c->program, WTERMSIG(status));
+	if (buf_string(&c->said) == NULL)
+		return error_memory(err);
+	c->status = WEXITSTATUS(status);
+	if (status == 0 && (c->warning == NULL || strstr(c->said.data, c->warning) == NULL))
+		return 0;
+	struct span said = span_trim(buf_span(&c->said));
+
 	said = span_trim(span_take(&said, '\n'));
-	return error_set(err, "%s failed with status %d%s%.*s", c->program, WEXITSTATUS(status),
-	    said.len > 0 ? ": " : "", (int)min_size(said.len, 300), said.data);
+	if (status == 0)
+		error_format(err, false, "%s skipped a part that is damaged", c->program);
+	else
+		error_format(err, false, "%s failed with status %d", c->program, c->status);
+	error_append(
+	    err, "%s%.*s", said.len > 0 ? ": " : "", (int)min_size(said.len, 300), said.data);
+	return -1;
 }
 
 void

@@ -12,6 +12,8 @@ struct child {
 	pid_t pid;
 	int output, complaints; /* pipes from its standard output and standard error */
 	struct buf said;        /* some of what has been read from `complaints` */
+	const char *warning;    /* if set, saying this counts as a failure */
+	int status;             /* its exit status, once it has finished */
 };
 
 /* As pipe, but no child inherits either end. */

@@ -7,6 +7,8 @@
 #include <unistd.h>
 #ifdef HAVE_MALLOPT
 #include <malloc.h>
+
+#include "input/unpacker.h"
 #endif
 
 /* A file of ours must not take the place of a closed standard descriptor. */
@@ -42,5 +44,5 @@ process_prepare(struct error *err)
 	/* If SIGCHLD is ignored, the status of a child is lost. */
 	(void)signal(SIGCHLD, SIG_DFL);
 	spare_address_space();
-	return fill_standard_descriptors(err);
+	return fill_standard_descriptors(err) < 0 ? -1 : unpackers_prepare(err);
 }

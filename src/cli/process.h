@@ -1,4 +1,4 @@
-/* The state that the process starts from: descriptors, signals and the allocator. */
+/* The state that the process starts from: descriptors, signals, allocator and environment. */
 #ifndef CLI_PROCESS_H
 #define CLI_PROCESS_H
 

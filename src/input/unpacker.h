@@ -2,14 +2,20 @@
 #ifndef INPUT_UNPACKER_H
 #define INPUT_UNPACKER_H
 
+#include "base/error.h"
 #include "base/span.h"
+
+#define UNPACKER_ARGS_MAX 8
 
 struct unpacker {
 	const char *extension;
-	const char *argv[8];
-	bool is_parquet; /* so it prints JSON Lines; otherwise the extension before it gives the
-		    format */
+	const char *argv[UNPACKER_ARGS_MAX];
+	const char *warning; /* if it says this, it has skipped some data, whatever its status */
+	bool is_parquet;     /* so its last argument is parquet_query's, and it prints JSON Lines */
 };
+
+/* Rid the environment of whatever would change these programs' results. */
+int unpackers_prepare(struct error *err);
 
 /* The one that a file's extension calls for, or NULL. */
 const struct unpacker *unpacker_of_path(const char *path);

@@ -7,12 +7,14 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "input/parquet.h"
 #include "input/unpacker.h"
 
 int
-source_init(struct source *s, const char *const *paths, size_t count, struct error *err)
+source_init(struct source *s, const struct input_spec *spec, const char *const *paths, size_t count,
+    struct error *err)
 {
-	*s = (struct source){.paths = paths, .path_count = count, .fd = -1};
+	*s = (struct source){.spec = spec, .paths = paths, .path_count = count, .fd = -1};
 	return child_pipe(s->wake, err);
 }
 
@@ -35,14 +37,31 @@ close_file(struct source *s)
 
 /* Hand the open file to a program, and read from that. */
 static int
-start_unpacker(struct source *s, const struct unpacker *unpacker, struct error *err)
+start_unpacker(
+    struct source *s, const struct unpacker *unpacker, const struct stat *st, struct error *err)
 {
-	int rc = child_start(&s->unpacker, unpacker->argv, s->fd, err);
+	const char *argv[UNPACKER_ARGS_MAX + 1] = {0};
+	struct buf query = {0};
+	size_t count = 0;
+	int rc;
 
+	for (; unpacker->argv[count] != NULL; count++)
+		argv[count] = unpacker->argv[count];
+	if (unpacker->is_parquet && !S_ISREG(st->st_mode))
+		rc = error_set(err,
+		    "Parquet is read from its end, so it must be a regular file; copy it to one");
+	else if (unpacker->is_parquet && (argv[count] = parquet_query(s->spec, &query)) == NULL)
+		rc = error_memory(err);
+	else
+		rc = child_start(&s->unpacker, argv, s->fd, err);
+	buf_free(&query);
+	if (rc < 0)
+		return error_locate(err, s->name, 0);
 	(void)close(s->fd);
+	s->unpacker.warning = unpacker->warning;
 	s->fd = s->unpacker.output;
 	s->claimed = s->size = 0;
-	return rc < 0 ? error_locate(err, s->name, 0) : 0;
+	return 0;
 }
 
 int
@@ -63,7 +82,7 @@ source_open_next(struct source *s, struct batch *b)
 	if (s->fd < 0 || fstat(s->fd, &st) < 0)
 		return error_system(&b->err, s->name);
 	if (unpacker_of_path(s->path) != NULL)
-		return start_unpacker(s, unpacker_of_path(s->path), &b->err);
+		return start_unpacker(s, unpacker_of_path(s->path), &st, &b->err);
 	/* Files under /proc and /sys state sizes that they do not have. */
 	bool regular = S_ISREG(st.st_mode) && st.st_size > 4096;
 

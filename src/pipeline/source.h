@@ -6,8 +6,10 @@
 
 #include "base/child.h"
 #include "input/batch.h"
+#include "input/format.h"
 
 struct source {
+	const struct input_spec *spec;
 	const char *const *paths; /* those yet to be opened; "-" is standard input */
 	size_t path_count;
 
@@ -27,7 +29,8 @@ struct claim {
 	size_t len;
 };
 
-int source_init(struct source *s, const char *const *paths, size_t count, struct error *err);
+int source_init(struct source *s, const struct input_spec *spec, const char *const *paths,
+    size_t count, struct error *err);
 
 /* Whether opening the next file might block, as it does for a FIFO. */
 bool source_open_may_block(const struct source *s);

@@ -12,10 +12,12 @@
 
 #include "base/sink.h"
 #include "input/batch.h"
+#include "input/format.h"
 
 #define STREAM_BATCH_BYTES ((size_t)128 << 10)
 
 struct stream_job {
+	const struct input_spec *input;
 	const char *const *paths;
 	size_t path_count;
 	size_t threads; /* at most; they start as the input calls for them */

@@ -1,0 +1,55 @@
+#!/usr/bin/env bats
+# The programs that unpack input lose nothing and guess nothing.
+# shellcheck source=tests/helper.bash
+source "$BATS_TEST_DIRNAME/helper.bash"
+
+# parquet QUERY: write its rows to in.parquet.
+parquet() {
+	command -v duckdb || skip 'no duckdb'
+	duckdb -c "COPY ($1) TO 'in.parquet'"
+}
+
+@test "damage after the first stream of an archive is an error" {
+	for pair in gzip:gz zstd:zst xz:xz bzip2:bz2; do
+		command -v "${pair%:*}" || continue
+		{ echo one | "${pair%:*}" && printf X && echo two | "${pair%:*}" | tail -c +2; } >"in.${pair#*:}"
+		fails 1 "in.${pair#*:}: ${pair%:*} " '' "in.${pair#*:}" -o out
+		[ ! -e out ]
+	done
+}
+
+@test "options in the environment do not reach the programs" {
+	command -v xz && command -v bzip2 || skip 'no xz or bzip2'
+	{ echo one | xz && echo two | xz; } >in.xz
+	{ echo one | bzip2 && echo junk; } >in.bz2
+	XZ_OPT=--single-stream XZ_DEFAULTS=--single-stream gives '' '2 14 3/2 15 3' in.xz -F ids
+	BZIP2=-q BZIP=-q fails 1 'trailing garbage' '' in.bz2
+}
+
+@test "a binary Parquet column is text if it is wanted, and is left out if not" {
+	parquet "SELECT encode('café') AS t, [encode('café')] AS l, '\\xFF'::BLOB AS raw, 'one' AS \"it's\",
+	    {'bytes': '\\xFF'::BLOB, 'path': 'two'} AS image, {'name': encode('café')} AS s"
+	for column in t l s.name; do
+		gives '' '2 32 3' in.parquet --text $column -F ids
+	done
+	gives '' 'two|2 14 3' in.parquet --text "it's" --keep image.path -F ids
+	fails 1 'duckdb failed' '' in.parquet --text raw
+}
+
+@test "Parquet columns that differ only in case are refused, if one is wanted" {
+	parquet "SELECT 'one' AS \"Text\", 'two' AS qqqq, 'red' AS other, {'other': 1} AS s"
+	python3 -c 'import pathlib; p = pathlib.Path("in.parquet"); p.write_bytes(p.read_bytes().replace(b"qqqq", b"text"))'
+	fails 1 'the columns Text and text differ in case at most' '' in.parquet --text text
+	gives '' '2 24 3' in.parquet --text other -F ids
+}
+
+@test "a Parquet time is in UTC and the Gregorian calendar" {
+	parquet "SELECT 'one' AS t, TIMESTAMPTZ '2024-01-01 12:00:00+00' AS seen"
+	TZ=Asia/Tokyo LANG=th_TH.UTF-8 gives '' '2024-01-01 12:00:00+00|0' in.parquet --text t --keep seen -F record
+}
+
+@test "Parquet must be a regular file" {
+	mkfifo in.parquet
+	echo >in.parquet 3>&- &
+	fails 1 'must be a regular file' '' in.parquet --text t
+}
