@@ -139,8 +139,23 @@ stand_in() {
 	feed 'hello\n' -f arrow -F ids --dtype uint16
 	same "$(od -An -tx1 -N 4 ../stdout | xargs)" 'ff ff ff ff'
 	same "$(tail -c 24 ../stdout | od -An -tu2 | xargs)" '0 0 3 0 2 5 3 0 65535 65535 0 0'
-	head -c -8 ../stdout >whole
+	# The marker of a message that never comes makes readers fail.
+	head -c -4 ../stdout >whole
 	fails 1 'invalid UTF-8' 'hello\n\xff\nworld\n' -f arrow -F ids --dtype uint16
 	cmp whole ../stdout
 	fails 2 'takes only json or arrow' '' chunk -n 9 -f npy
+}
+
+@test "an Arrow stream that a signal ends stops inside a message" {
+	mkfifo in
+	wptok -f arrow in >out 3>&- &
+	exec 5>in
+	until [ -s out ]; do sleep 0.01; done
+	kill -KILL $!
+	same "$(tail -c 4 out | od -An -tx1 | xargs)" 'ff ff ff ff'
+}
+
+@test "the npy file of a failed run has no header" {
+	fails 1 'invalid UTF-8' 'one\n\xff\n' -n 4 -f npy -o /dev/fd/5 5>out.npy
+	same "$(head -c 64 out.npy | tr -d '\0')" ''
 }

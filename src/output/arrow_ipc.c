@@ -1,5 +1,9 @@
 /*
- * A message is 0xffffffff, the length of its FlatBuffer, that buffer, and a body.
+ * A message is a marker, the length of its FlatBuffer, that buffer, and a body.
+ * Readers accept a stream that stops between messages, so each marker is written
+ * along with the message before it.  However a run ends early, even by SIGKILL,
+ * its stream then stops inside a message.
+ *
  * The numbers and the order of fields are those of Arrow's Message.fbs and Schema.fbs.
  */
 #include "output/arrow_ipc.h"
@@ -22,9 +26,15 @@ start_message(struct buf *meta, uint64_t header, size_t body_bytes)
 }
 
 static void
+write_marker(struct buf *out)
+{
+	buf_add_binary(out, UINT32_MAX, 4);
+}
+
+static void
 write_message(struct buf *meta, struct buf *out)
 {
-	buf_add_binary(out, (uint64_t)meta->len << 32 | UINT32_MAX, 8);
+	buf_add_binary(out, meta->len, 4);
 	buf_add(out, buf_span(meta));
 	out->failed |= meta->failed;
 	buf_free(meta);
@@ -72,7 +82,9 @@ arrow_write_schema(const struct arrow_schema *schema, struct buf *out)
 
 	for (size_t i = 0; i < schema->count; i++)
 		add_type(&meta, links + 4 * i, &schema->types[i]);
+	write_marker(out);
 	write_message(&meta, out);
+	write_marker(out);
 }
 
 /*
@@ -177,6 +189,7 @@ arrow_write_batch(const struct arrow_schema *schema, const struct arrow_table *t
 	b.out = out;
 	for (size_t i = 0; i < schema->count; i++)
 		add_column(&b, schema, t, i);
+	write_marker(out);
 	out->failed |= b.arrays.failed || b.buffers.failed || b.scratch.failed;
 	buf_free(&b.arrays);
 	buf_free(&b.buffers);
@@ -186,5 +199,5 @@ arrow_write_batch(const struct arrow_schema *schema, const struct arrow_table *t
 void
 arrow_write_end(struct buf *out)
 {
-	buf_add_binary(out, UINT32_MAX, 8);
+	buf_add_binary(out, 0, 4);
 }

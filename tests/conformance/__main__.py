@@ -18,6 +18,7 @@ SECTIONS = {
     "answers": rows.check_answers,
     "arrays": rows.check_arrays,
     "arrow": arrow.check_arrow,
+    "failed-arrow": arrow.check_failed_arrow,
     "parquet": arrow.check_parquet,
     "files": models.check_files,
     "transformers": models.check_transformers,

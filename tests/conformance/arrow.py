@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -44,6 +45,16 @@ def check_arrow(h):
             lines = h.lines([*(arg for arg in args if "--dtype" not in str(arg)), "--json"], data)
             expected = [as_arrow_has_it(json.loads(line)) for line in lines]
             h.compare(f"arrow, {' '.join(job)[:40]}", range(len(expected)), table.to_pylist(), expected)
+
+
+def check_failed_arrow(h):
+    command = [h.args.wptok, "-vbuiltin", "-farrow"]
+    stream = subprocess.run(command, input=b"one\n\xff\n", capture_output=True, check=False).stdout
+    try:
+        outcome = pa.ipc.open_stream(stream).read_all().num_rows
+    except pa.ArrowInvalid:
+        outcome = "an error"
+    h.compare("arrow, after a failure", ["a bad second line"], [outcome], ["an error"])
 
 
 def check_parquet(h):
