@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#define MISPLACED_SPAN "a span's own text is not at its position"
+
 static const struct {
 	const char *noun, *problem, *remedy;
 	uint64_t all_of; /* if set, it counts only where all of at least so many records have it */
@@ -33,6 +35,16 @@ static const struct {
 	"check the names given to --answer", 1},
     [SUSPECT_NO_SPANS] = {"record", "no record has the column for spans",
 	"check the name given to --spans", 1},
+    [SUSPECT_PASSAGES] = {"record", "an array of passages is read as one text, with each as a word",
+	"choose one, as with --text COL.0, or give each a record, as with jq -c '{text: .COL[]}'"},
+    [SUSPECT_DOUBLED_TOKEN] = {"record",
+	"the text has the template's opening or closing token already, so it is doubled",
+	"--no-special leaves the template out, and --split-special reads it as text"},
+    [SUSPECT_SPAN_IN_CHARS] = {"record", MISPLACED_SPAN, "use --position-unit char"},
+    [SUSPECT_SPAN_IN_BYTES] = {"record", MISPLACED_SPAN, "use --position-unit byte"},
+    [SUSPECT_SPAN_IN_UTF16] = {"record", MISPLACED_SPAN, "use --position-unit utf16"},
+    [SUSPECT_SPAN_ELSEWHERE] = {"record", MISPLACED_SPAN,
+	"no --position-unit fits, so check that the text is as it was when annotated"},
 };
 _Static_assert(COUNT_OF(descriptions) == SUSPECT_KIND_COUNT, "each kind has its description");
 
@@ -45,9 +57,33 @@ add(struct suspect *sum, struct suspect part)
 }
 
 void
-suspects_add(struct suspects *s, enum suspect_kind kind, struct place place)
+suspicion_add(struct suspicion *s, enum suspect_kind kind, uint64_t line)
 {
-	add(&s->kinds[kind], (struct suspect){1, place});
+	if ((s->kinds >> kind & 1) == 0) {
+		s->kinds |= 1U << kind;
+		s->of[kind].count = 1;
+		s->of[kind].line = line;
+	} else {
+		s->of[kind].count += line != s->of[kind].line;
+	}
+}
+
+void
+suspicion_explain(const struct suspicion *s, struct error *err)
+{
+	for (size_t i = 0; i < SUSPECT_KIND_COUNT; i++)
+		if ((s->kinds >> i & 1) != 0 && descriptions[i].all_of == 0)
+			error_append(err, " (note that %s; %s)", descriptions[i].problem,
+			    descriptions[i].remedy);
+}
+
+void
+suspects_add(struct suspects *sum, const struct suspicion *s, const char *file, uint64_t record)
+{
+	for (size_t i = 0; s->kinds >> i != 0; i++)
+		if ((s->kinds >> i & 1) != 0)
+			add(&sum->kinds[i],
+			    (struct suspect){s->of[i].count, {file, s->of[i].line, record}});
 }
 
 void

@@ -21,6 +21,14 @@ enum suspect_kind {
 	SUSPECT_RANGE_AS_WORD,
 	SUSPECT_NO_ANSWER,
 	SUSPECT_NO_SPANS,
+	SUSPECT_PASSAGES,
+	SUSPECT_DOUBLED_TOKEN,
+	/* A span's own text is at its position in another unit, in the order of enum unit; or in
+	   none. */
+	SUSPECT_SPAN_IN_CHARS,
+	SUSPECT_SPAN_IN_BYTES,
+	SUSPECT_SPAN_IN_UTF16,
+	SUSPECT_SPAN_ELSEWHERE,
 	SUSPECT_KIND_COUNT
 };
 
@@ -30,7 +38,15 @@ struct place {
 	uint64_t line, record;
 };
 
-/* A zeroed one is empty. */
+/* What one record is suspected of.  Zeroing `kinds` empties it. */
+struct suspicion {
+	unsigned kinds; /* a bit for each */
+	struct {
+		uint64_t count, line;
+	} of[SUSPECT_KIND_COUNT];
+};
+
+/* The sums over the records that were not rejected.  A zeroed one is empty. */
 struct suspects {
 	struct suspect {
 		uint64_t count;
@@ -38,7 +54,14 @@ struct suspects {
 	} kinds[SUSPECT_KIND_COUNT];
 };
 
-void suspects_add(struct suspects *s, enum suspect_kind kind, struct place place);
+/* Count a line of the record, unless it is the one that was first counted. */
+void suspicion_add(struct suspicion *s, enum suspect_kind kind, uint64_t line);
+
+/* The record has failed: append to the error what it is suspected of, which may be the cause. */
+void suspicion_explain(const struct suspicion *s, struct error *err);
+
+void suspects_add(
+    struct suspects *sum, const struct suspicion *s, const char *file, uint64_t record);
 void suspects_merge(struct suspects *sum, const struct suspects *part);
 
 /* Append a line for each kind that was met, in an input of that many records. */

@@ -10,8 +10,9 @@
 #include "pipeline/encode_job.h"
 
 static void
-report_losses(const struct losses *l, const struct loaded_model *loaded)
+report_losses(const struct encode_job *e, const struct loaded_model *loaded)
 {
+	const struct losses *l = &e->losses;
 	const struct {
 		uint64_t count;
 		const char *what, *fate;
@@ -29,13 +30,25 @@ report_losses(const struct losses *l, const struct loaded_model *loaded)
 			    plural(kinds[i].count), kinds[i].fate);
 	if (line.text[0] != '\0')
 		message_note("%s", line.text);
-	if (l->long_rows > 0)
+	/* Bare ids have no rows to be too long. */
+	if (l->long_rows > 0 && e->output.format != &output_bin)
 		message_note(
 		    "%" PRIu64
 		    " row%s longer than the model's limit of %zu tokens; -n model cuts rows to it",
 		    l->long_rows, l->long_rows == 1 ? " is" : "s are", loaded->about.max_length);
 	if (l->word_lists > 0)
 		model_note_word_lists(&loaded->model);
+}
+
+static void
+note_unparted_records(const struct template *t, const struct options *o)
+{
+	if (t->slots[t->count - 1].text >= 0)
+		message_note(
+		    "the template has no closing token, so --pack puts nothing between the records; %s",
+		    option_is_set(o, OPT_NO_SPECIAL) ?
+			"leave out --no-special" :
+			"to part them with TOKEN, put \"template: A TOKEN\" in a file for -c");
 }
 
 static int
@@ -63,7 +76,9 @@ encode_main(struct options *o, struct error *err)
 		rc = run_job(
 		    o, &(struct run){&input, encode_job(&e, &input), e.output.format->name}, err);
 	if (rc == 0)
-		report_losses(&e.losses, &loaded);
+		report_losses(&e, &loaded);
+	if (rc == 0 && e.pack)
+		note_unparted_records(e.framing.shape.template, o);
 	if (rc == 0 && e.framing.labels.alignment == ALIGN_BIO && !input.has_spans &&
 	    !labels_have_prefix(&e.framing.labels, "B-"))
 		message_note("no label starts with B-, so --align bio did the same as --align all; "

@@ -136,8 +136,7 @@ choose_labels(struct label_spec *labels, const struct options *o, const struct i
 	if (labels->aligned && !spec->has_spans && first->head != NULL && !spec->pretokenized)
 		return option_error(
 		    o, OPT_ALIGN, err, "needs a label for each word; see --pretokenized");
-	labels->per_word =
-	    spec->has_spans || (spec->label_count > 0 && first->per_word); /* until a record says */
+	labels->presumed_per_word = spec->has_spans || (spec->label_count > 0 && first->per_word);
 	labels->position_unit = (enum unit)option_number(o, OPT_POSITION_UNIT, UNIT_CHAR);
 	return read_label_names(&labels->names, o, err) < 0 ? -1 : fit_names(labels, o, spec, err);
 }

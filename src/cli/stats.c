@@ -6,7 +6,7 @@
 #include "cli/model_options.h"
 #include "cli/run.h"
 #include "output/report.h"
-#include "token/token.h"
+#include "rows/framer.h"
 
 /* Unknown words are told apart by this many characters. */
 #define WORD_CHARACTERS 60
@@ -75,6 +75,7 @@ measure_record(void *worker, const struct record *record, struct sink *out, stru
 		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens) < 0 ||
 		    list_unknown(w, record->texts[i].text) < 0)
 			return error_memory(err);
+		framer_check_doubling(&w->stats->loaded.model, record, &w->tokens, NO_LIMIT);
 		length += w->tokens.count;
 		w->lengths.chars += utf8_length(record->texts[i].text);
 		w->lengths.text_tokens += w->tokens.count;

@@ -18,16 +18,16 @@ struct store {
 };
 
 /* An environment variable, and the path below it. */
-struct place {
+struct location {
 	const char *variable, *below;
 };
 
-static const struct place data_places[] = {
+static const struct location data_places[] = {
     {"XDG_DATA_HOME", "/wptok"}, {"HOME", "/.local/share/wptok"}, {NULL, NULL}};
-static const struct place cache_places[] = {{"HF_HUB_CACHE", ""}, {"HF_HOME", "/hub"},
+static const struct location cache_places[] = {{"HF_HUB_CACHE", ""}, {"HF_HOME", "/hub"},
     {"XDG_CACHE_HOME", "/huggingface/hub"}, {"HOME", "/.cache/huggingface/hub"}, {NULL, NULL}};
 
-static const struct place token_places[] = {{"HF_TOKEN_PATH", ""}, {"HF_HOME", "/token"},
+static const struct location token_places[] = {{"HF_TOKEN_PATH", ""}, {"HF_HOME", "/token"},
     {"XDG_CACHE_HOME", "/huggingface/token"}, {"HOME", "/.cache/huggingface/token"}, {NULL, NULL}};
 
 static bool
@@ -62,7 +62,7 @@ names_is_name(const char *model)
 }
 
 static void
-add_root(struct buf *b, const struct place *places)
+add_root(struct buf *b, const struct location *places)
 {
 	for (; places->variable != NULL; places++) {
 		const char *value = env_get(places->variable);
@@ -207,7 +207,7 @@ search_owners(struct search *search, const struct store *s, struct error *err)
 }
 
 static int
-search_store(struct search *search, const struct place *places, struct error *err)
+search_store(struct search *search, const struct location *places, struct error *err)
 {
 	struct store s = {.has_snapshots = places == cache_places};
 	struct buf entry = {0};

@@ -15,6 +15,7 @@ struct input_spec {
 	const char *encoding;        /* NULL for UTF-8 */
 	bool encoding_named;         /* even as UTF-8: then stray NULs are no sign of UTF-16 */
 	bool replace_invalid;
+	bool has_rejects; /* so the run goes on after a bad record */
 	size_t max_record;
 	bool nul_ends; /* -z */
 	bool pretokenized;
@@ -94,9 +95,12 @@ struct head_search {
 	uint64_t best_line;
 	struct error best; /* what the likeliest of them lacked */
 	bool passed_sep_line;
+	size_t bad_rows, bad_bytes; /* before the first good record; the splitter holds them back */
+	char named_separator;       /* or 0 */
 };
 
-enum head { HEAD_FAILED = -1, HEAD_SKIPPED, HEAD_HEADER, HEAD_RECORD };
+/* HEAD_BAD_RECORD is one that will be rejected, so a later one must decide the layout. */
+enum head { HEAD_FAILED = -1, HEAD_SKIPPED, HEAD_HEADER, HEAD_RECORD, HEAD_BAD_RECORD };
 
 struct format {
 	const char *name;

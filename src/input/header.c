@@ -247,7 +247,10 @@ judge_valid(const struct candidate *h, struct head_search *search, uint64_t line
 
 	if (spec->header && (t.found < spec->column_count || title))
 		return skip_title(h, search, &t, line);
-	return settle(h, &t, err);
+	enum head head = settle(h, &t, err);
+	bool bad = t.cells == 0 || t.found < spec->column_count;
+
+	return head == HEAD_RECORD && bad && spec->has_rejects ? HEAD_BAD_RECORD : head;
 }
 
 enum head
@@ -259,7 +262,12 @@ header_judge(
 
 	if (take_sep_line(l, search, row))
 		return HEAD_SKIPPED;
-	if (!l->spec->replace_invalid && utf8_valid_prefix(row) < row.len) {
+	if (search->bad_rows == 0)
+		search->named_separator = l->dialect.separator;
+	l->dialect.separator = search->named_separator;
+	bool invalid = !l->spec->replace_invalid && utf8_valid_prefix(row) < row.len;
+
+	if (invalid && (l->spec->header || !l->spec->has_rejects)) {
 		format_describe_invalid(l->spec, err);
 		return HEAD_FAILED;
 	}
@@ -273,5 +281,5 @@ header_judge(
 		head = judge_valid(&h, search, line, err);
 	free(h.sightings);
 	buf_free(&repaired);
-	return head;
+	return invalid && head == HEAD_RECORD ? HEAD_BAD_RECORD : head;
 }

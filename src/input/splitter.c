@@ -9,7 +9,7 @@
 /* How much of a file's first line is awaited before judging the file. */
 #define OPENING_BYTES ((size_t)64 << 10)
 
-/* How many rows may stand above a header. */
+/* How many rows may stand above a header, or above the first good record. */
 #define TITLES_MAX 100
 
 static int
@@ -220,7 +220,8 @@ no_header(struct splitter *s, struct error *err)
 static int
 read_head(struct splitter *s, struct batch *b)
 {
-	while (s->stage == AT_HEAD && cut_entry(s, batch_input(b), b->ends_file)) {
+	while (s->stage == AT_HEAD &&
+	    cut_entry(s, span_from(batch_input(b), s->search.bad_bytes), b->ends_file)) {
 		enum head head = HEAD_SKIPPED;
 
 		if (s->entry.text.len > s->spec->max_record) {
@@ -234,11 +235,19 @@ read_head(struct splitter *s, struct batch *b)
 			return -1;
 		if (s->search.titles > TITLES_MAX)
 			return no_header(s, &b->err);
+		if (head == HEAD_BAD_RECORD || (head == HEAD_SKIPPED && s->search.bad_rows > 0)) {
+			s->search.bad_bytes += s->entry.size;
+			s->stage = ++s->search.bad_rows > TITLES_MAX ? AT_RECORDS : AT_HEAD;
+			s->entry = (struct cut){0};
+			continue;
+		}
 		if (head == HEAD_RECORD)
 			s->entry = (struct cut){0};
 		b->start += pass_entry(s);
 		s->stage = head == HEAD_SKIPPED ? AT_HEAD : AT_RECORDS;
 	}
+	if (b->ends_file && s->search.bad_rows > 0)
+		s->stage = AT_RECORDS;
 	if (s->stage == AT_HEAD && b->ends_file && s->search.titles > 0)
 		return no_header(s, &b->err);
 	return 0;
@@ -285,7 +294,9 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 	 * The reader checks finished records, exactly.  A BOM and CR may not
 	 * count, and an opening that is still awaited may hold several records.
 	 */
-	if (s->stage == AT_START || batch_input(b).len - *len <= s->spec->max_record + 4)
+	if (s->stage == AT_START ||
+	    batch_input(b).len - (s->stage == AT_HEAD ? s->search.bad_bytes : *len) <=
+		s->spec->max_record + 4)
 		return 0;
 	format_describe_too_long(s->spec, &b->err);
 	return -1;

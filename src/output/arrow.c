@@ -24,6 +24,7 @@ arrow_add_column(struct arrow_stream *s, struct arrow_type type)
 void
 arrow_add_kept(struct arrow_stream *s, struct kept_names kept)
 {
+	s->schema.count = 0;
 	for (size_t i = 0; i < kept_count(kept); i++)
 		arrow_add_column(s, (struct arrow_type){kept_name(kept, i), ARROW_STRING});
 }

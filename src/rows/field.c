@@ -151,13 +151,21 @@ fields_have(const struct fields *f, const char *name)
 	return false;
 }
 
+static const struct field *
+field_named(const char *name)
+{
+	const struct field *field = table;
+
+	for (; strcmp(field->name, name) != 0; field++)
+		assert(field + 1 < table + COUNT_OF(table));
+	return field;
+}
+
 void
 fields_add(struct fields *f, const char *name)
 {
-	for (size_t i = 0; i < COUNT_OF(table); i++)
-		if (strcmp(table[i].name, name) == 0 && !fields_have(f, name))
-			f->list[f->count++] = &table[i];
-	assert(fields_have(f, name));
+	if (!fields_have(f, name))
+		f->list[f->count++] = field_named(name);
 }
 
 void
@@ -170,8 +178,8 @@ fields_fit_labels(struct fields *f, const struct label_spec *labels)
 			f->list[i] = &label_set;
 		else if (labels->per_word)
 			f->list[i] = labels->floats ? &float_word_labels : &word_labels;
-		else if (labels->floats)
-			f->list[i] = &float_label;
+		else
+			f->list[i] = labels->floats ? &float_label : field_named("labels");
 	}
 }
 

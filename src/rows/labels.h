@@ -14,8 +14,9 @@ struct label_spec {
 	enum unit position_unit; /* of spans and answers */
 	bool floats;
 	enum alignment alignment;
-	bool aligned;  /* --align was asked for, so labels must be per word */
-	bool per_word; /* as labels_are_per_word found for the first record */
+	bool aligned;           /* --align was asked for, so labels must be per word */
+	bool per_word;          /* as labels_are_per_word found for the first good record */
+	bool presumed_per_word; /* by the options, if there is no such record */
 };
 
 /* One thread's labels for the record in hand.  Zero it before use. */

@@ -28,10 +28,23 @@ find_label(struct spans *s, const struct label_spec *spec, const char *prefix, s
 	return strset_find(&spec->names, buf_span(&s->name));
 }
 
+/* Label Studio lists relations and choices among its spans, whose types end in "labels". */
+static bool
+is_other_result(struct span item)
+{
+	struct span type = json_get(item, "type");
+
+	return json_type(type) == JSON_STRING && !span_ends(type, "labels\"") &&
+	    json_get(item, "start").len == 0 &&
+	    (json_get(item, "value").len > 0 || json_get(item, "from_id").len > 0);
+}
+
 static int
 add_span(struct spans *s, const struct label_spec *spec, struct span item, struct buf *store,
     struct error *err)
 {
+	if (json_get(item, "start").len == 0 && json_type(json_get(item, "value")) == JSON_OBJECT)
+		item = json_get(item, "value");
 	struct span label = part_of(item, 2, "label", "labels");
 	int64_t start, end;
 
@@ -50,11 +63,22 @@ add_span(struct spans *s, const struct label_spec *spec, struct span item, struc
 		    SPAN_SHOWN(item));
 	if (ARRAY_RESERVE(s->items, s->cap, s->count + 1) < 0)
 		return error_memory(err);
-	s->items[s->count] =
-	    (struct labelled_span){(uint64_t)start, (uint64_t)end, s->count, .label = label};
+	s->items[s->count] = (struct labelled_span){(uint64_t)start, (uint64_t)end, s->count,
+	    .label = label, .text = json_get(item, "text")};
 	s->items[s->count].begins = find_label(s, spec, "B-", label, store);
 	s->items[s->count++].continues = find_label(s, spec, "I-", label, store);
 	return s->name.failed || store->failed ? error_memory(err) : 0;
+}
+
+static int
+by_start(const void *a, const void *b)
+{
+	const struct labelled_span *x = a, *y = b;
+
+	if (x->start != y->start)
+		return x->start < y->start ? -1 : 1;
+	return x->end != y->end ? (x->end < y->end ? -1 : 1) :
+				  (x->number > y->number) - (x->number < y->number);
 }
 
 static int
@@ -73,28 +97,60 @@ parse_spans(struct spans *s, const struct label_spec *spec, const struct cell *c
 
 	struct json j = json_open(list);
 
-	for (json_enter(&j, JSON_ARRAY); json_element(&j);)
-		if (add_span(s, spec, json_value(&j), store, err) < 0)
+	for (json_enter(&j, JSON_ARRAY); json_element(&j);) {
+		struct span item = json_value(&j);
+
+		if (!is_other_result(item) && add_span(s, spec, item, store, err) < 0)
 			return -1;
+	}
+	if (s->count > 1)
+		qsort(s->items, s->count, sizeof(*s->items), by_start);
 	return 0;
 }
 
-static int
-by_start(const void *a, const void *b)
+/* Whether each span that has a text of its own finds it at its position, outer spaces aside. */
+static bool
+texts_fit(const struct spans *s, struct position at, struct buf *store)
 {
-	const struct labelled_span *x = a, *y = b;
+	struct error ignored;
+	bool lone;
 
-	if (x->start != y->start)
-		return x->start < y->start ? -1 : 1;
-	return x->end != y->end ? (x->end < y->end ? -1 : 1) :
-				  (x->number > y->number) - (x->number < y->number);
+	for (const struct labelled_span *span = s->items; span != s->items + s->count; span++) {
+		if (json_type(span->text) != JSON_STRING || span->start < at.units)
+			continue;
+		if (position_seek(&at, span->start, "", &ignored) < 0)
+			return false;
+		size_t start = at.byte;
+
+		if (position_seek(&at, span->end, "", &ignored) < 0)
+			return false;
+		struct span found = span_trim(span_slice(at.text, start, at.byte));
+
+		/* Label Studio writes a line end as \n, with the backslash. */
+		if (!span_has(found, '\n') &&
+		    !span_equal(found, span_trim(json_text(span->text, store, &lone))))
+			return false;
+	}
+	return true;
+}
+
+static void
+check_texts(const struct spans *s, enum unit unit, const struct record *r, struct buf *store)
+{
+	enum suspect_kind kind = SUSPECT_SPAN_IN_CHARS;
+
+	if (texts_fit(s, (struct position){r->texts[0].text, unit}, store))
+		return;
+	for (unit = UNIT_CHAR;
+	     unit <= UNIT_UTF16 && !texts_fit(s, (struct position){r->texts[0].text, unit}, store);
+	     unit++)
+		kind++;
+	suspicion_add(r->suspicion, kind, r->line);
 }
 
 static int
 convert_to_bytes(struct spans *s, struct position at, struct error *err)
 {
-	if (s->count > 1)
-		qsort(s->items, s->count, sizeof(*s->items), by_start);
 	for (struct labelled_span *span = s->items; span != s->items + s->count; span++) {
 		if (span->start < at.units)
 			return error_set(err,
@@ -171,7 +227,10 @@ spans_read(struct spans *s, const struct label_spec *spec, const struct record *
 	    ARRAY_RESERVE(labels->aligned, labels->aligned_cap, tokens->count + 1) < 0 ||
 	    ARRAY_RESERVE(s->owners, s->owner_cap, tokens->count + 1) < 0)
 		return error_memory(err);
-	if (parse_spans(s, spec, r->spans, &labels->scratch, err) < 0 ||
+	if (parse_spans(s, spec, r->spans, &labels->scratch, err) < 0)
+		return -1;
+	check_texts(s, spec->position_unit, r, &labels->scratch);
+	if (buf_check(&labels->scratch, err) < 0 ||
 	    convert_to_bytes(s, (struct position){r->texts[0].text, spec->position_unit}, err) < 0)
 		return -1;
 	find_tokens(s, r->texts[0].text, tokens);

@@ -12,7 +12,7 @@ struct labelled_span {
 	uint64_t start, end;       /* as written, and then in bytes */
 	size_t number;             /* in the record's list */
 	int32_t begins, continues; /* the numbers of its B- and I- labels, or -1 */
-	struct span label;         /* as JSON */
+	struct span label, text;   /* as JSON; the text may be absent */
 	struct slice tokens;
 	bool held; /* some row has all its tokens */
 };

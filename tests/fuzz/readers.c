@@ -31,6 +31,7 @@ choose_spec(uint8_t format, uint8_t flags)
 	spec.text_count = has_columns ? 1 : spec.column_count;
 	spec.kept_count = spec.column_count - spec.text_count;
 	spec.replace_invalid = (flags & 8) != 0;
+	spec.has_rejects = (flags & 64) != 0;
 	spec.pretokenized = (flags & 16) != 0;
 	spec.max_record = (flags & 128) != 0 ? 20 : RECORD_BYTES_MAX;
 	spec.encoding = (format & 128) != 0 ? "UTF-16LE" : NULL;
@@ -51,7 +52,7 @@ log_records(struct reader *r, const struct batch *b, uint64_t *count, struct buf
 		struct span text = r->record.texts[0].text;
 
 		REQUIRE(r->record.index == (*count)++ && utf8_valid_prefix(text) == text.len);
-		buf_add_number(log, (int64_t)r->line);
+		buf_printf(log, "%llu %x", (unsigned long long)r->line, r->suspicion.kinds);
 		line_text(&line, text);
 		line_kept(
 		    &line, (struct kept_names){names, r->spec->kept_count}, &r->record, SIZE_MAX);
@@ -85,7 +86,6 @@ read_file(const struct input_spec *spec, struct span file, size_t step, struct b
 		done |= b.failed || b.ends_file;
 		buf_free(&b.in);
 	}
-	suspects_describe(&reader.suspects, count, log);
 	reader_free(&reader);
 	splitter_free(&splitter);
 }
