@@ -169,3 +169,31 @@ offer() {
 	gives 'red\n' '1 3 2' -v b/m -F ids
 	same "$err" ''
 }
+
+@test "fetch tries again after a dropped connection, and waits as long as RateLimit says" {
+	start_hub && offer dropping/m/main limited/m/main
+	wptok fetch dropping/m
+	feed '' fetch limited/m
+	has "$code $err" '0 wptok: the hub asks for a wait of 2 seconds'
+}
+
+@test "fetch honours HF_HUB_DISABLE_IMPLICIT_TOKEN and TRANSFORMERS_OFFLINE" {
+	start_hub && offer private/m/main acme/m/main
+	HF_TOKEN=sesame HF_HUB_DISABLE_IMPLICIT_TOKEN=1 fails 1 'unset HF_HUB_DISABLE_IMPLICIT_TOKEN' '' fetch private/m
+	run -1 grep sesame ../hub/log
+	TRANSFORMERS_OFFLINE=1 fails 1 'TRANSFORMERS_OFFLINE is set' '' fetch acme/m
+	HF_HUB_OFFLINE=0 TRANSFORMERS_OFFLINE=1 wptok fetch acme/m
+}
+
+# shellcheck disable=SC2016,SC2088 # wptok is to expand these
+@test "the paths of Hugging Face's cache may have a tilde and variables" {
+	cached=$HOME/hf/hub/models--acme--m
+	publish "$cached/snapshots/0abc"
+	mkdir "$cached/refs" && printf 0abc >"$cached/refs/main"
+	HF_HOME='~/hf' gives 'Hello\n' '2 34 3' -v m -F ids
+	PART=hf HF_HOME='$HOME/${PART}' gives 'Hello\n' '2 34 3' -v m -F ids
+	HF_HOME=elsewhere HUGGINGFACE_HUB_CACHE='~/hf/hub' gives 'Hello\n' '2 34 3' -v m -F ids
+	HF_HUB_CACHE=elsewhere HUGGINGFACE_HUB_CACHE='~/hf/hub' fails 1 'no such model' '' -v m
+	mv "$HOME/hf" '$UNSET${'
+	HF_HOME='$UNSET${' gives 'Hello\n' '2 34 3' -v m -F ids
+}

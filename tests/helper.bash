@@ -14,7 +14,7 @@ setup() {
 	mkdir bin && ln -s "$WPTOK" bin/wptok
 	export PATH=$PWD/bin:$PATH HOME=$PWD/home WPTOK_VOCAB=$ROOT/tests/data/vocab.txt
 	unset WPTOK_SIMD WPTOK_BATCH_BYTES NO_COLOR XDG_DATA_HOME XDG_CACHE_HOME
-	unset HF_HOME HF_HUB_CACHE HF_TOKEN HF_ENDPOINT WPTOK_COUNTERS
+	unset "${!HF_@}" HUGGINGFACE_HUB_CACHE HUGGING_FACE_HUB_TOKEN TRANSFORMERS_OFFLINE WPTOK_COUNTERS
 	mkdir work && cd work || return
 }
 

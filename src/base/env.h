@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "base/buf.h"
+
 static inline const char *
 env_get(const char *name)
 {
@@ -11,5 +13,9 @@ env_get(const char *name)
 
 	return value != NULL && value[0] != '\0' ? value : NULL;
 }
+
+/* Append a path with its ~, ~user, $NAME and ${NAME} expanded, as Python does.  Unknown ones stay.
+ */
+void env_add_expanded(struct buf *b, const char *path);
 
 #endif

@@ -10,7 +10,7 @@ fetch_main(struct options *o, struct error *err)
 	const char *name = o->operands[0], *chosen = option_text(o, OPT_OUTPUT);
 	const char *revision =
 	    option_is_set(o, OPT_REVISION) ? option_text(o, OPT_REVISION) : "main";
-	struct buf store = {0}, notes = {0};
+	struct buf store = {0};
 
 	if (o->operand_count != 1)
 		return error_usage(
@@ -25,13 +25,10 @@ fetch_main(struct options *o, struct error *err)
 	const char *folder = chosen != NULL ? chosen : store.data;
 
 	if (rc == 0)
-		rc = hub_fetch(name, revision, folder, chosen == NULL, &notes, err);
-	if (rc == 0)
-		message_notes(buf_span(&notes));
+		rc = hub_fetch(name, revision, folder, chosen == NULL, message_notes, err);
 	if (rc == 0)
 		message_note(
 		    "stored in %s; use it with -v %s", folder, chosen != NULL ? chosen : name);
 	buf_free(&store);
-	buf_free(&notes);
 	return rc;
 }

@@ -29,11 +29,15 @@ int
 hub_client_start(struct hub_client *c, struct error *err)
 {
 	const char *token = env_get("HF_TOKEN");
+	const char *offline =
+	    env_get("HF_HUB_OFFLINE") != NULL ? "HF_HUB_OFFLINE" : "TRANSFORMERS_OFFLINE";
 	struct span unused;
 
-	if (env_is_true("HF_HUB_OFFLINE"))
+	if (env_is_true(offline))
 		return error_set(
-		    err, "HF_HUB_OFFLINE is set, so %s is not fetched; unset it", c->name);
+		    err, "%s is set, so %s is not fetched; unset it", offline, c->name);
+	if (env_is_true("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
+		return 0;
 	if (token == NULL)
 		token = env_get("HUGGING_FACE_HUB_TOKEN");
 	if (token != NULL) {
@@ -68,6 +72,7 @@ request(struct hub_client *c, const char *before, const char *between, const cha
 		buf_printf(&c->url, "/%s", file);
 	d->url = buf_string(&c->url);
 	d->token = span_trim(buf_span(&c->token));
+	d->tell = c->tell;
 	return d->url == NULL ? error_memory(err) : curl_download(d, err);
 }
 
@@ -103,8 +108,11 @@ describe_refusal(
 		return error_set(err, "%s: there is no --revision %s", c->name, c->revision);
 	if (d->status == 401 || d->status == 403 || (d->status == 404 && d->error_code[0] != '\0'))
 		error_format(err, false,
-		    "%s: the model is missing, private or gated (HTTP %u); check the name, or set HF_TOKEN",
-		    c->name, d->status);
+		    "%s: the model is missing, private or gated (HTTP %u); check the name, or %s",
+		    c->name, d->status,
+		    env_is_true("HF_HUB_DISABLE_IMPLICIT_TOKEN") ?
+			"unset HF_HUB_DISABLE_IMPLICIT_TOKEN" :
+			"set HF_TOKEN");
 	else
 		error_format(err, false, "%s: the server answered HTTP %u for %s%s", c->name,
 		    d->status, file,

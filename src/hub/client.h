@@ -4,9 +4,10 @@
 
 #include "hub/curl.h"
 
-/* Zero it and set the first two members before use.  The name is valid. */
+/* Zero it and set the first three members before use.  The name is valid. */
 struct hub_client {
 	const char *name, *revision;
+	void (*tell)(struct span notes);
 	char commit[HEADER_BYTES]; /* once the hub has named it, every request asks for this */
 	struct buf token, url;
 	struct buf listing; /* of the model's files, if that had to be asked for */

@@ -16,7 +16,8 @@
 /* The waits double from the first, unless the server names one. */
 #define ATTEMPTS 4
 #define FIRST_WAIT_MS 250
-#define WAIT_SECONDS_MAX 60
+#define WAIT_SECONDS_MAX 301 /* the hub counts requests in windows of five minutes */
+#define SILENT_SECONDS_MAX 1
 
 static int
 send_token(int fd, struct span token, struct error *err)
@@ -53,11 +54,13 @@ read_headers(struct download *d, struct span headers)
 		keep_header(line, "x-error-message:", d->error_message);
 		keep_header(line, "x-repo-commit:", d->commit);
 		keep_header(line, "retry-after:", d->retry_after);
+		keep_header(line, "ratelimit:", d->rate_limit);
 		if (!span_starts(line, span_of("HTTP/")))
 			continue;
 		span_take_word(&line);
 		d->status = span_number(span_take_word(&line), 999, &status) ? (unsigned)status : 0;
-		d->error_code[0] = d->error_message[0] = d->retry_after[0] = '\0';
+		d->error_code[0] = d->error_message[0] = d->retry_after[0] = d->rate_limit[0] =
+		    '\0';
 	}
 }
 
@@ -83,6 +86,15 @@ start(struct child *curl, const struct download *d, struct error *err)
 	return rc;
 }
 
+/* curl's statuses for a host that was not reached, and for a connection that ended or stalled. */
+static bool
+is_dropped(int status)
+{
+	static const char statuses[] = {6, 7, 16, 18, 28, 35, 52, 55, 56, 92};
+
+	return memchr(statuses, status, sizeof(statuses)) != NULL;
+}
+
 static int
 download_once(struct download *d, struct error *err)
 {
@@ -95,19 +107,41 @@ download_once(struct download *d, struct error *err)
 	if (rc == 0 && child_finish(&curl, err) < 0)
 		rc = error_locate(err, d->url, 0);
 	d->status = 0;
+	d->dropped = rc < 0 && is_dropped(curl.status);
 	read_headers(d, buf_span(&headers));
 	buf_free(&headers);
 	child_stop(&curl);
 	return rc;
 }
 
+/* The hub says when its limit lifts in the form: RateLimit: "api";r=0;t=55 */
+static bool
+find_stated_wait(const struct download *d, uint64_t *seconds)
+{
+	for (struct span rest = span_of(d->rate_limit); d->status == 429 && rest.len > 0;) {
+		struct span part = span_trim(span_take(&rest, ';'));
+
+		if (span_skip(&part, "t=") &&
+		    span_number(span_take(&part, ','), UINT32_MAX, seconds)) {
+			++*seconds; /* since the hub rounds down */
+			return true;
+		}
+	}
+	return span_number(span_of(d->retry_after), UINT32_MAX, seconds);
+}
+
 static void
 wait_to_retry(const struct download *d, unsigned attempt)
 {
 	uint64_t ms = (uint64_t)FIRST_WAIT_MS << attempt, seconds;
+	char note[64];
 
-	if (span_number(span_of(d->retry_after), UINT32_MAX, &seconds))
+	if (find_stated_wait(d, &seconds))
 		ms = 1000 * min_size((size_t)seconds, WAIT_SECONDS_MAX);
+	(void)snprintf(
+	    note, sizeof(note), "the hub asks for a wait of %u seconds", (unsigned)(ms / 1000));
+	if (ms / 1000 > SILENT_SECONDS_MAX)
+		d->tell(span_of(note));
 	(void)nanosleep(&(struct timespec){(time_t)(ms / 1000), (long)(ms % 1000 * 1000000)}, NULL);
 }
 
@@ -116,7 +150,8 @@ curl_download(struct download *d, struct error *err)
 {
 	for (unsigned attempt = 0;; attempt++) {
 		int rc = download_once(d, err);
-		bool passing = d->status == 429 || d->status >= 500 || (rc < 0 && d->status == 200);
+		bool passing =
+		    d->status == 408 || d->status == 429 || d->status >= 500 || d->dropped;
 
 		if (!passing || attempt + 1 == ATTEMPTS)
 			return rc;

@@ -9,16 +9,19 @@
 struct download {
 	const char *url, *path;
 	struct span token; /* perhaps empty; it reaches curl through a pipe, not its arguments */
+	void (*tell)(struct span notes); /* of a long wait, before it starts */
 
 	/* Of the last response, after any redirects.  A header that did not come is empty. */
 	unsigned status;
 	char error_code[HEADER_BYTES], error_message[HEADER_BYTES], retry_after[HEADER_BYTES];
+	char rate_limit[HEADER_BYTES];
+	bool dropped;              /* the connection failed in a way that may pass */
 	char commit[HEADER_BYTES]; /* from any of the responses */
 };
 
 /*
- * Fails if no complete response came.  Any HTTP status counts as one.  A 429, a
- * 5xx and a body that was cut are tried again, a few times.
+ * Fails if no complete response came.  Any HTTP status counts as one.  A 408, a
+ * 429, a 5xx and a dropped connection are tried again, a few times.
  */
 int curl_download(struct download *d, struct error *err);
 

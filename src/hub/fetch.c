@@ -167,11 +167,15 @@ fetch(struct fetch *f, const char *folder, struct error *err)
 
 int
 hub_fetch(const char *name, const char *revision, const char *folder, bool own_folder,
-    struct buf *notes, struct error *err)
+    void (*tell)(struct span notes), struct error *err)
 {
-	struct fetch f = {{name, revision}, own_folder, .notes = notes};
+	struct buf notes = {0};
+	struct fetch f = {{name, revision, tell}, own_folder, .notes = &notes};
 	int rc = fetch(&f, folder, err);
 
+	if (rc == 0)
+		tell(buf_span(&notes));
+	buf_free(&notes);
 	staging_end(&f.staging);
 	hub_client_free(&f.client);
 	return rc;

@@ -24,8 +24,9 @@ struct location {
 
 static const struct location data_places[] = {
     {"XDG_DATA_HOME", "/wptok"}, {"HOME", "/.local/share/wptok"}, {NULL, NULL}};
-static const struct location cache_places[] = {{"HF_HUB_CACHE", ""}, {"HF_HOME", "/hub"},
-    {"XDG_CACHE_HOME", "/huggingface/hub"}, {"HOME", "/.cache/huggingface/hub"}, {NULL, NULL}};
+static const struct location cache_places[] = {{"HF_HUB_CACHE", ""}, {"HUGGINGFACE_HUB_CACHE", ""},
+    {"HF_HOME", "/hub"}, {"XDG_CACHE_HOME", "/huggingface/hub"},
+    {"HOME", "/.cache/huggingface/hub"}, {NULL, NULL}};
 
 static const struct location token_places[] = {{"HF_TOKEN_PATH", ""}, {"HF_HOME", "/token"},
     {"XDG_CACHE_HOME", "/huggingface/token"}, {"HOME", "/.cache/huggingface/token"}, {NULL, NULL}};
@@ -64,15 +65,20 @@ names_is_name(const char *model)
 static void
 add_root(struct buf *b, const struct location *places)
 {
+	bool ours = places == data_places;
+
 	for (; places->variable != NULL; places++) {
 		const char *value = env_get(places->variable);
 
 		/* XDG's specification has a relative path ignored; Hugging Face's tools use it. */
-		if (value != NULL &&
-		    (value[0] == '/' || strcmp(places->variable, "XDG_DATA_HOME") != 0)) {
-			buf_printf(b, "%s%s", value, places->below);
-			return;
-		}
+		if (value == NULL || (ours && value[0] != '/' && places[1].variable != NULL))
+			continue;
+		if (ours)
+			buf_add_string(b, value);
+		else
+			env_add_expanded(b, value);
+		buf_add_string(b, places->below);
+		return;
 	}
 }
 

@@ -12,6 +12,8 @@ from pathlib import Path
 
 ROOT = Path(sys.argv[1])
 FAULTS = [(429,), (503,), (200, b"cut", 9)]
+DROPS = [None, 408]
+LIMITS = ['"api";r=0;t=1']
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -27,6 +29,11 @@ class Hub(BaseHTTPRequestHandler):
         path = ROOT / owner / name / revision / file
         if owner == "flaky" and FAULTS:
             self.answer(*FAULTS.pop(), **{"Retry-After": 0})
+        elif owner == "dropping" and DROPS:
+            if status := DROPS.pop():
+                self.answer(status)
+        elif owner == "limited" and LIMITS:
+            self.answer(429, RateLimit=LIMITS.pop())
         elif owner == "gated":
             self.answer(403, **{"X-Error-Message": "Accept the licence first."})
         elif owner in ("mirror", "proxy") and not path.exists():
