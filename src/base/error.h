@@ -33,5 +33,7 @@ void error_add_place(struct error *err, const char *file, uint64_t line);
 #define error_locate(err, file, line) (error_add_place(err, file, line), -1)
 #define error_fatal(err, ...) (error_format(err, false, __VA_ARGS__), (err)->fatal = true, -1)
 #define error_memory(err) error_fatal(err, "out of memory")
+#define error_or_memory(err, problem) \
+	((problem) != NULL ? error_set(err, "%s", problem) : error_memory(err))
 
 #endif

@@ -17,7 +17,7 @@ void escape_tsv(struct buf *b, struct span text);
 void escape_breaks(struct buf *b, struct span text);
 
 /*
- * For a terminal: control characters, those that reorder or break lines, and
+ * For a terminal: control characters, other invisible ones, and
  * invalid bytes are spelled out, as \x1b or \u202e.
  */
 void escape_terminal(struct buf *b, struct span text);

@@ -1,6 +1,6 @@
 #include "base/magic.h"
 
-/* In a signature, ? stands for any byte. */
+/* In a signature, ? stands for any byte, and ~ for a zero. */
 static const struct {
 	const char *signature, *name, *remedy;
 } formats[] = {
@@ -19,6 +19,7 @@ static const struct {
 	"save it as CSV or text"},
     {"PAR1\x15", "Parquet", "as input, give it a name that ends in .parquet"},
     {"ARROW1??\xff\xff", "an Arrow file", "export it as JSON Lines"},
+    {"\xff\xff\xff\xff??~~", "an Arrow stream", "export it as JSON Lines"},
     {"\x93NUMPY", "a NumPy array", "export it as text"},
 };
 
@@ -26,7 +27,9 @@ static bool
 matches(struct span opening, const char *signature)
 {
 	for (size_t i = 0; signature[i] != '\0'; i++)
-		if (i == opening.len || (signature[i] != '?' && signature[i] != opening.data[i]))
+		if (i == opening.len ||
+		    (signature[i] != '?' &&
+			(signature[i] == '~' ? '\0' : signature[i]) != opening.data[i]))
 			return false;
 	return true;
 }

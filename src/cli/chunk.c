@@ -204,7 +204,8 @@ chunk_main(struct options *o, struct error *err)
 	if (c.as_arrow)
 		use_arrow(&run);
 	run.job.may_fail_part_way = c.spec.prefix.len > 0 || c.budget < CHUNKER_SAFE_BUDGET ||
-	    c.loaded.about.own_normalizer.len > 0 || c.loaded.about.own_pretokenizer;
+	    model_may_refuse(&c.loaded.model) || c.loaded.about.own_normalizer.len > 0 ||
+	    c.loaded.about.own_pretokenizer;
 	if (rc == 0)
 		rc = run_job(o, &run, err);
 	if (rc == 0 && c.blank_records > 0)

@@ -57,6 +57,10 @@ choose_format(struct input_spec *spec, const struct options *o, struct error *er
 	for (size_t i = 0; spec->format == NULL && i < o->operand_count; i++) {
 		if (format_of_path(o->operands[i]) != NULL)
 			continue;
+		if (span_ends(span_of(o->operands[i]), ".arrow") && !spec->reads_ids)
+			return error_usage(err,
+			    "%s: this is an Arrow file, which wptok writes but does not read; export it as JSON Lines",
+			    o->operands[i]);
 		if (!spec->reads_ids)
 			return error_usage(err,
 			    "%s: --text needs -i, since no extension gives the format",

@@ -72,8 +72,9 @@ measure_record(void *worker, const struct record *record, struct sink *out, stru
 
 	(void)out;
 	for (size_t i = 0; i < record->text_count; i++) {
-		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens) < 0 ||
-		    list_unknown(w, record->texts[i].text) < 0)
+		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens, err) < 0)
+			return -1;
+		if (list_unknown(w, record->texts[i].text) < 0)
 			return error_memory(err);
 		framer_check_doubling(&w->stats->loaded.model, record, &w->tokens, NO_LIMIT);
 		length += w->tokens.count;

@@ -44,10 +44,12 @@ count_words(void *worker, const struct record *record, struct sink *out, struct 
 	struct worker *w = worker;
 
 	(void)out;
-	for (size_t i = 0; i < record->text_count; i++)
-		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens) < 0 ||
-		    word_counts_add(&w->counts, &w->tokens, record->index, i) < 0)
+	for (size_t i = 0; i < record->text_count; i++) {
+		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens, err) < 0)
+			return -1;
+		if (word_counts_add(&w->counts, &w->tokens, record->index, i) < 0)
 			return error_memory(err);
+	}
 	return 0;
 }
 

@@ -52,8 +52,9 @@ list_words(void *worker, const struct record *record, struct sink *out, struct e
 	struct worker *w = worker;
 
 	w->text.text = record->texts[0].text;
-	if (encoder_run_cell(w->word.encoder, record->texts, NO_LIMIT, &w->text.tokens) < 0 ||
-	    units_index(&w->text.units, w->text.text) < 0)
+	if (encoder_run_cell(w->word.encoder, record->texts, NO_LIMIT, &w->text.tokens, err) < 0)
+		return -1;
+	if (units_index(&w->text.units, w->text.text) < 0)
 		return error_memory(err);
 	word_start(&w->word, record, &w->text);
 	if (annotations_read(&w->word.annotations, w->command->annotated, record, err) < 0)

@@ -30,20 +30,37 @@ is_gap(const struct chunker *c, uint32_t cp)
 	return model_is_space(c->model, cp);
 }
 
-static size_t
-skip_gap(const struct chunker *c, size_t at)
+/*
+ * The run of white space around `at`, which may be empty.  Where each space is a
+ * token, a run is asked about once for each, so the last one is remembered.
+ */
+static struct gap
+gap_at(struct chunker *c, size_t at)
 {
-	for (size_t next = at; at < c->text.len && is_gap(c, utf8_next(c->text.data, &next));)
-		at = next;
-	return at;
+	const char *text = c->text.data;
+	struct gap g = {at, at};
+
+	if (c->gap.start < c->gap.end && c->gap.start <= at && at <= c->gap.end)
+		return c->gap;
+	while (g.start > 0 && is_gap(c, utf8_at(text, utf8_back(text, g.start))))
+		g.start = utf8_back(text, g.start);
+	for (size_t next = at; g.end < c->text.len && is_gap(c, utf8_next(text, &next));)
+		g.end = next;
+	for (size_t i = g.start; i < g.end; i++)
+		g.line_ends += text[i] == '\n';
+	return c->gap = g;
 }
 
 static size_t
-skip_gap_back(const struct chunker *c, size_t at)
+skip_gap(struct chunker *c, size_t at)
 {
-	while (at > c->start && is_gap(c, utf8_at(c->text.data, utf8_back(c->text.data, at))))
-		at = utf8_back(c->text.data, at);
-	return at;
+	return gap_at(c, at).end;
+}
+
+static size_t
+skip_gap_back(struct chunker *c, size_t at)
+{
+	return max_size(gap_at(c, at).start, c->start);
 }
 
 int
@@ -52,12 +69,14 @@ chunker_start(struct chunker *c, struct span prefix, struct span text, struct er
 	c->prefix = prefix;
 	c->text = text;
 	c->start = 0;
+	c->gap = (struct gap){0};
 	c->text.len = skip_gap_back(c, text.len);
-	c->start = c->covered = skip_gap(c, 0);
-	/* A space at the prefix's end may join the first word's token. */
-	if (markdown_scan(&c->markdown, c->text) < 0 ||
-	    encoder_run(c->encoder, span_trim_end(prefix), NO_LIMIT, &c->check) < 0)
+	c->start = c->covered = min_size(skip_gap(c, 0), c->text.len);
+	if (markdown_scan(&c->markdown, c->text) < 0)
 		return error_memory(err);
+	/* A space at the prefix's end may join the first word's token. */
+	if (encoder_run(c->encoder, span_trim_end(prefix), NO_LIMIT, &c->check, err) < 0)
+		return -1;
 	c->budget = c->limit - min_size(c->check.count, c->limit);
 	if (c->budget > c->overlap)
 		return 0;
@@ -71,7 +90,7 @@ chunker_start(struct chunker *c, struct span prefix, struct span text, struct er
  * may end inside a word, so it must reach well past the last token that is used.
  */
 static int
-look_ahead(struct chunker *c)
+look_ahead(struct chunker *c, struct error *err)
 {
 	struct span rest = span_from(c->text, c->start);
 
@@ -80,7 +99,7 @@ look_ahead(struct chunker *c)
 
 		while (view.len < rest.len && utf8_is_continuation(rest.data[view.len]))
 			view.len++;
-		if (encoder_run(c->encoder, view, c->budget + 1, &c->ahead) < 0)
+		if (encoder_run(c->encoder, view, c->budget + 1, &c->ahead, err) < 0)
 			return -1;
 		if (view.len == rest.len ||
 		    (c->ahead.count > c->budget &&
@@ -121,9 +140,23 @@ is_unspaced(uint32_t cp)
 	    unicode_is_ideograph(cp);
 }
 
+/* A model's words may end at a vowel sign or an accent, where a reader's do not. */
+static bool
+is_inside_letters(const struct chunker *c, size_t at)
+{
+	uint32_t before = utf8_at(c->text.data, utf8_back(c->text.data, at)),
+		 after = utf8_at(c->text.data, at);
+
+	if (unicode_classes(after) & (UNICODE_JOINER | UNICODE_SPACING))
+		return true;
+	return !is_unspaced(before) && !is_unspaced(after) &&
+	    (unicode_classes(after) & UNICODE_LETTER) &&
+	    (unicode_classes(before) & (UNICODE_LETTER | UNICODE_JOINER | UNICODE_SPACING));
+}
+
 /* Judge the place before token i by the prose alone. */
 static enum boundary
-prose_boundary(const struct chunker *c, size_t i)
+prose_boundary(struct chunker *c, size_t i)
 {
 	size_t end = skip_gap_back(c, token_start(c, i)), next = skip_gap(c, token_start(c, i));
 	struct span gap = span_slice(c->text, end, next), after = span_from(c->text, next);
@@ -134,6 +167,8 @@ prose_boundary(const struct chunker *c, size_t i)
 		!is_unspaced(utf8_at(c->text.data, utf8_back(c->text.data, end))) ||
 		c->model->subword.kind != SUBWORD_UNIGRAM))
 		return INSIDE_WORD;
+	if (gap.len == 0 && end > c->start && is_inside_letters(c, end))
+		return INSIDE_WORD;
 	if (gap.len == 0) {
 		bool closed = (after.data[0] & 0x80) &&
 		    ends_sentence(c, end, UNSPACED_SENTENCE_ENDS) &&
@@ -141,13 +176,13 @@ prose_boundary(const struct chunker *c, size_t i)
 
 		return closed ? AT_SENTENCE : BETWEEN_WORDS;
 	}
-	if (gap.len > 1 && span_count(gap, '\n') > 1)
+	if (gap_at(c, next).line_ends > 1)
 		return AT_PARAGRAPH;
 	return ends_sentence(c, end, SENTENCE_ENDS) ? AT_SENTENCE : AT_SPACE;
 }
 
 static enum boundary
-boundary_before(const struct chunker *c, size_t i)
+boundary_before(struct chunker *c, size_t i)
 {
 	enum boundary prose = prose_boundary(c, i);
 
@@ -162,16 +197,14 @@ boundary_before(const struct chunker *c, size_t i)
 	case MARKDOWN_HEADING:
 		return AFTER_HEADING;
 	case MARKDOWN_FENCE:
-		return span_has(span_slice(c->text, skip_gap_back(c, next), next), '\n') ?
-		    FENCED_LINE :
-		    FENCED_WORD;
+		return gap_at(c, next).line_ends > 0 ? FENCED_LINE : FENCED_WORD;
 	case MARKDOWN_PLAIN:
 		break;
 	}
 	return prose;
 }
 
-/* The fewest tokens to settle for: the worse the best boundary so far, the further back to look. */
+/* A cut between words must fall in the last third.  To avoid a worse cut, look further back. */
 static size_t
 least_cut(const struct chunker *c, enum boundary best)
 {
@@ -182,7 +215,7 @@ least_cut(const struct chunker *c, enum boundary best)
 
 /* How many of at most `most` tokens to take: up to the best boundary of the last third. */
 static size_t
-choose_cut(const struct chunker *c, size_t most, bool multiline)
+choose_cut(struct chunker *c, size_t most, bool multiline)
 {
 	enum boundary best = INSIDE_WORD, enough = multiline ? AT_PARAGRAPH : AT_SENTENCE;
 	size_t cut = most;
@@ -219,11 +252,12 @@ chunker_join(struct chunker *c, struct range bytes)
 
 /* Count the chunk's tokens, as far as one more than the limit. */
 static int
-measure(struct chunker *c, struct chunk *chunk)
+measure(struct chunker *c, struct chunk *chunk, struct error *err)
 {
 	struct span text = chunker_join(c, chunk->bytes);
 
-	if (c->joined.failed || encoder_run(c->encoder, text, c->limit + 1, &c->check) < 0)
+	if (buf_check(&c->joined, err) < 0 ||
+	    encoder_run(c->encoder, text, c->limit + 1, &c->check, err) < 0)
 		return -1;
 	chunk->tokens = c->check.count;
 	return 0;
@@ -231,7 +265,7 @@ measure(struct chunker *c, struct chunk *chunk)
 
 /* Find where the chunk ends, and set *cut to the token there; 0 if none will do. */
 static int
-find_end(struct chunker *c, struct chunk *chunk, size_t *cut)
+find_end(struct chunker *c, struct chunk *chunk, size_t *cut, struct error *err)
 {
 	size_t most = min_size(c->budget, c->ahead.count - (c->ahead.count > 0));
 	bool multiline =
@@ -245,7 +279,7 @@ find_end(struct chunker *c, struct chunk *chunk, size_t *cut)
 			break;
 		if (is_clean_cut(c, end, *cut))
 			return 0;
-		if (measure(c, chunk) < 0)
+		if (measure(c, chunk, err) < 0)
 			return -1;
 		if (chunk->tokens <= c->limit)
 			return 0;
@@ -259,7 +293,7 @@ find_end(struct chunker *c, struct chunk *chunk, size_t *cut)
  * white space.  Only where the script or the chunk has none will another do.
  */
 static size_t
-next_start(const struct chunker *c, size_t cut)
+next_start(struct chunker *c, size_t cut)
 {
 	bool spaced =
 	    span_take_word(&(struct span){c->text.data + c->start, c->covered - c->start}).len <
@@ -288,18 +322,18 @@ chunker_next(struct chunker *c, struct chunk *chunk, struct error *err)
 	size_t cut = 0;
 
 	while (c->covered < c->text.len) {
-		if (look_ahead(c) < 0)
-			return error_memory(err);
+		if (look_ahead(c, err) < 0)
+			return -1;
 		*chunk =
 		    (struct chunk){{(uint32_t)c->start, (uint32_t)c->text.len}, c->ahead.count};
-		if (c->ahead.count <= c->budget && c->prefix.len > 0 && measure(c, chunk) < 0)
-			return error_memory(err);
+		if (c->ahead.count <= c->budget && c->prefix.len > 0 && measure(c, chunk, err) < 0)
+			return -1;
 		if (c->ahead.count <= c->budget && chunk->tokens <= c->limit) {
 			c->covered = c->text.len;
 			return 1;
 		}
-		if (find_end(c, chunk, &cut) < 0)
-			return error_memory(err);
+		if (find_end(c, chunk, &cut, err) < 0)
+			return -1;
 		if (cut > 0) {
 			c->covered = skip_gap(c, chunk->bytes.end);
 			c->start = next_start(c, cut);

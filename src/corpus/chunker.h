@@ -17,6 +17,11 @@ struct chunk {
 	size_t tokens;
 };
 
+/* A run of white space. */
+struct gap {
+	size_t start, end, line_ends;
+};
+
 /* Zero it and set the first four members before use. */
 struct chunker {
 	const struct model *model;
@@ -29,6 +34,7 @@ struct chunker {
 	struct buf joined;
 	size_t start;   /* of the next chunk */
 	size_t covered; /* all before this is in a chunk, or is white space */
+	struct gap gap; /* the last that was found */
 	struct tokens ahead, check;
 };
 

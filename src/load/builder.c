@@ -186,6 +186,16 @@ builder_template_is_valid(const char *template)
 	    (b == all.len || b + 1 + find_slot(span_from(all, b + 1), "B") == all.len);
 }
 
+bool
+builder_template_has(const struct model_builder *b, enum role role)
+{
+	const struct template *t = &b->model.templates[0];
+
+	if (b->template != NULL)
+		return find_slot(span_of(b->template), roles[role].token) < strlen(b->template);
+	return t->slots[role == ROLE_CLS ? 0 : t->count - 1].text < 0;
+}
+
 /* A single text gets what precedes A and what follows the last letter. */
 static int
 build_templates(struct model_builder *b, struct error *err)

@@ -116,6 +116,10 @@ find_class(struct jsonfile *files, const struct tokenizer_class **class, struct 
 		if (named || !wordpiece)
 			return refuse(f, name.len > 0 ? name : span_of("of no class"),
 			    *class != NULL || !named ? "without its tokenizer.json" : own_way, err);
+		if (*class == NULL && name.len > 0)
+			buf_printf(&config->builder->about.notes,
+			    "%s: the model type %.*s is unknown, so its vocab.txt is read as BERT's; if it has a tokenizer.json, add that\n",
+			    f->path, SPAN_SHOWN(name));
 		*class = NULL;
 	}
 	if (*class == NULL && named && !wordpiece)
@@ -172,7 +176,7 @@ static int
 apply_side(struct jsonfile *config, const char *key, bool *left, struct error *err)
 {
 	static const char *const sides[] = {"right", "left", NULL};
-	size_t side = 0;
+	size_t side = *left;
 	int rc = jsonfile_choice(config, config->text, key, sides, &side, err);
 
 	*left = side == 1;

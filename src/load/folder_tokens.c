@@ -17,7 +17,8 @@ by_id(const void *a, const void *b)
 }
 
 static int
-add_listed(struct jsonfile *f, const struct listed_token *list, size_t count, struct error *err)
+add_listed(struct jsonfile *f, const struct listed_token *list, size_t count, bool with_flags,
+    struct error *err)
 {
 	struct model *m = &f->builder->model;
 
@@ -26,7 +27,7 @@ add_listed(struct jsonfile *f, const struct listed_token *list, size_t count, st
 		struct span content;
 
 		if (jsonfile_token(f, list[i].token, &content, &flags, err) < 0 ||
-		    (added_find(&m->added, content) == NULL &&
+		    ((with_flags || added_find(&m->added, content) == NULL) &&
 			added_put(&m->added, &m->vocab, content, flags, err) < 0))
 			return -1;
 	}
@@ -58,7 +59,7 @@ add_tokens(struct jsonfile *f, struct span object, bool ids_are_keys, struct err
 	}
 	if (rc == 0 && count > 0) {
 		qsort(list, count, sizeof(*list), by_id);
-		rc = add_listed(f, list, count, err);
+		rc = add_listed(f, list, count, ids_are_keys, err);
 	}
 	free(list);
 	return rc;
@@ -152,7 +153,7 @@ folder_apply_tokens(struct jsonfile files[FOLDER_FILE_COUNT], const struct token
 	    class, modern || !bare};
 
 	if (add_tokens(config, described, true, err) < 0 ||
-	    ((bare || !modern) && add_tokens(added, added->text, false, err) < 0))
+	    (!modern && add_tokens(added, added->text, false, err) < 0))
 		return -1;
 	for (size_t i = 0; i < COUNT_OF(order); i++)
 		if (apply_role(&n, order[i], err) < 0)

@@ -53,12 +53,29 @@ read_digits(struct jsonfile *f, struct span value, int classes, struct error *er
 	    f, value, (unsigned)classes, each ? SPLIT_ISOLATED : SPLIT_CONTIGUOUS, err);
 }
 
+/* Each of them can double the text. */
+#define BYTE_LEVELS_MAX 8
+
+static size_t
+count_byte_levels(const struct pretokenizer *p)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < p->count; i++)
+		count += p->steps[i].kind == PRETOKENIZE_BYTES;
+	return count;
+}
+
 static int
 read_byte_level(struct jsonfile *f, struct span value, int unused, struct error *err)
 {
 	bool prefixed = true, splits = true;
 
 	(void)unused;
+	if (count_byte_levels(&f->builder->model.pretokenizer) == BYTE_LEVELS_MAX)
+		return jsonfile_error(f, value, err,
+		    "the pre_tokenizer multiplies its text, with more than %d ByteLevel steps",
+		    BYTE_LEVELS_MAX);
 	if (jsonfile_flag(f, value, "add_prefix_space", &prefixed, err) < 0 ||
 	    jsonfile_flag(f, value, "use_regex", &splits, err) < 0 ||
 	    (prefixed && add_step(f, value, PRETOKENIZER_PREFIX_SPACE, err) < 0) ||

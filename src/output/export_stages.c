@@ -199,7 +199,12 @@ add_score(double score, struct buf *out)
 static void
 add_unigram(const struct model *m, struct buf *out)
 {
-	buf_printf(out, ",\n    \"unk_id\": %d,\n    \"vocab\": [", m->unk_id);
+	buf_add_string(out, ",\n    \"unk_id\": ");
+	if (m->unk_id < 0)
+		buf_add_string(out, "null");
+	else
+		buf_add_number(out, m->unk_id);
+	buf_add_string(out, ",\n    \"vocab\": [");
 	for (size_t i = 0; i < m->subword.unigram.count; i++) {
 		buf_add_string(out, i > 0 ? ",\n      [" : "\n      [");
 		escape_json(out, vocab_entry_text(&m->vocab, i));

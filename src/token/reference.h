@@ -9,7 +9,7 @@
  *
  * The fast path calls the later steps for what it has not seen before.  These
  * functions append to `out`, with offsets into the text that they are given,
- * and fail only for want of memory.
+ * and fail for want of memory, or with a `problem` in the state of some stage.
  */
 #ifndef TOKEN_REFERENCE_H
 #define TOKEN_REFERENCE_H

@@ -241,8 +241,8 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 		for (size_t detail = 0; detail < 2; detail++) {
 			struct tokens got = {0};
 
-			REQUIRE(
-			    encoder_run(t->encoders[k][detail], buf_span(&text), limit, &got) == 0);
+			REQUIRE(encoder_run(t->encoders[k][detail], buf_span(&text), limit, &got,
+				    &(struct error){0}) == 0);
 			compare_tokens(&got, &expected, limit);
 			tokens_free(&got);
 		}
@@ -268,7 +268,8 @@ twin_compare_parts(struct twin *t, struct span text, uint64_t *state)
 		expected.word_count = 0;
 		REQUIRE(
 		    reference_encode(&reference, span_slice(text, at, at + len), &expected) == 0);
-		REQUIRE(encoder_run(e, span_slice(text, at, at + len), NO_LIMIT, &got) == 0);
+		REQUIRE(encoder_run(e, span_slice(text, at, at + len), NO_LIMIT, &got,
+			    &(struct error){0}) == 0);
 		compare_tokens(&got, &expected, NO_LIMIT);
 	}
 	encoder_expect(e, span_of(""));

@@ -82,6 +82,16 @@ charsmap_check(struct span map, struct error *err)
 	return 0;
 }
 
+size_t
+charsmap_longest(struct span map)
+{
+	size_t longest = 0;
+
+	for (struct span texts = texts_of(map); texts.len > 0;)
+		longest = max_size(longest, utf8_length(span_take(&texts, '\0')));
+	return longest;
+}
+
 bool
 charsmap_has_space(struct span map)
 {

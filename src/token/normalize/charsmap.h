@@ -10,6 +10,9 @@
 /* Check that any look-up in the map stays within it, and finds valid UTF-8. */
 int charsmap_check(struct span map, struct error *err);
 
+/* The most characters that a key is replaced with. */
+size_t charsmap_longest(struct span map);
+
 /* Whether some key starts with a space. */
 bool charsmap_has_space(struct span map);
 

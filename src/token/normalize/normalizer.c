@@ -76,19 +76,23 @@ static const struct {
 	int (*run)(const struct normalizer_step *step, struct normalizer_state *state);
 	bool (*is_local)(const struct normalizer_step *step, uint32_t cp); /* NULL if charwise */
 	bool keeps_spaces;
+	uint8_t most_added; /* characters for one, apart from the step's own content */
 } kinds[] = {
     [NORMALIZE_CLEAN] = {clean},
     [NORMALIZE_CLEAN_ASCII] = {clean_ascii},
     [NORMALIZE_REMOVE_NUL] = {remove_nul},
-    [NORMALIZE_PAD_IDEOGRAPHS] = {pad_ideographs},
-    [NORMALIZE_PAD_ANDROID_IDEOGRAPHS] = {pad_android_ideographs},
-    [NORMALIZE_NFD] = {.run = decompose_step, .keeps_spaces = true},
-    [NORMALIZE_NFKD] = {.run = decompose_step},
-    [NORMALIZE_NFC] = {.run = compose_step, compose_is_local, .keeps_spaces = true},
-    [NORMALIZE_NFKC] = {.run = compose_step, compose_is_local},
+    [NORMALIZE_PAD_IDEOGRAPHS] = {pad_ideographs, .most_added = 2},
+    [NORMALIZE_PAD_ANDROID_IDEOGRAPHS] = {pad_android_ideographs, .most_added = 2},
+    [NORMALIZE_NFD] = {.run = decompose_step, .keeps_spaces = true, .most_added = 3},
+    [NORMALIZE_NFKD] = {.run = decompose_step, .most_added = 17},
+    [NORMALIZE_NFC] = {.run = compose_step,
+	compose_is_local,
+	.keeps_spaces = true,
+	.most_added = 3},
+    [NORMALIZE_NFKC] = {.run = compose_step, compose_is_local, .most_added = 17},
     [NORMALIZE_REMOVE_NONSPACING] = {remove_nonspacing},
     [NORMALIZE_REMOVE_ACCENTS] = {remove_accents},
-    [NORMALIZE_LOWERCASE] = {lowercase, .keeps_spaces = true},
+    [NORMALIZE_LOWERCASE] = {lowercase, .keeps_spaces = true, .most_added = 1},
     [NORMALIZE_STRIP_LEFT] = {.run = strip_step, strip_is_local},
     [NORMALIZE_STRIP_RIGHT] = {.run = strip_step, strip_is_local},
     [NORMALIZE_REPLACE] = {.run = replace_step, replace_is_local},
@@ -141,6 +145,10 @@ run_step(const struct normalizer_step *step, struct normalizer_state *state)
 	if ((kinds[step->kind].map != NULL ? map_each(step->kind, &in, &state->out) :
 					     kinds[step->kind].run(step, state)) < 0)
 		return -1;
+	if (state->out.count > state->most) {
+		state->problem = "the model's normalizer multiplies this text more than 1024 times";
+		return -1;
+	}
 	state->in = state->out;
 	state->out = in;
 	return 0;
@@ -160,6 +168,7 @@ normalizer_run(const struct normalizer *n, struct normalizer_state *state, struc
     struct aligned_text *out)
 {
 	state->in.count = 0;
+	state->most = NORMALIZER_GROWTH_MAX * text.len;
 	state->needs_more = state->needs_whole = false;
 	for (size_t at = 0; at < text.len;) {
 		uint32_t start = (uint32_t)at, cp = utf8_next(text.data, &at);
@@ -199,6 +208,7 @@ normalizer_run_char(const struct normalizer *n, struct normalizer_state *state, 
 
 	*local = true;
 	state->in.count = 0;
+	state->most = NO_LIMIT;
 	state->is_inner = state->needs_whole = false;
 	if (chars_add(&state->in, cp, (struct range){0, 1}, 0) < 0)
 		return -1;
@@ -213,6 +223,22 @@ normalizer_run_char(const struct normalizer *n, struct normalizer_state *state, 
 	}
 	*local &= !state->needs_whole;
 	return write_result(&state->in, out);
+}
+
+bool
+normalizer_may_refuse(const struct normalizer *n)
+{
+	size_t growth = 1;
+
+	for (const struct normalizer_step *step = n->steps;
+	     step < n->steps + n->count && growth <= NORMALIZER_GROWTH_MAX; step++) {
+		struct span content = buf_span(&step->content);
+		size_t longest = step->kind == NORMALIZE_CHARSMAP ? charsmap_longest(content) :
+								    utf8_length(content);
+
+		growth *= max_size(1U + kinds[step->kind].most_added, longest);
+	}
+	return growth > NORMALIZER_GROWTH_MAX;
 }
 
 bool

@@ -7,6 +7,9 @@
 
 #define NORMALIZER_STEPS_MAX 32
 
+/* Steps that feed one another can multiply a text without bound, so it may grow only this much. */
+#define NORMALIZER_GROWTH_MAX 1024
+
 enum normalizer_kind {
 	NORMALIZE_CLEAN,       /* BERT's: remove control characters, and make all white space ' ' */
 	NORMALIZE_CLEAN_ASCII, /* the same, but white space beyond ASCII stays */
@@ -42,6 +45,8 @@ struct normalizer {
 /* One thread's buffers.  Zero them before use. */
 struct normalizer_state {
 	struct chars in, out;
+	size_t most;         /* characters that this text may grow to */
+	const char *problem; /* why the text was refused, if it was */
 
 	/*
 	 * For a text that is normalized in parts, cut before spaces.  The caller
@@ -56,7 +61,7 @@ struct normalizer_step *normalizer_add(struct normalizer *n, enum normalizer_kin
 
 bool normalizer_has(const struct normalizer *n, enum normalizer_kind kind);
 
-/* Append the normal form of text to `out`.  Fails only for want of memory. */
+/* Append the normal form of text to `out`.  A failure without a problem is for memory. */
 int normalizer_run(const struct normalizer *n, struct normalizer_state *state, struct span text,
     struct aligned_text *out);
 
@@ -66,6 +71,9 @@ int normalizer_run(const struct normalizer *n, struct normalizer_state *state, s
  */
 int normalizer_run_char(const struct normalizer *n, struct normalizer_state *state, uint32_t cp,
     struct aligned_text *out, bool *local);
+
+/* Whether some text might grow beyond NORMALIZER_GROWTH_MAX. */
+bool normalizer_may_refuse(const struct normalizer *n);
 
 /* Whether the character is removed. */
 bool normalizer_removes(const struct normalizer *n, uint32_t cp);

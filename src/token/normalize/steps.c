@@ -93,7 +93,8 @@ replace_step(const struct normalizer_step *step, struct normalizer_state *state)
 {
 	const struct chars *in = &state->in;
 
-	for (size_t start = 0, end; start < in->count; start = max_size(end, start + 1)) {
+	for (size_t start = 0, end; start < in->count && state->out.count <= state->most;
+	     start = max_size(end, start + 1)) {
 		end = match_end(step, in, start);
 		if (end == start && copy(&state->out, &in->items[start]) < 0)
 			return -1;
