@@ -29,16 +29,33 @@ choose_kernel(struct error *err)
 }
 
 static int
+print_completion(const struct options *o, struct error *err)
+{
+	struct buf text = {0};
+
+	for (enum option_id id = 0; id < OPT_COUNT; id++)
+		if (option_is_set(o, id) && id != OPT_COMPLETION && id != OPT_OUTPUT &&
+		    id != OPT_QUIET)
+			return option_error(o, id, err, "cannot be used with --completion");
+	if (o->operand_count > 0)
+		return option_error(o, OPT_COMPLETION, err, "reads no file; to write one, use -o");
+	completion_script(o, &text);
+
+	int rc = destination_print(o, "text", &text, err);
+
+	buf_free(&text);
+	return rc;
+}
+
+static int
 print_about(const struct options *o, struct error *err)
 {
 	struct buf text = {0};
 
 	if (option_is_set(o, OPT_HELP))
 		help_text(o, &text);
-	else if (option_is_set(o, OPT_VERSION))
-		help_version(&text);
 	else
-		completion_script(o, &text);
+		help_version(&text);
 
 	int rc = destination_print(&(struct options){0}, "text", &text, err);
 
@@ -52,13 +69,17 @@ run(struct options *o, int argc, char **argv, struct error *err)
 	if (process_prepare(err) < 0 || arguments_parse(o, argc, argv, err) < 0 ||
 	    choose_kernel(err) < 0)
 		return -1;
-	if (option_is_set(o, OPT_HELP) || option_is_set(o, OPT_VERSION) ||
-	    option_is_set(o, OPT_COMPLETION))
+	if (option_is_set(o, OPT_HELP) || option_is_set(o, OPT_VERSION))
 		return print_about(o, err);
+	if (option_is_set(o, OPT_COMPLETION))
+		return print_completion(o, err);
 	if (configure_options(o, err) < 0 || options_check(o, err) < 0)
 		return -1;
 	message_set_quiet(option_is_set(o, OPT_QUIET));
-	return command_table[o->command].run(o, err);
+	if (command_table[o->command].run(o, err) < 0)
+		return -1;
+	options_note_idle(o);
+	return 0;
 }
 
 static void

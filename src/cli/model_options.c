@@ -128,13 +128,34 @@ add_tokens(struct model_builder *b, const struct options *o, struct error *err)
 	return 0;
 }
 
+static const enum option_id role_options[] = {[ROLE_UNK] = OPT_UNK_TOKEN,
+    [ROLE_CLS] = OPT_CLS_TOKEN,
+    [ROLE_SEP] = OPT_SEP_TOKEN,
+    [ROLE_PAD] = OPT_PAD_TOKEN};
+
+static int
+check_roles(struct model_builder *b, const struct options *o, struct error *err)
+{
+	for (enum role role = 0; role < COUNT_OF(role_options); role++) {
+		enum option_id id = role_options[role];
+
+		if (!option_is_typed(o, id))
+			continue;
+		if ((role == ROLE_CLS || role == ROLE_SEP) && !builder_template_has(b, role))
+			return option_error(o, id, err,
+			    "has no place in this model's template; to give it one, put 'template: \"%s\"' in a file for -c",
+			    role == ROLE_CLS ? "[CLS] A" : "A [SEP]");
+		if (model_find(&b->model, span_of(option_text(o, id))) < 0)
+			buf_printf(&b->about.notes,
+			    "--%s has no effect, since the vocabulary has no %s\n",
+			    option_table[id].name, option_text(o, id));
+	}
+	return 0;
+}
+
 int
 model_apply_options(struct model_builder *b, const struct options *o, struct error *err)
 {
-	static const enum option_id role_options[] = {[ROLE_UNK] = OPT_UNK_TOKEN,
-	    [ROLE_CLS] = OPT_CLS_TOKEN,
-	    [ROLE_SEP] = OPT_SEP_TOKEN,
-	    [ROLE_PAD] = OPT_PAD_TOKEN};
 	struct model *m = &b->model;
 
 	if (check_options_fit(b, o, err) < 0)
@@ -149,9 +170,10 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 			builder_name_role(b, role, span_of(option_text(o, role_options[role])));
 	b->no_special = option_is_set(o, OPT_NO_SPECIAL);
 	m->added.split_special |= option_is_set(o, OPT_SPLIT_SPECIAL);
-	if (apply_wordpiece(m, o, err) < 0 || add_tokens(b, o, err) < 0)
+	if (apply_wordpiece(m, o, err) < 0 || add_tokens(b, o, err) < 0 ||
+	    (option_is_set(o, OPT_TEMPLATE) && apply_template(b, o, err) < 0))
 		return -1;
-	return option_is_set(o, OPT_TEMPLATE) ? apply_template(b, o, err) : 0;
+	return o->command == CMD_TRAIN || o->command == CMD_VOCAB ? 0 : check_roles(b, o, err);
 }
 
 static int

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "cli/message.h"
 
 void
 option_format_error(
@@ -144,6 +145,16 @@ options_check(struct options *o, struct error *err)
 	if (!option_is_set(o, OPT_JSON))
 		return 0;
 	return options_set(o, OPT_FORMAT, (struct setting){.value = "json"}, err);
+}
+
+void
+options_note_idle(const struct options *o)
+{
+	for (const struct option_idle *idle = option_idles; idle->option != OPT_COUNT; idle++)
+		if (option_is_typed(o, idle->option) && (idle->commands >> o->command & 1) &&
+		    (idle->option != OPT_OFFSETS || option_is(o, OPT_OFFSETS, "")))
+			message_note("--%s has no effect here, since %s",
+			    option_table[idle->option].name, idle->reason);
 }
 
 struct items

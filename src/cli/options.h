@@ -27,6 +27,9 @@ int options_set(struct options *o, enum option_id id, struct setting s, struct e
 /* Apply the table's rules on which options go together. */
 int options_check(struct options *o, struct error *err);
 
+/* Give a note for each typed option that changed nothing. */
+void options_note_idle(const struct options *o);
+
 /* Bad usage: the option's name, or its file, line and key, then the reason. */
 void option_format_error(const struct options *o, enum option_id id, struct error *err,
     const char *format, ...) PRINTF_LIKE(4);

@@ -310,6 +310,14 @@ const struct option_need option_needs[] = {
 	{OPT_POSITION_UNIT, OPT_SPANS, OPT_ANSWER},
 	{OPT_COUNT},
 };
+
+const struct option_idle option_idles[] = {
+	{OPT_SPLIT_SPECIAL, DECODE, "decode reads no text"},
+	{OPT_PREFIX_SPACE, DECODE, "decode reads no text"},
+	{OPT_NO_SPECIAL, WORDS, "words adds no template"},
+	{OPT_OFFSETS, CHUNK | WORDS, "start and end are always given; name a unit to change theirs"},
+	{OPT_COUNT},
+};
 /* clang-format on */
 
 static bool

@@ -155,6 +155,14 @@ struct option_need {
 	enum option_id option, needed, or_else;
 };
 
+/* An option that some commands accept, so that one set of options serves them all, but do not use.
+ */
+struct option_idle {
+	enum option_id option;
+	unsigned commands;
+	const char *reason;
+};
+
 struct options;
 
 struct command_def {
@@ -168,9 +176,10 @@ struct command_def {
 extern const struct command_def command_table[CMD_COUNT];
 extern const struct option_def option_table[OPT_COUNT];
 
-/* Each list ends with a pair of OPT_COUNT. */
+/* Each list ends with a row that starts with OPT_COUNT. */
 extern const struct option_pair option_conflicts[];
 extern const struct option_need option_needs[];
+extern const struct option_idle option_idles[];
 
 static inline bool
 command_takes(enum command command, enum option_id id)
