@@ -103,6 +103,9 @@ bench: $(PROGRAM) $(VENV)/rivals $(VENV)-1/ready
 	PYTHONPATH=tests $(VENV)/bin/python -m bench ./$(PROGRAM) $(if $(RELEASE),--release '$(RELEASE)') $(DATA_FLAGS) \
 	    $(if $(RUNS),--runs $(RUNS)) $(ONLY)
 
+answers: $(VENV)/ready
+	PYTHONPATH=tests $(VENV)/bin/python -m answers record
+
 unicode-tables: $(VENV)/ready
 	$(VENV)/bin/python tests/tools/unicode_tables.py >.build/unicode_tables.h
 	mv .build/unicode_tables.h src/token/unicode_tables.h
@@ -122,4 +125,4 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format -q --check tests
 	mandoc -Tlint -Wwarning man/*
 
-.PHONY: run-tests run-sweeps check check-faults check-asan check-tsan check-neon check-packages coverage fuzz conformance bench unicode-tables format lint
+.PHONY: run-tests run-sweeps check check-faults check-asan check-tsan check-neon check-packages coverage fuzz conformance bench answers unicode-tables format lint

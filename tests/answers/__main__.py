@@ -1,0 +1,75 @@
+"""Hugging Face's results for the models of models.py.
+
+    python3 -m answers            check wptok against the stored results
+    python3 -m answers record     store them again, which needs tokenizers
+"""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from answers.models import MODELS, make
+
+STORE = Path(__file__).with_name("answers.tsv")
+
+
+def answer(name, *fields):
+    """One line of the store. Of a long result it keeps only a digest."""
+    line = "\t".join(fields)
+    return f"{name}\t{line if len(line) < 400 else hashlib.sha256(line.encode()).hexdigest()[:16]}"
+
+
+def from_hugging_face(name, path, texts):
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(path))
+    for e in tokenizer.encode_batch(texts):
+        words = (-1 if word is None else word for word in e.word_ids)
+        fields = (" ".join(map(str, values)) for values in (e.ids, words, (f"{a}:{b}" for a, b in e.offsets)))
+        yield answer(name, *fields, json.dumps(tokenizer.decode(e.ids, skip_special_tokens=False)))
+
+
+def wptok(args, data, kernel):
+    environment = os.environ | {"WPTOK_SIMD": kernel}
+    done = subprocess.run(["wptok", *args, "-q"], input=data.encode(), stdout=-1, env=environment, check=True)
+    return done.stdout.decode().split("\n")[:-1]
+
+
+def from_wptok(name, path, texts, kernel):
+    data = "".join(text + "\0" for text in texts)
+    rows = wptok(["-v", path, "-z", "-Fids,words,offsets"], data, kernel)
+    ids = wptok(["-v", path, "-z", "-Fids"], data, kernel)
+    decoded = wptok(["decode", "-v", path, "--keep-special", "--json"], "".join(row + "\n" for row in ids), kernel)
+    for row, alone, text in zip(rows, ids, decoded, strict=True):
+        yield answer(name, row, json.dumps(json.loads(text)["text"])) if row.startswith(alone + "\t") else "ids differ"
+
+
+def written_models():
+    with tempfile.TemporaryDirectory() as folder:
+        for name in MODELS:
+            model, texts = make(name)
+            path = Path(folder, "tokenizer.json")
+            path.write_text(json.dumps(model))
+            yield name, path, texts
+
+
+def check():
+    stored, failures = STORE.read_text().splitlines(), 0
+    for name, path, texts in written_models():
+        expected = [line for line in stored if line.startswith(name + "\t")]
+        for kernel in "plain", "":
+            for text, got, right in zip(texts, from_wptok(name, path, texts, kernel), expected, strict=True):
+                if got != right:
+                    print(f"{kernel or 'fast'}: {text[:200]!a}\n  wptok: {got}\n     HF: {right}")
+                    failures += 1
+    return failures > 0
+
+
+if sys.argv[1:] == ["record"]:
+    STORE.write_text("".join(f"{line}\n" for model in written_models() for line in from_hugging_face(*model)))
+else:
+    sys.exit(check())
