@@ -4,5 +4,5 @@
 source "$BATS_TEST_DIRNAME/helper.bash"
 
 @test "the reference path and the fast path give Hugging Face's ids, words, offsets and text" {
-	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT/tests python3 -m answers
+	answers
 }

@@ -98,6 +98,16 @@ tokenizer_json() {
 	echo '}'
 }
 
+# answers [NAME]: check the stored answers, or print the model of that name in answers/models.py.
+answers() {
+	PYTHONUTF8=1 PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT/tests python3 -m answers "$@"
+}
+
+# from_arrow: print an Arrow stream as JSON Lines.
+from_arrow() {
+	python3 "$ROOT/tests/tools/read_arrow.py"
+}
+
 # on_terminal COMMAND: run it with a terminal for its standard descriptors.
 on_terminal() {
 	python3 -c 'import os, pty, sys

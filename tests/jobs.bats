@@ -159,3 +159,17 @@ stand_in() {
 	fails 1 'invalid UTF-8' 'one\n\xff\n' -n 4 -f npy -o /dev/fd/5 5>out.npy
 	same "$(head -c 64 out.npy | tr -d '\0')" ''
 }
+
+@test "Arrow holds what JSON does, nulls and all" {
+	mixed_text 3000 | jq -Rc '{t: ., k: .[:3], y: length}' >in.jsonl
+	for job in '--label y -F ids,mask,tokens,words,sequences,special,pieces,length,offsets' '-n 6 --overlap 1' 'chunk -n 9'; do
+		read -ra job <<<"$job"
+		cmp <(wptok "${job[@]}" in.jsonl --text t --keep k -f arrow | from_arrow | jq -c .) \
+			<(wptok "${job[@]}" in.jsonl --text t --keep k --json | jq -c .)
+	done
+}
+
+@test "of two spans that share a token, the later in the list labels it" {
+	job=(-i jsonl --text t --spans s --labels 'O,B-X,I-X,B-Y,I-Y' -F labels)
+	gives '{"t":"hello","s":[[0,2,"X"],[2,5,"Y"]]}\n{"t":"hello","s":[[2,5,"Y"],[0,2,"X"]]}\n' '-100 3 -100/-100 1 -100' "${job[@]}"
+}

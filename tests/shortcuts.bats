@@ -75,3 +75,48 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	((shared_scans > 0 && shared_scans < 100))
 	same "$plain" 3
 }
+
+@test "the scan folds case, and cuts at symbols where the model does" {
+	counters <<<'red Red RED rEd'
+	same "$misses" 1
+	answers roberta >t.json
+	counters -v t.json <<<'a a, a. a,a.a'
+	same "$misses" 4
+}
+
+@test "ideographs come from the character table, and a long text is left at the limit" {
+	counters <<<'東京 京東 東東京'
+	same "$misses" 0
+	seq 100000 | tr '\n' ' ' >text
+	counters -n 8 text
+	[ "$misses" -lt 50 ]
+}
+
+@test "BPE merges short words without a heap, and very long ones in windows" {
+	answers roberta >t.json
+	counters -v t.json <<<"kites $(printf 'red%.0s' {1..2000})"
+	same "$quick_bpe $windowed" '1 1'
+}
+
+@test "Unigram's walks are prefetched" {
+	answers unigram >t.json
+	mixed_text 50 >text
+	counters -v t.json text
+	[ "$warmed" -gt 0 ]
+}
+
+@test "a vocabulary is read in bulk" {
+	for model in roberta unigram; do
+		answers $model >t.json
+		counters -v t.json </dev/null
+		[ "$bulk_entries" -gt 100 ]
+	done
+}
+
+@test "short rows need one check for room, and the table of numerals grows" {
+	counters -f bin <<<one
+	same "$short_rows" 1
+	yes unaffable | head -n 20000 >text
+	counters -v builtin -j1 text
+	((rare_numbers > 0 && rare_numbers < 5000))
+}

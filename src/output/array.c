@@ -1,4 +1,5 @@
 #include "output/array.h"
+#include "base/counters.h"
 
 #include <assert.h>
 
@@ -108,6 +109,7 @@ put_short_row(const struct row *row, const struct field *field, struct sink *out
 			store_values(to, v, sizeof(int32_t));
 		to += v.count * sizeof(int32_t);
 	}
+	counters_add(COUNTER_SHORT_ROWS, 1);
 	buf_end_at(&out->buf, to);
 	return 0;
 }

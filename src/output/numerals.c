@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/counters.h"
 #include "base/pages.h"
 
 /* Numbers beyond the table are put together from groups of three digits. */
@@ -63,6 +64,7 @@ numerals_put_rare(struct numerals *n, char *to, int32_t value)
 		n->missed++;
 		n->largest_missed = (uint32_t)max_size(n->largest_missed, (size_t)value);
 	}
+	counters_add(COUNTER_RARE_NUMBERS, 1);
 	for (; value >= GROUP; value /= GROUP)
 		groups[count++] = value % GROUP;
 	store64(to, n->table.texts[value]);

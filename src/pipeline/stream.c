@@ -323,15 +323,17 @@ run_thread(void *worker)
 		}
 		pthread_mutex_unlock(&s->reading);
 		if (slot == NULL)
-			return NULL;
+			break;
 		if (claim.len > 0)
 			slot->batch.failed = source_read_claim(claim, &slot->batch) < 0;
 		if (!split(s, slot, size))
-			return NULL;
+			break;
 		if (batch_input(&slot->batch).len > 0)
 			s->job->work(s->job->context, w->number, &slot->batch, &slot->out);
 		finish(s, slot);
 	}
+	counters_flush();
+	return NULL;
 }
 
 static void

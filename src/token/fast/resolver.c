@@ -67,7 +67,7 @@ normalize(struct resolver *r, struct span span, bool with_sources, unsigned *kin
 	/* A lone space is all that is left, and some step may strip it. */
 	if (likely((*kinds & KIND_NONLOCAL) == 0 && (!inner || r->reference.normal.text.len > 1)))
 		return 0;
-	r->counts[COUNTER_NORMALIZED]++;
+	counters_add(COUNTER_NORMALIZED, 1);
 	state->is_inner = inner;
 	return reference_normalize(&r->reference, span, with_sources);
 }
@@ -103,8 +103,8 @@ split_normalized(struct resolver *r, size_t at, bool one_word, struct tokens *ou
 	struct range all = {0, (uint32_t)reference->normal.text.len};
 	size_t first = out->count;
 
-	r->counts[COUNTER_MISSES]++;
-	r->counts[COUNTER_INDEXED] += reference->subword.index != NULL;
+	counters_add(COUNTER_MISSES, 1);
+	counters_add(COUNTER_INDEXED, reference->subword.index != NULL);
 	if (all.end == 0)
 		return 0;
 	if ((one_word ? reference_word(reference, &reference->normal, all, out) :
@@ -213,9 +213,9 @@ resolve_plain(struct resolver *r, const struct cache_query *q, struct tokens *ou
 {
 	size_t first = out->count;
 
-	r->counts[COUNTER_MISSES]++;
-	r->counts[COUNTER_PLAIN]++;
-	r->counts[COUNTER_INDEXED] += r->reference.subword.index != NULL;
+	counters_add(COUNTER_MISSES, 1);
+	counters_add(COUNTER_PLAIN, 1);
+	counters_add(COUNTER_INDEXED, r->reference.subword.index != NULL);
 	if (subword_split(&r->reference.subword, q->text, out) < 0)
 		return -1;
 	if (out->detailed)

@@ -16,7 +16,6 @@ struct resolver {
 	struct reference reference;
 	struct span stretch; /* the text up to the next raw added token; spans index this */
 	size_t limit;        /* a long span may be left once there are this many tokens */
-	uint64_t counts[COUNTER_COUNT];
 };
 
 /*

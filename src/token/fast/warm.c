@@ -1,5 +1,6 @@
 #include "token/fast/warm.h"
 
+#include "base/counters.h"
 #include "token/fast/cache_table.h"
 
 /* Few pieces are longer. */
@@ -88,6 +89,7 @@ warm_block(const struct scan_block *b, size_t count, const struct cache *cache,
 	size_t misses = 0;
 	struct walks w;
 
+	counters_add(COUNTER_WARMED, 1);
 	w.index = subword->index;
 	w.text = b->text;
 	w.count = 0;
