@@ -30,6 +30,7 @@ run-sweeps: $(PROGRAM) $(if $(CAN_WRAP),$(BUILD)/wptok-faulty)
 variant = BUILD=.build/$(1) PROGRAM=.build/$(1)/wptok VARIANT='$(2)'
 CHECKED = $(call variant,checked,)
 ASAN = -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZED = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 $(MAKE) $(call variant,asan,$(ASAN) -O1 -g1)
 
 # The tests run on a build that has its asserts.
 check:
@@ -37,14 +38,23 @@ check:
 
 check-faults:
 	$(MAKE) $(CHECKED) run-sweeps
+	+$(SANITIZED) run-sweeps
 
 check-asan:
-	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 $(MAKE) $(call variant,asan,$(ASAN)) \
-	    run-tests run-sweeps
+	+$(SANITIZED) run-tests
 
 # Address randomization upsets the thread sanitizer on some kernels.
 check-tsan:
-	TSAN_OPTIONS='exitcode=99 halt_on_error=1' setarch -R $(MAKE) $(call variant,tsan,-fsanitize=thread) run-tests
+	TSAN_OPTIONS='exitcode=99 halt_on_error=1' setarch -R $(MAKE) $(call variant,tsan,-fsanitize=thread -O1 -g1) run-tests
+
+# What takes too long for CI, one after another.
+check-full:
+	$(MAKE) check-faults
+	$(MAKE) check-tsan
+	$(MAKE) fuzz FUZZ_FLAGS='-seed=1 -runs=20000'
+	$(MAKE) check-neon
+	$(MAKE) check-packages
+	$(MAKE) conformance
 
 check-packages: dist
 	tests/tools/check_packages.sh $(DIST).tar.gz
@@ -125,4 +135,4 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format -q --check tests
 	mandoc -Tlint -Wwarning man/*
 
-.PHONY: run-tests run-sweeps check check-faults check-asan check-tsan check-neon check-packages coverage fuzz conformance bench answers unicode-tables format lint
+.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-tsan check-neon check-packages coverage fuzz conformance bench answers unicode-tables format lint

@@ -1,8 +1,8 @@
 """Hugging Face's results for the models of models.py.
 
-    python3 -m answers            check wptok against the stored results
-    python3 -m answers record     store them again, which needs tokenizers
-    python3 -m answers NAME       print one model
+python3 -m answers            check wptok against the stored results
+python3 -m answers record     store them again, which needs tokenizers
+python3 -m answers NAME       print one model
 """
 
 import hashlib
