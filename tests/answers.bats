@@ -4,5 +4,5 @@
 source "$BATS_TEST_DIRNAME/helper.bash"
 
 @test "the reference path and the fast path give Hugging Face's ids, words, offsets and text" {
-	answers
+	answers check
 }

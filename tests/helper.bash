@@ -98,7 +98,7 @@ tokenizer_json() {
 	echo '}'
 }
 
-# answers [NAME]: check the stored answers, or print the model of that name in answers/models.py.
+# answers check|NAME: check the stored answers, or print the model of that name in answers/models.py.
 answers() {
 	PYTHONUTF8=1 PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT/tests python3 -m answers "$@"
 }

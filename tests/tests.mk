@@ -128,7 +128,7 @@ lint: $(VENV)/ready
 	clang-format --dry-run -Werror $(C_FILES)
 	$(MAKE) $(call variant,strict,-Werror) .build/strict/wptok
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \
-	    xargs -P 2 -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS)
+	    xargs -P 2 -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) -fno-caret-diagnostics
 	tests/tools/layers.sh
 	shellcheck -x $(SHELL_FILES)
 	$(VENV)/bin/ruff check -q tests

@@ -1,6 +1,6 @@
 """Hugging Face's results for the models of models.py.
 
-python3 -m answers            check wptok against the stored results
+python3 -m answers check      check wptok against the stored results
 python3 -m answers record     store them again, which needs tokenizers
 python3 -m answers NAME       print one model
 """
@@ -72,7 +72,7 @@ def check():
 
 if sys.argv[1:] == ["record"]:
     STORE.write_text("".join(f"{line}\n" for model in written_models() for line in from_hugging_face(*model)))
-elif sys.argv[1:]:
-    print(json.dumps(make(sys.argv[1])[0], ensure_ascii=False))
-else:
+elif sys.argv[1:] == ["check"]:
     sys.exit(check())
+else:
+    print(json.dumps(make(sys.argv[1])[0], ensure_ascii=False))

@@ -5,7 +5,8 @@ import itertools
 
 from tools.charsmap import build as build_charsmap
 
-WORDS = "the kite kites Red red unable naïve Straße it's I'll 12 3456 мир Мир 東京 한국 ﬁn ½ İ ΣΟΣ क्षि".split()
+PROSE = "the kite kites Red red unable naïve Straße it's I'll 12 3456 мир Мир 東京 한국 ﬁn ½ İ ΣΟΣ क्षि"
+WORDS = PROSE.split()
 ODDS = [*".,!?-_'$≠…😀", "``", "e\u0301", "\u0323\u0301", "\u200b", "\x01", "\xad", "▁", "<s>", " <mask>", "[MASK]"]
 SPACES = [" "] * 9 + ["", "", "", "  ", "    ", "\t", "\n", " \n", "\r\n", "\xa0", "\u3000"]
 CHARSMAP = build_charsmap({"\t": " ", "\n": " ", "\x01": "", "\xa0": " ", "ﬁ": "fi", "½": "1⁄2", "e\u0301": "é"})
