@@ -69,11 +69,11 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	echo 'Héllo, 東京 [MASK] kites' | valgrind -q --error-exitcode=9 wptok --offsets
 }
 
-@test "short lines share a scan, and plain words skip the normalizer" {
+@test "short lines share a scan, and simple words skip the normalizer" {
 	yes 'hello red kites' | head -n 2000 >in.txt
 	counters -j 1 in.txt
 	((shared_scans > 0 && shared_scans < 100))
-	same "$plain" 3
+	same "$simple" 3
 }
 
 @test "the scan folds case, and cuts at symbols where the model does" {

@@ -87,6 +87,11 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	"$BUILD/tests/unit/test_fast_path"
 }
 
+@test "every kind of step keeps to the cuts that it declares" {
+	skip_if_checking_threads
+	"$BUILD/tests/unit/test_cuts"
+}
+
 @test "every kernel validates UTF-8 as utf8proc does" {
 	"$BUILD/tests/unit/test_utf8"
 }

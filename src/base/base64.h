@@ -7,4 +7,7 @@
 /* Append the bytes; false if the text is not base64.  The caller checks `out`. */
 bool base64_decode(struct buf *out, struct span text);
 
+/* Append the bytes in base64, with padding. */
+void base64_encode(struct buf *out, struct span bytes);
+
 #endif

@@ -55,6 +55,12 @@ ascii_is_letter(char c)
 	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+static inline bool
+ascii_is_alphanumeric(char c)
+{
+	return ascii_is_letter(c) || ascii_is_digit(c);
+}
+
 /* Unlike strchr, this does not find NUL in every set. */
 static inline bool
 ascii_is_in(char c, const char *set)

@@ -1,6 +1,5 @@
 /* wptok decode: ids to text. */
 #include "base/escape.h"
-#include "base/json.h"
 #include "cli/input_options.h"
 #include "cli/model_options.h"
 #include "cli/run.h"
@@ -14,7 +13,7 @@ struct decode {
 struct worker {
 	const struct decode *decode;
 	struct tokens tokens;
-	struct buf text;
+	struct decoding decoding;
 };
 
 static int
@@ -78,16 +77,13 @@ decode_record(void *worker, const struct record *record, struct sink *out, struc
 
 	if (read_ids(w->decode, record->texts[0].text, &w->tokens, err) < 0)
 		return -1;
-	w->text.len = 0;
-	if (w->decode->pieces)
-		model_spell(m, w->tokens.ids, w->tokens.count, &w->text);
-	else
-		model_decode(m, w->tokens.ids, w->tokens.count, &w->text);
+	if (model_decode(m, &w->decoding, w->tokens.ids, w->tokens.count, w->decode->pieces) < 0)
+		return error_memory(err);
 	/* A line end inside a token would shift every later row. */
 	buf_add_string(&out->buf, w->decode->json ? "{\"text\":" : "");
-	(w->decode->json ? escape_json : escape_breaks)(&out->buf, buf_span(&w->text));
+	(w->decode->json ? escape_json : escape_breaks)(&out->buf, buf_span(&w->decoding.out.text));
 	buf_add_string(&out->buf, w->decode->json ? "}\n" : "\n");
-	return buf_check(&w->text, err);
+	return 0;
 }
 
 static void
@@ -96,7 +92,7 @@ worker_free(void *worker)
 	struct worker *w = worker;
 
 	tokens_free(&w->tokens);
-	buf_free(&w->text);
+	decoding_free(&w->decoding);
 }
 
 static int
@@ -104,9 +100,8 @@ check_decoder(const struct description *about, struct error *err)
 {
 	if (about->other_decoder.len == 0)
 		return 0;
-	return error_set(err,
-	    "%s: wptok cannot reproduce the decoder %.*s; -F tokens prints the tokens",
-	    about->source.data, SPAN_SHOWN(json_get(buf_span(&about->other_decoder), "type")));
+	return error_set(err, "%.*s; -F tokens prints the tokens", (int)about->decoder_error.len,
+	    about->decoder_error.data);
 }
 
 int

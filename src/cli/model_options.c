@@ -42,15 +42,16 @@ apply_wordpiece(struct model *m, const struct options *o, struct error *err)
 	w->max_piece = option_number(o, OPT_MAX_PIECE_LENGTH, w->max_piece);
 	w->split_unknown = option_is_set(o, OPT_SPLIT_UNKNOWN);
 	if (option_is_set(o, OPT_WHOLE_WORDS)) {
-		m->subword.kind = SUBWORD_WHOLE_WORDS;
-		m->decoder.kind = DECODER_SPACES;
+		m->subword.kind = &subword_whole_words;
+		m->decoder.is_absent = true;
+		steps_free(&m->decoder.steps);
 	}
 	if (!option_is_set(o, OPT_PIECE_MARKER))
 		return 0;
 	if (!marker_set(&w->marker, span_of(option_text(o, OPT_PIECE_MARKER))))
 		return option_error(
 		    o, OPT_PIECE_MARKER, err, "is longer than %d bytes", MARKER_BYTES_MAX);
-	m->decoder.marker = w->marker;
+	m->decoder.steps.list[0].marker = w->marker;
 	return 0;
 }
 
@@ -92,16 +93,14 @@ check_options_fit(const struct model_builder *b, const struct options *o, struct
 	static const enum option_id matching[] = {OPT_UNK_TOKEN, OPT_PIECE_MARKER,
 	    OPT_MARKED_PIECES, OPT_WHOLE_WORDS, OPT_MAX_WORD_LENGTH, OPT_WORD_LENGTH_UNIT,
 	    OPT_MAX_PIECE_LENGTH, OPT_SPLIT_UNKNOWN, OPT_COUNT};
-	enum subword_kind kind = b->model.subword.kind;
+	const struct subword_kind *kind = b->model.subword.kind;
 
 	if ((b->about.own_normalizer.len > 0 &&
 		refuse_any(o, normalizing, "BERT's normalizer", err) < 0) ||
 	    (b->about.own_pretokenizer &&
 		refuse_any(o, splitting, "BERT's pre-tokenizer", err) < 0))
 		return -1;
-	return kind == SUBWORD_BPE || kind == SUBWORD_UNIGRAM ?
-	    refuse_any(o, matching, "WordPiece", err) :
-	    0;
+	return kind->has_merges || kind->has_scores ? refuse_any(o, matching, "WordPiece", err) : 0;
 }
 
 static int
@@ -241,7 +240,7 @@ note_defaults(const struct loaded_model *l, struct class_defaults d, const struc
 		    "for its ids, use --uncased",
 		    source);
 	else if (!cased && d.sentence_lowercase &&
-	    !normalizer_has(&l->model.normalizer, NORMALIZE_LOWERCASE))
+	    steps_find(&l->model.normalizer, "Lowercase") == NULL)
 		message_note(
 		    "%s is read as cased, but sentence-transformers would lowercase the text; for its ids, %s",
 		    source,
@@ -274,8 +273,9 @@ resolve_length(const struct loaded_model *l, struct options *o, struct error *er
 void
 model_note_word_lists(const struct model *m)
 {
-	if (pretokenizer_find(&m->pretokenizer, PRETOKENIZE_BYTES) != NULL &&
-	    m->pretokenizer.steps[0].mark != ' ')
+	const struct step *byte_level = steps_find(&m->pretokenizer, "ByteLevel");
+
+	if (byte_level != NULL && !byte_level->prefixed)
 		message_note(
 		    "the words were tokenized without the space before them, unlike running text; see --prefix-space");
 }

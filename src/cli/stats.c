@@ -188,7 +188,7 @@ stats_main(struct options *o, struct error *err)
 	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&
 	    model_from_options(&s.loaded, o, err) == 0) {
 		s.report.model = span_of(model_name(o) != NULL ? model_name(o) : "builtin");
-		s.report.kind = subword_name(s.loaded.model.subword.kind);
+		s.report.kind = s.loaded.model.subword.kind->name;
 		choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
 		s.specials =
 		    template_special_count(&s.loaded.model.templates[s.spec.text_count - 1]);

@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "input/format.h"
-#include "load/recipe.h"
 #include "output/writer.h"
 #include "rows/truncate.h"
+#include "token/recipe.h"
 
 #define ENCODE (1U << CMD_ENCODE)
 #define DECODE (1U << CMD_DECODE)

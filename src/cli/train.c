@@ -184,10 +184,10 @@ prepare_extension(struct train *t, struct options *o, struct error *err)
 	    (struct trainer){m, option_number(o, OPT_ADD, 0), option_number(o, OPT_MIN_COUNT, 1)};
 	if (input_from_options(&t->spec, o, err) < 0 || model_from_options(&t->loaded, o, err) < 0)
 		return -1;
-	if (m->subword.kind != SUBWORD_WORDPIECE)
+	if (m->subword.kind != &subword_wordpiece)
 		return option_error(o, OPT_ADD, err,
 		    "extends only WordPiece, and this model is %s; see --add-token",
-		    subword_name(m->subword.kind));
+		    m->subword.kind->name);
 	return check_folder(t, &t->loaded.about.recipe, err);
 }
 

@@ -40,18 +40,16 @@ describe_pieces(const struct subword *s, struct buf *out)
 {
 	const struct wordpiece *r = &s->wordpiece;
 
-	buf_printf(out, "%-16s", "pieces");
-	if (s->kind == SUBWORD_BPE) {
-		buf_printf(out, "BPE, with %zu merges", s->bpe.merge_count);
-	} else if (s->kind == SUBWORD_UNIGRAM) {
-		buf_add_string(out, "Unigram");
-	} else if (s->kind == SUBWORD_WHOLE_WORDS) {
-		buf_add_string(out, "whole words only");
-	} else {
+	buf_printf(out, "%-16s%s", "pieces",
+	    s->kind == &subword_whole_words ? "whole words only" : s->kind->name);
+	if (s->kind->has_merges)
+		buf_printf(out, ", with %zu merges", s->bpe.merge_count);
+	if (s->kind == &subword_wordpiece) {
+		buf_add_string(out, "; ");
 		escape_terminal(out, marker_text(&r->marker));
 		buf_printf(out, " marks %s ones", r->marks_first ? "first" : "later");
 	}
-	if (r->max_word != NO_LIMIT && s->kind != SUBWORD_BPE)
+	if (r->max_word != NO_LIMIT && !s->kind->has_merges)
 		buf_printf(out, "; a word over %zu %s is unknown", r->max_word,
 		    r->max_word_in_bytes ? "bytes" : "characters");
 	buf_add_char(out, '\n');
@@ -71,7 +69,7 @@ describe(const struct loaded_model *l, struct buf *out)
 	escape_terminal(out, buf_span(&l->about.source));
 	buf_printf(out, "\n%-16s%zu\n", "size", ids);
 	buf_printf(out, "%-16s%s%s\n", "case",
-	    normalizer_has(&m->normalizer, NORMALIZE_LOWERCASE) ? "uncased" : "cased",
+	    steps_find(&m->normalizer, "Lowercase") != NULL ? "uncased" : "cased",
 	    l->about.case_guessed ? ", to judge by its capitals" : "");
 	buf_printf(out, "%-16s%s\n", "accents",
 	    normalizer_removes(&m->normalizer, 0x301) ? "stripped" : "kept");

@@ -165,7 +165,7 @@ prose_boundary(struct chunker *c, size_t i)
 	if (!tokens_starts_word(&c->ahead, i) &&
 	    (gap.len > 0 || end == c->start ||
 		!is_unspaced(utf8_at(c->text.data, utf8_back(c->text.data, end))) ||
-		c->model->subword.kind != SUBWORD_UNIGRAM))
+		!c->model->subword.kind->has_scores))
 		return INSIDE_WORD;
 	if (gap.len == 0 && end > c->start && is_inside_letters(c, end))
 		return INSIDE_WORD;

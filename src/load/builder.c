@@ -20,7 +20,10 @@ builder_init(struct model_builder *b)
 	*b = (struct model_builder){.bare = true, .template = "[CLS] A [SEP] B [SEP]"};
 	b->model.subword.wordpiece =
 	    (struct wordpiece){hashes, .max_word = 100, .max_piece = NO_LIMIT};
-	b->model.decoder = (struct decoder){DECODER_WORDPIECE, hashes, true};
+	b->model.subword.kind = &subword_wordpiece;
+	/* An empty list has room. */
+	(void)steps_add(&b->model.decoder.steps, &stage_decoder, "WordPiece",
+	    (struct step){.marker = hashes, .cleanup = true}, NULL);
 }
 
 void
@@ -40,17 +43,11 @@ role_key(enum role role)
 bool
 builder_set_prefix_space(struct model_builder *b, bool wanted)
 {
-	struct pretokenizer old = b->model.pretokenizer, *p = &b->model.pretokenizer;
-	size_t first = old.steps[0].mark == ' ';
-	size_t bytes = first + (old.steps[first].kind == PRETOKENIZE_EXPRESSION);
+	struct steps *steps = &b->model.pretokenizer;
 
-	if (old.count != bytes + 1 || old.steps[bytes].kind != PRETOKENIZE_BYTES)
+	if (steps->count != 1 || !step_is(steps->list, "ByteLevel"))
 		return false;
-	*p = (struct pretokenizer){0};
-	if (wanted)
-		pretokenizer_add(p, PRETOKENIZER_PREFIX_SPACE);
-	for (size_t i = first; i < old.count; i++)
-		pretokenizer_add(p, old.steps[i]);
+	steps->list[0].prefixed = wanted;
 	if (b->trims_as_roberta && b->model.trimming != TRIM_NONE)
 		b->model.trimming = wanted ? TRIM_BUT_FIRST_SPACE : TRIM_ALL;
 	return true;
@@ -236,7 +233,7 @@ builder_special_tokens(const struct model_builder *b, struct strset *tokens, str
 
 	for (size_t i = 0; i < COUNT_OF(order); i++)
 		if (buf_check(&b->roles[order[i]], err) < 0 ||
-		    (b->model.subword.kind != SUBWORD_WHOLE_WORDS &&
+		    (b->model.subword.kind != &subword_whole_words &&
 			list_token(tokens, role_token(b, order[i]), err) < 0))
 			return -1;
 	while ((name = span_take_word(&rest)).len > 0) {
@@ -294,9 +291,9 @@ builder_compose(struct model_builder *b)
 	b->composed = true;
 	/* An empty list has room for any recipe. */
 	if (b->about.own_normalizer.len == 0)
-		(void)recipe_add_normalizer(&b->about.recipe, &b->model.normalizer);
+		(void)recipe_add_normalizer(&b->about.recipe, &b->model.normalizer, NULL);
 	if (!b->about.own_pretokenizer)
-		(void)recipe_add_pretokenizer(&b->about.recipe, &b->model.pretokenizer);
+		(void)recipe_add_pretokenizer(&b->about.recipe, &b->model.pretokenizer, NULL);
 }
 
 static int
@@ -349,6 +346,7 @@ free_parts(struct model *m, struct description *about, struct buf tokens[ROLE_CO
 	buf_free(&about->notes);
 	buf_free(&about->own_normalizer);
 	buf_free(&about->other_decoder);
+	buf_free(&about->decoder_error);
 	for (size_t i = 0; i < ROLE_COUNT; i++)
 		buf_free(&tokens[i]);
 }

@@ -18,31 +18,12 @@ int components_decoder(struct jsonfile *f, struct span value, struct error *err)
 
 /* The rest is for the readers of those parts. */
 
-struct component_reader {
-	const char *type;
-	int (*read)(struct jsonfile *f, struct span value, int argument, struct error *err);
-	int argument;
-};
-
-struct component_kind {
-	const char *name, *steps_key;
-	const struct component_reader *readers; /* the last has no type */
-};
+typedef int component_reader(struct jsonfile *f, struct span value, struct error *err);
 
 bool component_is(struct span value, const char *type);
 
-/* A Sequence of one step is that step, and one of none is nothing. */
-struct span component_unwrap(const struct component_kind *kind, struct span value);
-
-/* Call the reader of a component, or of each in a Sequence. */
-int component_read(
-    struct jsonfile *f, const struct component_kind *kind, struct span value, struct error *err);
-
-/* Read Metaspace's mark, and when it is put in front. */
-int component_metaspace(
-    struct jsonfile *f, struct span value, struct pretokenizer_step *step, struct error *err);
-
-/* The regular expression of a Split or a Replace, as JSON; or absent. */
-struct span component_expression(struct span value);
+/* Call the reader for a component, or for each in a Sequence. */
+int component_read(struct jsonfile *f, const struct stage *stage, struct span value,
+    component_reader *read, struct error *err);
 
 #endif

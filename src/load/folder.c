@@ -85,7 +85,7 @@ static bool
 reads_bare_files(const struct tokenizer_class *class, const struct model *m)
 {
 	return class != NULL && class->template != NULL &&
-	    class->family == (m->subword.kind == SUBWORD_BPE ? FAMILY_BYTE_LEVEL : FAMILY_BERT);
+	    class->family == (m->subword.kind == &subword_bpe ? FAMILY_BYTE_LEVEL : FAMILY_BERT);
 }
 
 /* Set *class to the folder's, or to NULL if its tokenizer must speak for itself. */
@@ -106,7 +106,7 @@ find_class(struct jsonfile *files, const struct tokenizer_class **class, struct 
 		f = &files[FOLDER_NETWORK];
 
 	struct span name = json_get(f->text, "tokenizer_class");
-	bool named = !json_is_none(name), wordpiece = b->model.subword.kind == SUBWORD_WORDPIECE;
+	bool named = !json_is_none(name), wordpiece = b->model.subword.kind == &subword_wordpiece;
 
 	name = named ? name : json_get(f->text, "model_type");
 	*class = named ? class_named(name) : class_of_model_type(name);
@@ -150,7 +150,9 @@ apply_bert_keys(struct jsonfile *config, const struct tokenizer_class *class, st
 	if (class != NULL)
 		b->defaults = (struct class_defaults){!states(config, "do_lower_case"),
 		    !states(config, "strip_accents"), !states(config, "tokenize_chinese_chars")};
-	return jsonfile_accents(config, config->text, r, err);
+	return recipe_read_accents(r, config->text, err) < 0 ?
+	    jsonfile_locate(config, json_get(config->text, "strip_accents"), err) :
+	    0;
 }
 
 static int
@@ -205,7 +207,7 @@ apply_common_keys(struct jsonfile *files, struct error *err)
 	b->defaults.sentence_lowercase =
 	    span_is(json_get(sentences->text, "do_lower_case"), "true");
 	/* transformers 5 will not tidy what BPE decodes. */
-	b->model.decoder.tidies_text = b->model.subword.kind != SUBWORD_BPE &&
+	b->model.decoder.tidies_text = b->model.subword.kind != &subword_bpe &&
 	    span_is(json_get(config->text, "clean_up_tokenization_spaces"), "true");
 	if (apply_side(config, "padding_side", &b->about.pad_left, err) < 0 ||
 	    apply_side(config, "truncation_side", &b->about.truncate_left, err) < 0)

@@ -107,7 +107,7 @@ apply_role(const struct naming *n, enum role role, struct error *err)
 	/* A tokenizer.json keeps its own unknown token and template, unless a BERT's folder names
 	 * others. */
 	if (b->bare || role == ROLE_PAD ||
-	    (value.len > 0 && b->model.subword.kind == SUBWORD_WORDPIECE &&
+	    (value.len > 0 && b->model.subword.kind == &subword_wordpiece &&
 		(n->class == NULL || n->class->family == FAMILY_BERT)))
 		builder_name_role(b, role, content);
 	else if (b->roles[role].len == 0)

@@ -75,31 +75,6 @@ jsonfile_choice(const struct jsonfile *f, struct span object, const char *key,
 }
 
 int
-jsonfile_accents(const struct jsonfile *f, struct span object, struct recipe *r, struct error *err)
-{
-	enum json_type type = json_type(json_get(object, "strip_accents"));
-	bool strip = false;
-
-	if (type != JSON_ABSENT && jsonfile_flag(f, object, "strip_accents", &strip, err) < 0)
-		return -1;
-	if (type == JSON_NULL)
-		r->accents = ACCENTS_BY_CASE;
-	else if (type == JSON_BOOLEAN)
-		r->accents = strip ? ACCENTS_STRIP : ACCENTS_KEEP;
-	return 0;
-}
-
-int
-jsonfile_marker(const struct jsonfile *f, struct span value, struct span text,
-    struct marker *marker, struct error *err)
-{
-	if (marker_set(marker, text))
-		return 0;
-	return jsonfile_error(
-	    f, value, err, "the piece marker is longer than %d bytes", MARKER_BYTES_MAX);
-}
-
-int
 jsonfile_token(struct jsonfile *f, struct span value, struct span *content,
     struct added_token *flags, struct error *err)
 {

@@ -117,12 +117,11 @@ read_template(struct jsonfile *f, struct span processor, size_t texts, struct er
 }
 
 static int
-read_trimming(struct jsonfile *f, struct span value, int unused, struct error *err)
+read_trimming(struct jsonfile *f, struct span value, struct error *err)
 {
 	bool trim = true, prefix_space = true;
 	struct model *m = &f->builder->model;
 
-	(void)unused;
 	if (jsonfile_flag(f, value, "trim_offsets", &trim, err) < 0 ||
 	    jsonfile_flag(f, value, "add_prefix_space", &prefix_space, err) < 0)
 		return -1;
@@ -134,37 +133,36 @@ read_trimming(struct jsonfile *f, struct span value, int unused, struct error *e
 	return 0;
 }
 
-enum style { STYLE_BERT, STYLE_ROBERTA, STYLE_TEMPLATE };
-
 static int
-read_templates(struct jsonfile *f, struct span value, int style, struct error *err)
+read_processor(struct jsonfile *f, struct span value, struct error *err)
 {
+	bool roberta = component_is(value, "RobertaProcessing"),
+	     bert = component_is(value, "BertProcessing");
+
+	if (component_is(value, "ByteLevel"))
+		return read_trimming(f, value, err);
+	if (!roberta && !bert && !component_is(value, "TemplateProcessing"))
+		return jsonfile_error(f, value, err,
+		    "wptok cannot reproduce the post_processor %.*s",
+		    SPAN_SHOWN(json_get(value, "type")));
 	if (f->builder->model.templates[0].count > 0)
 		return jsonfile_error(
 		    f, value, err, "wptok cannot reproduce a post_processor with two templates");
-	if (style == STYLE_BERT)
-		return read_patterns(f, value, "cAs", "cAs|Bs", err);
-	if (style == STYLE_TEMPLATE)
+	if (!roberta && !bert)
 		return read_template(f, value, 1, err) < 0 ? -1 : read_template(f, value, 2, err);
-	f->builder->trims_as_roberta = true;
-	return read_trimming(f, value, 0, err) < 0 ? -1 :
-						     read_patterns(f, value, "cAs", "cAssBs", err);
+	f->builder->trims_as_roberta = roberta;
+	if (roberta && read_trimming(f, value, err) < 0)
+		return -1;
+	return read_patterns(f, value, "cAs", roberta ? "cAssBs" : "cAs|Bs", err);
 }
-
-static const struct component_kind processors = {"post_processor", "processors",
-    (const struct component_reader[]){
-	{"BertProcessing", read_templates, STYLE_BERT},
-	{"RobertaProcessing", read_templates, STYLE_ROBERTA},
-	{"TemplateProcessing", read_templates, STYLE_TEMPLATE},
-	{"ByteLevel", read_trimming},
-	{NULL},
-    }};
 
 int
 components_post_processor(struct jsonfile *f, struct span value, struct error *err)
 {
+	static const struct stage processors = {"post_processor", "processors"};
+
 	f->builder->template = NULL;
-	if (component_read(f, &processors, value, err) < 0)
+	if (component_read(f, &processors, value, read_processor, err) < 0)
 		return -1;
 	return f->builder->model.templates[0].count > 0 ? 0 :
 							  read_patterns(f, value, "A", "A|B", err);

@@ -3,9 +3,9 @@
  * tokenizer.json as it is, whatever config.json lies beside it.
  */
 #include "base/escape.h"
+#include "base/json.h"
 #include "load/folder.h"
 #include "output/export.h"
-#include "output/export_stages.h"
 
 enum { TOKENIZER, CONFIG, VOCAB };
 
@@ -45,9 +45,10 @@ add_config(const struct loaded_model *l, struct buf *out)
 		add_role(l, role, out);
 	if (l->about.own_normalizer.len == 0)
 		buf_printf(out, "  \"do_lower_case\": %s,\n  \"strip_accents\": %s,\n",
-		    export_boolean(l->about.recipe.lowercase),
-		    export_boolean(recipe_strips_accents(&l->about.recipe)));
-	if (m->pretokenizer.steps[0].mark == ' ')
+		    json_boolean(l->about.recipe.lowercase),
+		    json_boolean(recipe_strips_accents(&l->about.recipe)));
+	if (m->pretokenizer.count > 0 && step_is(m->pretokenizer.list, "ByteLevel") &&
+	    m->pretokenizer.list[0].prefixed)
 		buf_add_string(out, "  \"add_prefix_space\": true,\n");
 	if (l->about.max_length > 0)
 		buf_printf(out, "  \"model_max_length\": %zu,\n", l->about.max_length);
@@ -57,7 +58,7 @@ add_config(const struct loaded_model *l, struct buf *out)
 	    "  \"split_special_tokens\": %s,\n  \"clean_up_tokenization_spaces\": %s\n}\n",
 	    pair->slots[pair->count - 1].segment > 0 ? "\"token_type_ids\", " : "",
 	    l->about.pad_left ? "left" : "right", l->about.truncate_left ? "left" : "right",
-	    export_boolean(m->added.split_special), export_boolean(m->decoder.tidies_text));
+	    json_boolean(m->added.split_special), json_boolean(m->decoder.tidies_text));
 }
 
 void
@@ -76,7 +77,7 @@ export_folder_names(const struct model *m, const char *names[EXPORT_FILES_MAX])
 	names[TOKENIZER] = folder_files[FOLDER_TOKENIZER];
 	names[CONFIG] = folder_files[FOLDER_CONFIG];
 	names[VOCAB] = folder_files[FOLDER_VOCAB];
-	return m->subword.kind == SUBWORD_WORDPIECE ? VOCAB + 1 : VOCAB;
+	return m->subword.kind == &subword_wordpiece ? VOCAB + 1 : VOCAB;
 }
 
 int
@@ -89,7 +90,7 @@ export_folder(
 	stated.model.pad_id = -1;
 	stated.model.added.split_special = stated.about.truncate_left = false;
 	add_config(l, &contents[CONFIG]);
-	if (l->model.subword.kind == SUBWORD_WORDPIECE)
+	if (l->model.subword.kind == &subword_wordpiece)
 		export_list(&l->model.vocab, 0, &contents[VOCAB]);
 	return export_model(&stated, &contents[TOKENIZER], err);
 }

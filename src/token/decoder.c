@@ -1,5 +1,23 @@
+/* The kinds of step in a decoder.  A failure is left in d->out.text. */
+#include <stdlib.h>
+
 #include "token/pretokenize/byte_level.h"
 #include "token/token.h"
+
+static inline struct span
+token_at(const struct decoding *d, size_t i)
+{
+	if (d->ids != NULL)
+		return vocab_token(&d->model->vocab, d->ids[i]);
+	return span_slice(buf_span(&d->in.text), i > 0 ? d->in.ends[i - 1] : 0, d->in.ends[i]);
+}
+
+/* No step makes more tokens than it is given, or than one, so there is room. */
+static inline void
+end_token(struct decoding *d)
+{
+	d->out.ends[d->out.count++] = d->out.text.len;
+}
 
 /* WordPiece's cleanup applies these to each token and the space before it, in this order. */
 static const char *const cleanups[][2] = {{" .", "."}, {" ?", "?"}, {" !", "!"}, {" ,", ","},
@@ -32,29 +50,26 @@ may_need_cleanup(struct span token)
 
 /* una ##ffa ##ble ,  ->  "unaffable," */
 static void
-add_wordpiece(const struct model *m, struct span token, bool first, struct buf *out)
+decode_wordpiece(const struct step *step, struct decoding *d)
 {
-	struct span marker = marker_text(&m->decoder.marker);
-	bool marked = span_starts(token, marker), marks_first = m->subword.wordpiece.marks_first;
-	size_t start = out->len;
+	bool marks_first = d->model->subword.wordpiece.marks_first;
+	struct buf *out = &d->out.text;
 
-	/* Where the marker opens words, an unknown or special token is a word too. */
-	if (!first && (marks_first ? marked || added_find(&m->added, token) != NULL : !marked))
-		buf_add_char(out, ' ');
-	if (marked && (!first || marks_first))
-		token = span_from(token, marker.len);
-	buf_add(out, token);
-	if (m->decoder.cleanup && !out->failed && may_need_cleanup(token))
-		for (size_t i = 0; i < COUNT_OF(cleanups); i++)
-			replace_all(out, start, cleanups[i][0], cleanups[i][1]);
-}
+	for (size_t i = 0; i < d->count; end_token(d), i++) {
+		struct span token = token_at(d, i);
+		bool marked = span_starts(token, marker_text(&step->marker));
+		size_t start = out->len;
 
-void
-model_spell(const struct model *m, const int32_t *ids, size_t count, struct buf *out)
-{
-	for (size_t i = 0; i < count; i++) {
-		buf_add_string(out, i > 0 ? " " : "");
-		buf_add(out, vocab_token(&m->vocab, ids[i]));
+		/* Where the marker opens words, an unknown or special token is a word too. */
+		if (i > 0 &&
+		    (marks_first ? marked || added_find(&d->model->added, token) != NULL : !marked))
+			buf_add_char(out, ' ');
+		if (marked && (i > 0 || marks_first))
+			token = span_from(token, step->marker.len);
+		buf_add(out, token);
+		if (step->cleanup && !out->failed && may_need_cleanup(token))
+			for (size_t k = 0; k < COUNT_OF(cleanups); k++)
+				replace_all(out, start, cleanups[k][0], cleanups[k][1]);
 	}
 }
 
@@ -76,65 +91,95 @@ add_bytes(struct span token, struct buf *out)
 	}
 }
 
-/* The tokens may hold only a part of a character. */
 static void
-repair(struct buf *out, size_t start)
+decode_byte_level(const struct step *step, struct decoding *d)
 {
-	struct span text = span_from(buf_span(out), start);
-	struct buf valid = {0};
-
-	if (utf8_valid_prefix(text) == text.len)
-		return;
-	utf8_repair(&valid, text);
-	out->len = start;
-	out->failed |= valid.failed;
-	buf_add(out, buf_span(&valid));
-	buf_free(&valid);
+	(void)step;
+	for (size_t i = 0; i < d->count; i++)
+		add_bytes(token_at(d, i), &d->out.text);
+	/* The tokens may hold only a part of a character. */
+	if (!d->out.text.failed && utf8_valid_prefix(buf_span(&d->out.text)) < d->out.text.len) {
+		buf_swap(&d->in.text, &d->out.text);
+		d->out.text.len = 0;
+		utf8_repair(&d->out.text, buf_span(&d->in.text));
+	}
+	end_token(d);
 }
 
 static void
-add_metaspace(const struct decoder *d, struct span token, bool first, struct buf *out)
+decode_metaspace(const struct step *step, struct decoding *d)
 {
-	while (token.len > 0) {
-		bool marked = span_starts(token, marker_text(&d->marker));
+	for (size_t i = 0; i < d->count; end_token(d), i++) {
+		struct span token = token_at(d, i);
 
-		if (!marked || !first || !d->prefixed)
-			buf_add_char(out, (char)(marked ? ' ' : token.data[0]));
-		token = span_from(token, marked ? d->marker.len : 1);
+		for (size_t at = 0, next = 0; at < token.len; at = next)
+			if (utf8_next(token.data, &next) != step->mark)
+				buf_add(&d->out.text, span_slice(token, at, next));
+			else if (i > 0 || step->scheme == PREFIX_NEVER)
+				buf_add_char(&d->out.text, ' ');
 	}
 }
 
-static void
-add_token(const struct model *m, struct span token, bool first, struct buf *out)
+/* clang-format off */
+static const struct step_kind kinds[] = {
+	{"WordPiece", PARAMETERS({STEP("prefix", MARKER, marker)}, {STEP("cleanup", FLAG, cleanup), true}),
+	    .decode = decode_wordpiece},
+	{"ByteLevel", PARAMETERS({"add_prefix_space", PARAMETER_TRUE}, {"trim_offsets", PARAMETER_TRUE},
+	    {"use_regex", PARAMETER_TRUE}), .decode = decode_byte_level},
+	{"Metaspace", PARAMETERS(METASPACE_PARAMETERS, {"split", PARAMETER_TRUE}),
+	    .prepare = metaspace_prepare, .decode = decode_metaspace},
+};
+/* clang-format on */
+
+const struct stage stage_decoder = {"decoder", "decoders", kinds, COUNT_OF(kinds)};
+
+static int
+run_step(const struct step *step, struct decoding *d)
 {
-	switch (m->decoder.kind) {
-	case DECODER_WORDPIECE:
-		add_wordpiece(m, token, first, out);
-		break;
-	case DECODER_SPACES:
-		buf_add_string(out, first ? "" : " ");
-		buf_add(out, token);
-		break;
-	case DECODER_BYTE_LEVEL:
-		add_bytes(token, out);
-		break;
-	case DECODER_METASPACE:
-		add_metaspace(&m->decoder, token, first, out);
-		break;
+	struct token_list spare = d->in;
+
+	if (ARRAY_RESERVE(spare.ends, spare.cap, d->count + 1) < 0)
+		return -1;
+	d->in = d->out;
+	d->out = spare;
+	d->out.text.len = d->out.count = 0;
+	step->kind->decode(step, d);
+	d->ids = NULL;
+	d->count = d->out.count;
+	return d->out.text.failed ? -1 : 0;
+}
+
+int
+model_decode(
+    const struct model *m, struct decoding *d, const int32_t *ids, size_t count, bool spell)
+{
+	const struct decoder *decoder = &m->decoder;
+	struct buf *out = &d->out.text;
+
+	d->model = m;
+	d->ids = ids;
+	d->count = count;
+	out->len = 0;
+	for (size_t i = 0; !spell && i < decoder->steps.count; i++)
+		if (run_step(&decoder->steps.list[i], d) < 0)
+			return -1;
+	for (size_t i = 0; d->ids != NULL && i < count; i++) {
+		buf_add_string(out, i > 0 && (spell || decoder->is_absent) ? " " : "");
+		buf_add(out, token_at(d, i));
 	}
+	/* transformers has the same list, less one. */
+	for (size_t i = 0; decoder->tidies_text && !spell && !out->failed && i < COUNT_OF(cleanups);
+	     i++)
+		if (strcmp(cleanups[i][0], " do not") != 0)
+			replace_all(out, 0, cleanups[i][0], cleanups[i][1]);
+	return out->failed ? -1 : 0;
 }
 
 void
-model_decode(const struct model *m, const int32_t *ids, size_t count, struct buf *out)
+decoding_free(struct decoding *d)
 {
-	size_t start = out->len;
-
-	for (size_t i = 0; i < count; i++)
-		add_token(m, vocab_token(&m->vocab, ids[i]), i == 0, out);
-	if (m->decoder.kind == DECODER_BYTE_LEVEL)
-		repair(out, start);
-	/* transformers has the same list, less one. */
-	for (size_t i = 0; m->decoder.tidies_text && !out->failed && i < COUNT_OF(cleanups); i++)
-		if (strcmp(cleanups[i][0], " do not") != 0)
-			replace_all(out, start, cleanups[i][0], cleanups[i][1]);
+	buf_free(&d->in.text);
+	buf_free(&d->out.text);
+	free(d->in.ends);
+	free(d->out.ends);
 }

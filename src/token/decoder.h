@@ -2,16 +2,29 @@
 #ifndef TOKEN_DECODER_H
 #define TOKEN_DECODER_H
 
-#include "token/subword/marker.h"
-
-enum decoder_kind { DECODER_WORDPIECE, DECODER_SPACES, DECODER_BYTE_LEVEL, DECODER_METASPACE };
+#include "token/step.h"
 
 struct decoder {
-	enum decoder_kind kind;
-	struct marker marker; /* WordPiece's prefix, or Metaspace's mark */
-	bool cleanup;         /* WordPiece: no space before "." or "n't" */
-	bool prefixed;        /* Metaspace: the first token's marks are dropped */
-	bool tidies_text;     /* as transformers' clean_up_tokenization_spaces does */
+	struct steps steps;
+	bool is_absent;   /* so a space goes between tokens */
+	bool tidies_text; /* as transformers' clean_up_tokenization_spaces does */
 };
+
+/* Tokens that lie side by side in one text. */
+struct token_list {
+	struct buf text;
+	size_t *ends;
+	size_t count, cap;
+};
+
+/* One thread's buffers.  Zero them before use. */
+struct decoding {
+	const struct model *model;
+	const int32_t *ids; /* the first step's tokens; NULL for the others, which read `in` */
+	size_t count;
+	struct token_list in, out;
+};
+
+void decoding_free(struct decoding *d);
 
 #endif

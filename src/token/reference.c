@@ -32,6 +32,9 @@ split_part(struct reference *r, struct range part, struct tokens *out)
 
 	if (words == NULL)
 		return -1;
+	/* The word before the cut goes on. */
+	out->word_count -= r->model->cuts.inside_words && r->normalizer.is_inner &&
+	    part.start == 0 && words->count > 0;
 	for (size_t i = 0; i < words->count; i++)
 		if (reference_word(r, words->text, words->ranges[i], out) < 0)
 			return -1;
@@ -67,13 +70,15 @@ reference_normalize(struct reference *r, struct span text, bool with_sources)
 }
 
 int
-reference_stretch(struct reference *r, struct span text, struct range stretch, struct tokens *out)
+reference_stretch(
+    struct reference *r, struct span text, struct range stretch, bool is_inner, struct tokens *out)
 {
-	bool with_sources = out->detailed || pretokenizer_needs_sources(&r->model->pretokenizer);
+	bool opens_text = stretch.start == 0 && !is_inner;
+	bool with_sources = out->detailed || (opens_text && r->model->cuts.sees_start);
 	size_t first = out->count;
 
-	r->normalizer.is_inner = false;
-	r->pretokenizer.opens_text = stretch.start == 0;
+	r->normalizer.is_inner = is_inner;
+	r->pretokenizer.opens_text = opens_text;
 	if (reference_normalize(r, span_range(text, stretch), with_sources) < 0 ||
 	    reference_split(r, out) < 0)
 		return -1;
@@ -90,7 +95,7 @@ reference_encode(struct reference *r, struct span text, struct tokens *out)
 	for (;;) {
 		struct added_step step = added_next(&search);
 
-		if (reference_stretch(r, text, step.before, out) < 0)
+		if (reference_stretch(r, text, step.before, false, out) < 0)
 			return -1;
 		if (step.id < 0)
 			return 0;

@@ -30,9 +30,9 @@ struct reference {
 /* All the steps. */
 int reference_encode(struct reference *r, struct span text, struct tokens *out);
 
-/* Steps 2 to 5, for one stretch of the text. */
+/* Steps 2 to 5, for one stretch of the text, or an inner part of one that follows a cut. */
 int reference_stretch(
-    struct reference *r, struct span text, struct range stretch, struct tokens *out);
+    struct reference *r, struct span text, struct range stretch, bool is_inner, struct tokens *out);
 
 /* Step 2 alone, which replaces r->normal. */
 int reference_normalize(struct reference *r, struct span text, bool with_sources);

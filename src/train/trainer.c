@@ -23,9 +23,9 @@ trainer_add_ascii(struct trainer *t, struct error *err)
 	struct buf spelling = {0};
 	int rc = 0;
 
-	for (int later = 0; later < 2 && m->subword.kind != SUBWORD_WHOLE_WORDS; later++)
+	for (int later = 0; later < 2 && m->subword.kind != &subword_whole_words; later++)
 		for (uint32_t c = '!'; c <= '~' && rc == 0; c++) {
-			if ((normalizer_has(&m->normalizer, NORMALIZE_LOWERCASE) && c >= 'A' &&
+			if ((steps_find(&m->normalizer, "Lowercase") != NULL && c >= 'A' &&
 				c <= 'Z') ||
 			    (later && pretokenizer_role(&m->pretokenizer, c) == CHAR_ISOLATED))
 				continue;
@@ -150,8 +150,8 @@ int
 trainer_learn(struct trainer *t, struct word_counts *words, struct error *err)
 {
 	word_counts_sort_by_count(words);
-	return t->model->subword.kind == SUBWORD_WHOLE_WORDS ? learn_words(t, words, err) :
-							       learn_pieces(t, words, NULL, err);
+	return t->model->subword.kind == &subword_whole_words ? learn_words(t, words, err) :
+								learn_pieces(t, words, NULL, err);
 }
 
 /* The added tokens' spellings count too, so that no new piece repeats one. */

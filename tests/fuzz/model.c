@@ -48,7 +48,7 @@ static void
 tokenize(const struct model *m, struct span text, struct tokens *out)
 {
 	struct encoder *t = encoder_new(m, true);
-	struct buf decoded = {0};
+	struct decoding decoded = {0};
 	struct error err;
 
 	REQUIRE(t != NULL);
@@ -56,8 +56,8 @@ tokenize(const struct model *m, struct span text, struct tokens *out)
 	    encoder_run(t, text, NO_LIMIT, out, &err) == 0 || (model_may_refuse(m) && !err.fatal));
 	for (size_t i = 0; i < out->count; i++)
 		REQUIRE(vocab_has(&m->vocab, (uint64_t)out->ids[i]));
-	model_decode(m, out->ids, out->count, &decoded);
-	buf_free(&decoded);
+	REQUIRE(model_decode(m, &decoded, out->ids, out->count, false) == 0);
+	decoding_free(&decoded);
 	encoder_free(t);
 }
 

@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "twin.h"
 
-#define MODELS 300
+#define MODELS 450
 #define TEXTS 60
 
 /* More distinct words than the cache holds, so that it grows and forgets. */

@@ -17,7 +17,7 @@ const char *const twin_fragments[] = {
 	"\u0301", "\u0323", "\u0344", "\u302e", "\u0f73", "\U0001d15e", "\u0dda",
 	"\u6771", "\uf900", "\ufe31", "\U00020000", "\u304c", "\ufb01", "\u00a8", "\ufdfa",
 	"\u200b", "\u00ad", "\ufffd", "\ue000", "\U0001f6b2", "[MASK]", "[SEP]", "[MAS",
-	"'", "'s", "=", "\u0338", "\u0600", "\u200d", "\u0120", "  "};
+	"'", "'s", "=", "\u0338", "\u0600", "\u200d", "\u0120", "  ", "\u2581", "\u2581", "\n", "/", "123"};
 /* clang-format on */
 const size_t twin_fragment_count = COUNT_OF(twin_fragments);
 
@@ -63,7 +63,7 @@ vary_settings(struct model_builder *b, uint64_t *state)
 	r->ascii_spaces = one_in(state, 3);
 	r->nfkc = one_in(state, 3);
 	w->marks_first = one_in(state, 3);
-	b->model.subword.kind = one_in(state, 6) ? SUBWORD_WHOLE_WORDS : SUBWORD_WORDPIECE;
+	b->model.subword.kind = one_in(state, 6) ? &subword_whole_words : &subword_wordpiece;
 	w->max_word = one_in(state, 2) ? NO_LIMIT : 1 + twin_random(state, 30);
 	w->max_word_in_bytes = one_in(state, 2);
 	w->max_piece = one_in(state, 3) ? 1 + twin_random(state, 4) : NO_LIMIT;
@@ -97,12 +97,13 @@ static void
 fill_vocabulary(struct model *m, uint64_t *state)
 {
 	static const char *const specials[] = {"[UNK]", "[CLS]", "[SEP]", "[MASK]"};
-	struct normalizer uncased = {0};
+	struct steps uncased = {0};
 	struct normalizer_state buffers = {0};
 	struct aligned_text normal = {0};
 	struct buf text = {0};
 
-	REQUIRE(recipe_add_normalizer(&(struct recipe){.lowercase = true}, &uncased));
+	REQUIRE(recipe_add_normalizer(
+		    &(struct recipe){.lowercase = true}, &uncased, &(struct error){0}) == 0);
 	for (size_t i = 0; i < COUNT_OF(specials); i++)
 		add_entry(&m->vocab, span_of(specials[i]));
 	for (size_t i = 0; i < 600; i++) {
@@ -136,9 +137,10 @@ add_tokens(struct model *m, uint64_t *state)
 	buf_free(&text);
 }
 
-static void
-make_model(struct loaded_model *loaded, uint64_t state)
+void
+twin_make_model(struct loaded_model *loaded, uint64_t seed)
 {
+	uint64_t state = twin_seed = seed;
 	struct model_builder b;
 	struct error err;
 
@@ -150,10 +152,11 @@ make_model(struct loaded_model *loaded, uint64_t state)
 		vary_settings(&b, &state);
 	fill_vocabulary(&b.model, &state);
 	REQUIRE(vocab_index(&b.model.vocab, &err) == 0);
-	if (one_in(&state, 2))
+	if (!one_in(&state, 3))
 		twin_vary_stages(&b, &state);
 	add_tokens(&b.model, &state);
-	REQUIRE(builder_finish(&b, loaded, &err) == 0);
+	buf_add_string(&b.about.source, "twin");
+	REQUIRE(buf_string(&b.about.source) != NULL && builder_finish(&b, loaded, &err) == 0);
 	builder_free(&b);
 }
 
@@ -162,8 +165,7 @@ twin_init(struct twin *t, uint64_t seed)
 {
 	const struct kernel *kernel;
 
-	twin_seed = seed;
-	make_model(&t->loaded, seed);
+	twin_make_model(&t->loaded, seed);
 	for (t->kernel_count = 0;
 	     (kernel = kernel_available(t->kernel_count)) != &kernel_reference;) {
 		t->kernels[t->kernel_count] = kernel;
@@ -193,17 +195,17 @@ twin_make_text(struct buf *text, uint64_t *state)
 	}
 }
 
-static void
-compare_tokens(const struct tokens *fast, const struct tokens *expected, size_t limit)
+void
+twin_require_same(const struct tokens *got, const struct tokens *expected, size_t limit)
 {
-	REQUIRE(fast->count <= expected->count && fast->count >= min_size(expected->count, limit));
-	for (size_t i = 0; i < fast->count; i++) {
-		REQUIRE(fast->ids[i] == expected->ids[i]);
-		if (!fast->detailed)
+	REQUIRE(got->count <= expected->count && got->count >= min_size(expected->count, limit));
+	for (size_t i = 0; i < got->count; i++) {
+		REQUIRE(got->ids[i] == expected->ids[i]);
+		if (!got->detailed)
 			continue;
-		REQUIRE(fast->words[i] == expected->words[i]);
-		REQUIRE(fast->offsets[i].start == expected->offsets[i].start);
-		REQUIRE(fast->offsets[i].end == expected->offsets[i].end);
+		REQUIRE(got->words[i] == expected->words[i]);
+		REQUIRE(got->offsets[i].start == expected->offsets[i].start);
+		REQUIRE(got->offsets[i].end == expected->offsets[i].end);
 	}
 }
 
@@ -243,7 +245,7 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 
 			REQUIRE(encoder_run(t->encoders[k][detail], buf_span(&text), limit, &got,
 				    &(struct error){0}) == 0);
-			compare_tokens(&got, &expected, limit);
+			twin_require_same(&got, &expected, limit);
 			tokens_free(&got);
 		}
 	}
@@ -270,7 +272,7 @@ twin_compare_parts(struct twin *t, struct span text, uint64_t *state)
 		    reference_encode(&reference, span_slice(text, at, at + len), &expected) == 0);
 		REQUIRE(encoder_run(e, span_slice(text, at, at + len), NO_LIMIT, &got,
 			    &(struct error){0}) == 0);
-		compare_tokens(&got, &expected, NO_LIMIT);
+		twin_require_same(&got, &expected, NO_LIMIT);
 	}
 	encoder_expect(e, span_of(""));
 	tokens_free(&expected);

@@ -33,6 +33,16 @@ size_t twin_random(uint64_t *state, size_t bound);
 /* Make up a model: its rules, vocabulary and added tokens follow from the seed. */
 void twin_init(struct twin *t, uint64_t seed);
 
+/* The model alone. */
+void twin_make_model(struct loaded_model *loaded, uint64_t seed);
+
+/* Append a step with made-up settings: of that kind, or if it is NULL, of any. */
+void twin_add_step(
+    struct steps *steps, const struct stage *stage, const struct step_kind *kind, uint64_t *state);
+
+/* Require `got` to have the tokens of `expected`, at least up to the limit. */
+void twin_require_same(const struct tokens *got, const struct tokens *expected, size_t limit);
+
 /* Give a builder, whose vocabulary is indexed, made-up steps and any kind of subword model. */
 void twin_vary_stages(struct model_builder *b, uint64_t *state);
 

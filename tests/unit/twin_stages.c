@@ -1,4 +1,6 @@
 /* Made-up stages beyond BERT's recipe: steps of any kind, and BPE and Unigram models. */
+#include "base/base64.h"
+#include "base/escape.h"
 #include "base/utf8.h"
 #include "token/normalize/charsmap.h"
 #include "twin.h"
@@ -47,43 +49,86 @@ any_fragment(uint64_t *state)
 }
 
 static void
-add_normalizer_step(struct normalizer *n, uint64_t *state)
+add_any_text(struct buf *json, uint64_t *state)
 {
-	struct normalizer_step *step =
-	    normalizer_add(n, (enum normalizer_kind)twin_random(state, NORMALIZE_KIND_COUNT));
+	static const char *const likely[] = {" ", " ", CUT_MARK_TEXT, CUT_MARK_TEXT, "", "_"};
 
-	if (step->kind == NORMALIZE_CHARSMAP)
-		make_charsmap(&step->content, twin_random(state, 4) == 0);
-	if (step->kind == NORMALIZE_REPLACE)
-		buf_add_string(&step->pattern, any_fragment(state));
-	if (step->kind == NORMALIZE_REPLACE || step->kind == NORMALIZE_REPLACE_SPACES)
-		buf_add_string(&step->content,
-		    twin_random(state, 4) == 0     ? "" :
-			twin_random(state, 3) == 0 ? "_" :
-						     any_fragment(state));
+	escape_json(json,
+	    span_of(twin_random(state, 3) > 0 ? likely[twin_random(state, COUNT_OF(likely))] :
+						any_fragment(state)));
 }
 
 static void
-add_pretokenizer_step(struct pretokenizer *p, uint64_t *state)
+add_any_pattern(struct buf *json, uint64_t *state)
 {
-	static const unsigned classes[] = {UNICODE_PUNCTUATION, UNICODE_NUMERIC, UNICODE_NON_WORD};
-	struct pretokenizer_step step = {PRETOKENIZE_SPLIT, UNICODE_SPACE, SPLIT_REMOVED};
-	size_t kind = twin_random(state, 4);
+	size_t count = 1;
+	bool is_regex = twin_random(state, 2) == 0;
 
-	if (kind == 1) {
-		step.classes = classes[twin_random(state, COUNT_OF(classes))];
-		step.behavior = (enum split_behavior)twin_random(state, SPLIT_WITH_NEXT + 1);
-	} else if (kind == 2) {
-		step = (struct pretokenizer_step){PRETOKENIZE_METASPACE, .mark = '_'};
-		step.prefix = (enum prefixing)twin_random(state, 3);
-		step.splits = twin_random(state, 6) > 0;
-	} else if (kind == 3) {
-		if (twin_random(state, 3) == 0)
-			pretokenizer_add(p, PRETOKENIZER_PREFIX_SPACE);
-		pretokenizer_add(p, (struct pretokenizer_step){PRETOKENIZE_EXPRESSION});
-		step = (struct pretokenizer_step){PRETOKENIZE_BYTES};
+	while (pattern_known_at(count) != NULL)
+		count++;
+	buf_printf(json, "{\"%s\": ", is_regex ? "Regex" : "String");
+	if (is_regex)
+		escape_json(json, span_of(pattern_known_at(twin_random(state, count))->source));
+	else
+		add_any_text(json, state);
+	buf_add_char(json, '}');
+}
+
+static void
+add_any_value(struct buf *json, const struct parameter *p, uint64_t *state)
+{
+	struct buf map = {0};
+	size_t choices = 1;
+
+	if (p->type == PARAMETER_FLAG || p->type == PARAMETER_TRUE) {
+		buf_add_string(json, twin_random(state, 2) == 0 ? "true" : "false");
+	} else if (p->type == PARAMETER_CHOICE) {
+		while (p->choices[choices] != NULL)
+			choices++;
+		buf_printf(json, "\"%s\"",
+		    p->choices[twin_random(state, 2) == 0 ? p->fallback :
+							    twin_random(state, choices)]);
+	} else if (p->type == PARAMETER_NUMBER) {
+		buf_add_number(json, (int64_t)twin_random(state, 3));
+	} else if (p->type == PARAMETER_PATTERN) {
+		add_any_pattern(json, state);
+	} else if (p->type == PARAMETER_BASE64) {
+		make_charsmap(&map, twin_random(state, 4) == 0);
+		buf_add_char(json, '"');
+		base64_encode(json, buf_span(&map));
+		buf_add_char(json, '"');
+	} else {
+		add_any_text(json, state);
 	}
-	pretokenizer_add(p, step);
+	buf_free(&map);
+}
+
+void
+twin_add_step(
+    struct steps *steps, const struct stage *stage, const struct step_kind *kind, uint64_t *state)
+{
+	struct buf json = {0};
+	struct error err;
+	size_t before = steps->count, tries = 0;
+
+	if (kind == NULL)
+		kind = &stage->kinds[twin_random(state, stage->count)];
+	if (kind->is_internal)
+		REQUIRE(steps_add(steps, stage, kind->name, (struct step){0}, &err) == 0);
+	for (bool done = kind->is_internal; !done; REQUIRE(++tries < 1000)) {
+		while (steps->count > before)
+			steps_drop(steps);
+		json.len = 0;
+		buf_printf(&json, "{\"type\": \"%s\"", kind->name);
+		for (const struct parameter *p = kind->parameters; p != NULL && p->key != NULL;
+		     p++) {
+			buf_printf(&json, ", \"%s\": ", p->key);
+			add_any_value(&json, p, state);
+		}
+		buf_add_char(&json, '}');
+		done = steps_read(steps, stage, buf_span(&json), &err) == 0;
+	}
+	buf_free(&json);
 }
 
 /* Merge wherever the vocabulary has an entry and both its parts. */
@@ -116,19 +161,24 @@ void
 twin_vary_stages(struct model_builder *b, uint64_t *state)
 {
 	struct model *m = &b->model;
+	size_t kinds = 1;
 
 	buf_add_string(&b->about.own_normalizer, "null");
 	b->about.own_pretokenizer = true;
-	for (size_t steps = twin_random(state, 4); steps > 0; steps--)
-		add_normalizer_step(&m->normalizer, state);
+	for (size_t steps = twin_random(state, 3); steps > 0; steps--)
+		twin_add_step(&m->normalizer, &stage_normalizer, NULL, state);
 	for (size_t steps = 1 + twin_random(state, 2); steps > 0; steps--)
-		add_pretokenizer_step(&m->pretokenizer, state);
-	m->subword.kind = (enum subword_kind)twin_random(state, SUBWORD_UNIGRAM + 1);
-	if (m->subword.kind == SUBWORD_UNIGRAM)
+		twin_add_step(&m->pretokenizer, &stage_pretokenizer, NULL, state);
+	while (subword_kind_at(kinds) != NULL)
+		kinds++;
+	m->subword.kind = subword_kind_at(twin_random(state, kinds));
+	if (m->subword.kind->has_scores)
 		add_scores(m, state);
-	if (m->subword.kind != SUBWORD_BPE)
+	if (!m->subword.kind->has_merges)
 		return;
 	add_merges(m);
-	b->drops_unknown = twin_random(state, 2) == 0;
-	m->subword.bpe.fuse_unknown = twin_random(state, 2) == 0;
+	b->drops_unknown = twin_random(state, 3) == 0;
+	for (const struct parameter *p = m->subword.kind->parameters; p->key != NULL; p++)
+		if (p->type == PARAMETER_FLAG)
+			*((bool *)&m->subword + p->offset) = twin_random(state, 3) == 0;
 }

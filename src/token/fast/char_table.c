@@ -6,7 +6,7 @@
 
 /* Judge a character's normal form by the pre-tokenizer's roles. */
 static enum char_kind
-classify(const struct pretokenizer *p, struct span normal)
+classify(const struct steps *p, struct span normal)
 {
 	size_t counts[CHAR_CONTEXTUAL + 1] = {0}, chars = 0;
 	bool bounded = true; /* no word can reach across either end */

@@ -1,7 +1,6 @@
 #include "token/fast/resolver.h"
 
 #include "base/utf8.h"
-#include "token/unicode.h"
 
 /* The table's entries are copied whole, and none has more text than this for each byte. */
 #define EXPANSION_MAX 10
@@ -48,41 +47,40 @@ normalize(struct resolver *r, struct span span, bool with_sources, unsigned *kin
 {
 	struct normalizer_state *state = &r->reference.normalizer;
 	bool inner = span.data[0] == ' ';
+	uint32_t space = r->reference.model->cuts.marks_spaces ? CUT_MARK : ' ';
 
+	state->is_inner = true;
+	state->ends_in_space = state->needs_whole = false;
 	aligned_clear(&r->reference.normal, with_sources);
 	if (r->reference.model->normalizer.count == 0 && !with_sources &&
-	    r->shortcuts->cuts.mode == CUT_BEFORE_SPACES) {
+	    (r->shortcuts->cuts.sorts & CUT_BEFORE_SPACE)) {
 		*kinds = KIND_MIXED;
 		buf_add(&r->reference.normal.text, span);
 		return r->reference.normal.text.failed ? -1 : 0;
 	}
 	*kinds = inner ? KIND_MIXED : 0;
-	if (inner && aligned_add(&r->reference.normal, ' ', (struct range){0, 1}) < 0)
+	if (inner && aligned_add(&r->reference.normal, space, (struct range){0, 1}) < 0)
 		return -1;
 	for (size_t at = inner; at < span.len;)
 		if ((with_sources ? append_entries(r, span, &at, true, kinds) :
 				    append_entries(r, span, &at, false, kinds)) < 0)
 			return -1;
-	state->needs_more = state->needs_whole = false;
+	state->ends_in_space = state->needs_whole = false;
 	/* A lone space is all that is left, and some step may strip it. */
-	if (likely((*kinds & KIND_NONLOCAL) == 0 && (!inner || r->reference.normal.text.len > 1)))
+	if (likely((*kinds & KIND_NONLOCAL) == 0 &&
+		(!inner || r->reference.normal.text.len > utf8_size(space))))
 		return 0;
 	counters_add(COUNTER_NORMALIZED, 1);
-	state->is_inner = inner;
 	return reference_normalize(&r->reference, span, with_sources);
 }
 
 static bool
 is_open(const struct resolver *r)
 {
-	struct span normal = buf_span(&r->reference.normal.text);
+	const struct reference *ref = &r->reference;
 
-	/* Where spaces belong to spans, a run of them must be seen whole. */
-	if (r->shortcuts->cuts.mode != CUT_BETWEEN_WORDS &&
-	    (normal.len == 0 || r->reference.normalizer.needs_more ||
-		unicode_skip_space_back(normal, normal.len) < normal.len))
-		return true;
-	return shortcuts_ends_open(r->shortcuts, normal);
+	return cuts_is_open(
+	    &ref->model->cuts, buf_span(&ref->normal.text), ref->normalizer.ends_in_space);
 }
 
 static bool
@@ -203,18 +201,18 @@ is_better_cut(const struct resolver *r, struct span span)
 	bool ideograph = first >= 0xe4 && first <= 0xe9;
 
 	return (ideograph || span.len > CACHE_SPAN_BYTES) &&
-	    r->shortcuts->cuts.mode == CUT_BETWEEN_WORDS &&
+	    (r->shortcuts->cuts.sorts & CUT_AROUND_SPACE) &&
 	    !r->reference.model->added.normalized.active;
 }
 
 /* Append a span that neither the normalizer nor the pre-tokenizer would touch. */
 static int
-resolve_plain(struct resolver *r, const struct cache_query *q, struct tokens *out)
+resolve_simple(struct resolver *r, const struct cache_query *q, struct tokens *out)
 {
 	size_t first = out->count;
 
 	counters_add(COUNTER_MISSES, 1);
-	counters_add(COUNTER_PLAIN, 1);
+	counters_add(COUNTER_SIMPLE, 1);
 	counters_add(COUNTER_INDEXED, r->reference.subword.index != NULL);
 	if (subword_split(&r->reference.subword, q->text, out) < 0)
 		return -1;
@@ -237,12 +235,12 @@ resolve(struct resolver *r, const struct cache_query *q, struct tokens *out)
 	if (rc != 0)
 		return rc < 0 ? -1 : 0;
 	if (ascii_is_letter(q->text.data[0]) &&
-	    r->kernel->find(&r->shortcuts->not_plain, q->text) == q->text.len)
-		return resolve_plain(r, q, out);
+	    r->kernel->find(&r->shortcuts->not_simple, q->text) == q->text.len)
+		return resolve_simple(r, q, out);
 	if (normalize(r, q->text, out->detailed, &kinds) < 0)
 		return -1;
 
-	bool open = is_open(r), cuttable = r->shortcuts->cuts.mode == CUT_BETWEEN_WORDS;
+	bool open = is_open(r), cuttable = (r->shortcuts->cuts.sorts & CUT_AROUND_SPACE);
 
 	if (unlikely(r->reference.normalizer.needs_whole))
 		return RESOLVER_NEEDS_WHOLE;
@@ -288,4 +286,23 @@ resolver_run(struct resolver *r, const struct cache_query *q, size_t *end, struc
 		rc = resolve(r, &longer, out);
 	}
 	return rc;
+}
+
+int
+resolver_run_first(struct resolver *r, struct range *stretch, struct tokens *out)
+{
+	struct range key = {stretch->start, stretch->start};
+	size_t count = out->count;
+	int32_t word_count = out->word_count;
+
+	do {
+		out->count = count;
+		out->word_count = word_count;
+		key.end = (uint32_t)extend(r->stretch, key.start, key.end);
+		if (reference_stretch(&r->reference, r->stretch, key, false, out) < 0)
+			return -1;
+	} while (key.end < stretch->end && is_open(r));
+	r->reference.pretokenizer.opens_text = false;
+	stretch->start = key.end;
+	return r->reference.normalizer.needs_whole ? RESOLVER_NEEDS_WHOLE : 0;
 }

@@ -26,4 +26,8 @@ struct resolver {
 #define RESOLVER_NEEDS_WHOLE 1
 int resolver_run(struct resolver *r, const struct cache_query *q, size_t *end, struct tokens *out);
 
+/* The same for the first key of a stretch, if the model sees its start.  Take it off the stretch.
+ */
+int resolver_run_first(struct resolver *r, struct range *stretch, struct tokens *out);
+
 #endif

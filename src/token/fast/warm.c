@@ -4,7 +4,7 @@
 #include "token/fast/cache_table.h"
 
 /* Few pieces are longer. */
-#define STEPS_MAX 12
+#define WALK_STEPS 12
 
 struct walk {
 	uint32_t slot, parent; /* the node to look at next, and whose child it must be */
@@ -100,6 +100,6 @@ warm_block(const struct scan_block *b, size_t count, const struct cache *cache,
 	for (size_t m = 0; m < misses && w.count < SCAN_BYTES - 1; m++)
 		if (!is_stored(cache, b->homes[missed[m]], b->keys[missed[m]].low))
 			start_span(&w, subword, b->starts[missed[m]], b->ends[missed[m]]);
-	for (size_t steps = 0; steps < STEPS_MAX && w.count > 1; steps++)
+	for (size_t steps = 0; steps < WALK_STEPS && w.count > 1; steps++)
 		step_once(&w);
 }

@@ -1,7 +1,36 @@
 #include "token/normalize/chars.h"
+#include "base/utf8.h"
 
 #include <assert.h>
 #include <stdlib.h>
+
+int
+chars_copy(struct chars *c, const struct chars *from, size_t start, size_t end)
+{
+	for (size_t i = start; i < end; i++)
+		if (chars_add(c, from->items[i].cp, from->items[i].source, 0) < 0)
+			return -1;
+	return 0;
+}
+
+int
+chars_add_text(struct chars *c, struct span text, struct range source)
+{
+	for (size_t at = 0; at < text.len;)
+		if (chars_add(c, utf8_next(text.data, &at), source, 0) < 0)
+			return -1;
+	return 0;
+}
+
+struct span
+chars_spell(const struct chars *c, struct buf *store)
+{
+	store->len = 0;
+	if (buf_room(store, c->count * UTF8_BYTES_MAX) != NULL)
+		for (size_t i = 0; i < c->count; i++)
+			store->len += utf8_put(store->data + store->len, c->items[i].cp);
+	return buf_span(store);
+}
 
 /* A stable counting sort, since a run of marks may be as long as the text. */
 static int

@@ -40,4 +40,13 @@ void chars_compose(struct chars *c);
  */
 void chars_realign(const struct chars *in, struct chars *out);
 
+/* Append from->items[start..end). */
+int chars_copy(struct chars *c, const struct chars *from, size_t start, size_t end);
+
+/* Append the characters of a text, all with one source. */
+int chars_add_text(struct chars *c, struct span text, struct range source);
+
+/* Replace the contents of `store`, which the caller checks, with the characters in UTF-8. */
+struct span chars_spell(const struct chars *c, struct buf *store);
+
 #endif

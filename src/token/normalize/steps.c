@@ -1,37 +1,99 @@
-#include "token/normalize/steps.h"
-
+/* The kinds of step in a normalizer. */
 #include "base/utf8.h"
 #include "token/normalize/charsmap.h"
 #include "token/normalize/grapheme.h"
+#include "token/normalize/normalizer.h"
+#include "token/recipe.h"
+
+static size_t
+clean(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	image[0] = unicode_is_space(cp) ? ' ' : cp;
+	return !unicode_is_control(cp);
+}
+
+static size_t
+clean_ascii(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	image[0] = cp < 0x80 && unicode_is_space(cp) ? ' ' : cp;
+	return !unicode_is_control(cp);
+}
+
+static size_t
+remove_nul(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	image[0] = cp;
+	return cp != 0 && cp != UTF8_REPLACEMENT;
+}
+
+static size_t
+pad_if(bool padded, uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	image[0] = image[2] = padded ? ' ' : cp;
+	image[1] = cp;
+	return padded ? 3 : 1;
+}
+
+static size_t
+pad_ideographs(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	return pad_if(unicode_is_ideograph(cp), cp, image);
+}
+
+static size_t
+pad_android_ideographs(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	return pad_if(unicode_is_android_ideograph(cp), cp, image);
+}
+
+static size_t
+remove_nonspacing(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	image[0] = cp;
+	return !unicode_is_nonspacing(cp);
+}
+
+static size_t
+lowercase(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	return unicode_lower(cp, image);
+}
+
+static size_t
+remove_accents(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	image[0] = cp;
+	return !unicode_is_accent(cp);
+}
+
+static int
+prepare_bert(struct steps *steps, struct span json, struct error *err)
+{
+	struct recipe r = {0};
+
+	steps_drop(steps);
+	return recipe_read(&r, json, err) < 0 ? -1 : recipe_add_normalizer(&r, steps, err);
+}
 
 static enum unicode_form
-form_of(const struct normalizer_step *step)
+form_of(const struct step *step)
 {
-	return step->kind == NORMALIZE_NFD || step->kind == NORMALIZE_NFC ? UNICODE_NFD :
-									    UNICODE_NFKD;
+	return step->kind->name[2] == 'K' ? UNICODE_NFKD : UNICODE_NFD;
 }
 
-int
-decompose_step(const struct normalizer_step *step, struct normalizer_state *state)
+static int
+normal_form(const struct step *step, struct normalizer_state *state)
 {
 	if (chars_decompose(&state->in, form_of(step), &state->out) < 0)
 		return -1;
+	if (!step->kind->decomposes)
+		chars_compose(&state->out);
 	chars_realign(&state->in, &state->out);
 	return 0;
 }
 
-int
-compose_step(const struct normalizer_step *step, struct normalizer_state *state)
-{
-	if (chars_decompose(&state->in, form_of(step), &state->out) < 0)
-		return -1;
-	chars_compose(&state->out);
-	chars_realign(&state->in, &state->out);
-	return 0;
-}
-
-bool
-compose_is_local(const struct normalizer_step *step, uint32_t cp)
+static bool
+composition_is_local(const struct step *step, uint32_t cp)
 {
 	uint32_t parts[UNICODE_DECOMPOSITION_MAX];
 
@@ -40,81 +102,101 @@ compose_is_local(const struct normalizer_step *step, uint32_t cp)
 }
 
 static int
-copy(struct chars *out, const struct aligned_char *c)
-{
-	return chars_add(out, c->cp, c->source, 0);
-}
-
-int
-strip_step(const struct normalizer_step *step, struct normalizer_state *state)
+strip(const struct step *step, struct normalizer_state *state)
 {
 	const struct chars *in = &state->in;
 	size_t start = 0, end = in->count;
 
-	while (step->kind == NORMALIZE_STRIP_LEFT && !state->is_inner && start < end &&
-	    unicode_is_space(in->items[start].cp))
+	while (
+	    step->left && !state->is_inner && start < end && unicode_is_space(in->items[start].cp))
 		start++;
-	while (step->kind == NORMALIZE_STRIP_RIGHT && start < end &&
-	    unicode_is_space(in->items[end - 1].cp))
+	while (step->right && start < end && unicode_is_space(in->items[end - 1].cp))
 		end--;
-	for (size_t i = start; i < end; i++)
-		if (copy(&state->out, &in->items[i]) < 0)
-			return -1;
-	return 0;
+	return chars_copy(&state->out, in, start, end);
 }
 
-bool
-strip_is_local(const struct normalizer_step *step, uint32_t cp)
+static bool
+is_no_space(const struct step *step, uint32_t cp)
 {
 	(void)step;
 	return !unicode_is_space(cp);
 }
 
-/* The end of the match that starts at in->items[start], or `start` if there is none. */
-static size_t
-match_end(const struct normalizer_step *step, const struct chars *in, size_t start)
+static struct cut_rule
+strip_rule(const struct step *step)
 {
-	size_t end = start;
-
-	if (step->kind == NORMALIZE_REPLACE_SPACES) {
-		while (end < in->count && in->items[end].cp == ' ')
-			end++;
-		return end - start >= 2 ? end : start;
-	}
-	for (size_t at = 0; at < step->pattern.len; end++)
-		if (end == in->count || in->items[end].cp != utf8_next(step->pattern.data, &at))
-			return start;
-	return end;
+	return (struct cut_rule){CUT_BEFORE_SPACE | CUT_BEFORE_MARK, .sees_start = step->left};
 }
 
-/* What replaces a match has the source of its last character. */
-int
-replace_step(const struct normalizer_step *step, struct normalizer_state *state)
+/* What replaces a match has the source of the character before its end. */
+static int
+replace(const struct step *step, struct normalizer_state *state)
 {
 	const struct chars *in = &state->in;
+	struct matches matches = {&step->pattern, chars_spell(in, &state->spelling)};
+	size_t done = 0, bytes = 0;
+	struct range match;
 
-	for (size_t start = 0, end; start < in->count && state->out.count <= state->most;
-	     start = max_size(end, start + 1)) {
-		end = match_end(step, in, start);
-		if (end == start && copy(&state->out, &in->items[start]) < 0)
+	if (state->spelling.failed)
+		return -1;
+	while (state->out.count <= state->most && matches_next(&matches, &match) > 0) {
+		size_t start = done + utf8_length(span_slice(matches.text, bytes, match.start));
+		size_t end = start + utf8_length(span_range(matches.text, match));
+
+		if (chars_copy(&state->out, in, done, start) < 0 ||
+		    chars_add_text(
+			&state->out, buf_span(&step->content), in->items[end - 1].source) < 0)
 			return -1;
-		for (size_t at = 0; end > start && at < step->content.len;)
-			if (chars_add(&state->out, utf8_next(step->content.data, &at),
-				in->items[end - 1].source, 0) < 0)
-				return -1;
+		done = end;
+		bytes = match.end;
 	}
+	return chars_copy(&state->out, in, done, in->count);
+}
+
+static bool
+replace_is_local(const struct step *step, uint32_t cp)
+{
+	return step->pattern.is_regex ? !unicode_is_space(cp) :
+					cp != utf8_at(step->pattern.source.data, 0);
+}
+
+/* A match may start with the space after a cut, if a space or the mark takes its place. */
+static struct cut_rule
+replace_rule(const struct step *step)
+{
+	const struct pattern *p = &step->pattern;
+	struct span source = buf_span(&p->source), content = buf_span(&step->content);
+	struct cut_rule rule = {pattern_keeps(p) & (CUT_BEFORE_SPACE | CUT_BEFORE_MARK)};
+
+	if (p->is_regex && p->known->splits != 0)
+		return (struct cut_rule){0};
+	if (span_starts(source, span_of(CUT_MARK_TEXT)))
+		rule.keeps &= ~(unsigned)CUT_BEFORE_MARK;
+	if (!p->is_regex && source.data[0] != ' ')
+		return rule;
+	if (!p->is_regex && source.len > 1)
+		return (struct cut_rule){0};
+	if (span_is(content, CUT_MARK_TEXT))
+		rule.marks = p->is_regex ? MARKS_SOMETIMES : MARKS_ALWAYS;
+	else if (!span_is(content, " "))
+		rule.keeps = 0;
+	return rule;
+}
+
+static int
+prepare_charsmap(struct steps *steps, struct span json, struct error *err)
+{
+	struct step *step = steps_last(steps);
+
+	(void)json;
+	if (charsmap_check(buf_span(&step->content), err) < 0)
+		return -1;
+	step->longest = charsmap_longest(buf_span(&step->content));
 	return 0;
 }
 
-bool
-replace_is_local(const struct normalizer_step *step, uint32_t cp)
-{
-	return cp !=
-	    (step->kind == NORMALIZE_REPLACE_SPACES ? ' ' : utf8_at(step->pattern.data, 0));
-}
-
-int
-charsmap_step(const struct normalizer_step *step, struct normalizer_state *state)
+static int
+apply_charsmap(const struct step *step, struct normalizer_state *state)
 {
 	const struct chars *in = &state->in;
 	int rc = charsmap_apply(buf_span(&step->content), in, &state->out);
@@ -123,14 +205,54 @@ charsmap_step(const struct normalizer_step *step, struct normalizer_state *state
 		return -1;
 	chars_realign(in, &state->out);
 	state->needs_whole |= rc > 0;
-	state->needs_more |=
+	/* Such a character would draw a space after it into its cluster. */
+	state->ends_in_space |=
 	    in->count > 0 && (unicode_classes(in->items[in->count - 1].cp) & UNICODE_PREPEND) != 0;
 	return 0;
 }
 
-bool
-charsmap_is_local(const struct normalizer_step *step, uint32_t cp)
+static bool
+charsmap_is_local(const struct step *step, uint32_t cp)
 {
 	(void)step;
 	return grapheme_stands_alone(cp);
 }
+
+static struct cut_rule
+charsmap_rule(const struct step *step)
+{
+	return (struct cut_rule){
+	    charsmap_has_space(buf_span(&step->content)) ? 0 : CUT_BEFORE_SPACE};
+}
+
+#define COMPOSING                                                    \
+	.rule = {CUTS_ALL & ~CUTS_AROUND}, .normalize = normal_form, \
+	.is_local = composition_is_local
+#define DECOMPOSING .rule = {CUTS_ALL}, .normalize = normal_form, .decomposes = true
+#define MAPPING(function) .rule = {CUTS_ALL}, .map = (function)
+
+/* clang-format off */
+static const struct step_kind kinds[] = {
+	{"BertNormalizer", .prepare = prepare_bert},
+	{"Clean", true, MAPPING(clean)},
+	{"CleanAscii", true, MAPPING(clean_ascii)},
+	{"RemoveNul", true, MAPPING(remove_nul)},
+	{"PadIdeographs", true, MAPPING(pad_ideographs), .most_added = 2},
+	{"PadAndroidIdeographs", true, MAPPING(pad_android_ideographs), .most_added = 2},
+	{"RemoveNonspacing", true, MAPPING(remove_nonspacing)},
+	{"StripAccents", MAPPING(remove_accents)},
+	{"Lowercase", MAPPING(lowercase), .most_added = 1, .keeps_spaces = true},
+	{"NFD", DECOMPOSING, .most_added = 3, .keeps_spaces = true},
+	{"NFKD", DECOMPOSING, .most_added = 17},
+	{"NFC", COMPOSING, .most_added = 3, .keeps_spaces = true},
+	{"NFKC", COMPOSING, .most_added = 17},
+	{"Strip", PARAMETERS({STEP("strip_left", FLAG, left), true}, {STEP("strip_right", FLAG, right), true}),
+	    .cut_rule = strip_rule, .normalize = strip, .is_local = is_no_space},
+	{"Replace", PARAMETERS({STEP("pattern", PATTERN, pattern)}, {STEP("content", TEXT, content)}),
+	    .cut_rule = replace_rule, .normalize = replace, .is_local = replace_is_local},
+	{"Precompiled", PARAMETERS({STEP("precompiled_charsmap", BASE64, content)}), .prepare = prepare_charsmap,
+	    .cut_rule = charsmap_rule, .normalize = apply_charsmap, .is_local = charsmap_is_local},
+};
+/* clang-format on */
+
+const struct stage stage_normalizer = {"normalizer", "normalizers", kinds, COUNT_OF(kinds)};

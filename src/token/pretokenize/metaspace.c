@@ -1,7 +1,6 @@
 /*
  * SentencePiece's visible spaces.  A word may also get one in front, with the
- * source of its first character.  Byte-level BPE's prefix is the same with a
- * space as the mark.
+ * source of its first character.
  *
  *	"a b"	->	"▁a" "▁b"
  */
@@ -9,22 +8,52 @@
 #include "base/utf8.h"
 #include "token/pretokenize/steps.h"
 
+const char *const metaspace_schemes[] = {
+    [PREFIX_NEVER] = "never", [PREFIX_FIRST] = "first", [PREFIX_ALWAYS] = "always", NULL};
+
+/* The oldest files, and those of format 2.0, state the scheme under other keys. */
+int
+metaspace_prepare(struct steps *steps, struct span json, struct error *err)
+{
+	struct step *step = steps_last(steps);
+	const struct parameter others[] = {
+	    {STEP("prepend", CHOICE, scheme), step->scheme, metaspace_schemes},
+	    {STEP("add_prefix_space", FLAG, prefixed), true}, {NULL}};
+	int rc = parameters_read(others, json, step, err);
+
+	step->scheme = step->prefixed ? step->scheme : PREFIX_NEVER;
+	return rc;
+}
+
+struct cut_rule
+metaspace_rule(const struct step *step)
+{
+	unsigned sorts =
+	    step->mark == CUT_MARK ? CUT_BEFORE_SPACE | CUT_BEFORE_MARK : CUT_BEFORE_SPACE;
+	struct cut_rule rule = {.sees_start = step->scheme == PREFIX_FIRST};
+
+	if (step->splits)
+		rule.splits = sorts;
+	else if (step->mark == CUT_MARK || step->mark == ' ')
+		rule.joins = sorts;
+	rule.marks = step->mark == CUT_MARK ? MARKS_ALWAYS : MARKS_NEVER;
+	return rule;
+}
+
 static bool
-wants_prefix(
-    const struct pretokenizer_step *step, const struct pretokenizer_state *state, struct range word)
+wants_prefix(const struct step *step, const struct pretokenizer_state *state, struct range word)
 {
 	uint32_t first = utf8_at(state->in.text->text.data, word.start);
 
-	if (step->prefix == PREFIX_NEVER || first == ' ' || first == step->mark)
+	if (step->scheme == PREFIX_NEVER || first == ' ' || first == step->mark)
 		return false;
-	return step->prefix == PREFIX_ALWAYS ||
+	return step->scheme == PREFIX_ALWAYS ||
 	    (state->opens_text && state->in.text->sources[word.start].start == 0);
 }
 
 /* Append a mark, which ends the word from *start if the step splits. */
 static int
-add_mark(const struct pretokenizer_step *step, struct pretokenizer_state *state, size_t at,
-    size_t *start)
+add_mark(const struct step *step, struct pretokenizer_state *state, size_t at, size_t *start)
 {
 	if (step->splits) {
 		if (words_add(&state->out, *start, state->target->text.len) < 0)
@@ -35,8 +64,7 @@ add_mark(const struct pretokenizer_step *step, struct pretokenizer_state *state,
 }
 
 int
-metaspace_step(
-    const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word)
+metaspace_step(const struct step *step, struct pretokenizer_state *state, struct range word)
 {
 	const struct aligned_text *in = state->in.text;
 	size_t start = state->target->text.len, copied = word.start;

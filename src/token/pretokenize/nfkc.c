@@ -32,7 +32,7 @@ compose_cluster(struct pretokenizer_state *state, const struct aligned_char *cha
 }
 
 int
-nfkc_step(const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word)
+nfkc_step(const struct step *step, struct pretokenizer_state *state, struct range word)
 {
 	const struct aligned_text *text = state->in.text;
 	const struct chars *parts = &state->decomposed;
@@ -59,7 +59,7 @@ nfkc_step(const struct pretokenizer_step *step, struct pretokenizer_state *state
 }
 
 enum char_role
-nfkc_role(const struct pretokenizer_step *step, uint32_t cp)
+nfkc_role(const struct step *step, uint32_t cp)
 {
 	uint32_t parts[UNICODE_DECOMPOSITION_MAX];
 	bool unchanged = unicode_decompose(cp, UNICODE_NFKD_14, parts) == 1 && parts[0] == cp;

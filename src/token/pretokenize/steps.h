@@ -1,22 +1,18 @@
-/*
- * The pre-tokenizer's steps.  Each takes one word of state->in and appends its
- * words to state->out.  One that changes the text writes it to state->target.
- * They fail only for want of memory.
- */
+/* The pre-tokenizer's steps that have files of their own. */
 #ifndef TOKEN_PRETOKENIZE_STEPS_H
 #define TOKEN_PRETOKENIZE_STEPS_H
 
 #include "token/pretokenize/pretokenizer.h"
 
-int nfkc_step(
-    const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word);
-int metaspace_step(
-    const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word);
-int expression_step(
-    const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word);
-int bytes_step(
-    const struct pretokenizer_step *step, struct pretokenizer_state *state, struct range word);
-enum char_role nfkc_role(const struct pretokenizer_step *step, uint32_t cp);
+int nfkc_step(const struct step *step, struct pretokenizer_state *state, struct range word);
+enum char_role nfkc_role(const struct step *step, uint32_t cp);
+
+int metaspace_step(const struct step *step, struct pretokenizer_state *state, struct range word);
+struct cut_rule metaspace_rule(const struct step *step);
+
+int byte_level_prepare(struct steps *steps, struct span json, struct error *err);
+int byte_level_step(const struct step *step, struct pretokenizer_state *state, struct range word);
+struct cut_rule byte_level_rule(const struct step *step);
 
 /* Append a word, unless it is empty. */
 static inline int

@@ -6,7 +6,7 @@
  *	unaffable  ->  una  ##ffa  ##ble
  */
 #include "base/utf8.h"
-#include "token/subword/kinds.h"
+#include "token/token.h"
 
 bool
 wordpiece_too_long(const struct wordpiece *w, struct span word)
@@ -50,8 +50,8 @@ longest_piece(const struct subword_state *state, struct span rest, bool first, i
 	    &m->vocab, first == w->marks_first ? marker_text(&w->marker) : span_of(""), rest, id);
 }
 
-int
-wordpiece_split(struct subword_state *state, struct span word, struct tokens *out)
+static int
+split(struct subword_state *state, struct span word, struct tokens *out)
 {
 	const struct model *m = state->model;
 	size_t first = out->count;
@@ -73,3 +73,20 @@ wordpiece_split(struct subword_state *state, struct span word, struct tokens *ou
 	}
 	return 0;
 }
+
+static int
+match_whole_word(struct subword_state *state, struct span word, struct tokens *out)
+{
+	const struct model *m = state->model;
+	int32_t id =
+	    wordpiece_too_long(&m->subword.wordpiece, word) ? -1 : vocab_find(&m->vocab, word);
+
+	return tokens_push(out, id < 0 ? m->unk_id : id, 0, word.len);
+}
+
+const struct subword_kind subword_wordpiece = {"WordPiece",
+    PARAMETERS({SUBWORD("continuing_subword_prefix", MARKER, wordpiece.marker)},
+	{SUBWORD("max_input_chars_per_word", NUMBER, wordpiece.max_word)}),
+    .wants_index = true, .split = split};
+
+const struct subword_kind subword_whole_words = {"WordLevel", .split = match_whole_word};

@@ -1,8 +1,8 @@
 /* BERT's settings and their variations, which the profiles choose among, composed into stages. */
-#ifndef LOAD_RECIPE_H
-#define LOAD_RECIPE_H
+#ifndef TOKEN_RECIPE_H
+#define TOKEN_RECIPE_H
 
-#include "token/token.h"
+#include "token/step.h"
 
 enum removal { REMOVE_CONTROL, REMOVE_NUL, REMOVE_NONE };
 enum ideographs { IDEOGRAPHS_HF, IDEOGRAPHS_ANDROID, IDEOGRAPHS_NONE };
@@ -26,8 +26,14 @@ recipe_strips_accents(const struct recipe *r)
 	return r->accents == ACCENTS_BY_CASE ? r->lowercase : r->accents == ACCENTS_STRIP;
 }
 
-/* Append the recipe's steps; false if they do not fit. */
-bool recipe_add_normalizer(const struct recipe *r, struct normalizer *n);
-bool recipe_add_pretokenizer(const struct recipe *r, struct pretokenizer *p);
+/* Set the normalizer's part from the JSON of a BertNormalizer. */
+int recipe_read(struct recipe *r, struct span json, struct error *err);
+
+/* Read just "strip_accents", if it is there.  Null means "as the case says". */
+int recipe_read_accents(struct recipe *r, struct span json, struct error *err);
+
+/* Append the recipe's steps. */
+int recipe_add_normalizer(const struct recipe *r, struct steps *s, struct error *err);
+int recipe_add_pretokenizer(const struct recipe *r, struct steps *s, struct error *err);
 
 #endif

@@ -1,0 +1,66 @@
+/*
+ * A cut is a place in a text where tokenizing the two halves gives the tokens of
+ * the whole.  Each stage declares the sorts of cut that it allows, and a model
+ * has those on which they all agree.  ../README.md works through an example.
+ */
+#ifndef TOKEN_CUTS_H
+#define TOKEN_CUTS_H
+
+#include "base/strset.h"
+
+/* SentencePiece's visible space. */
+#define CUT_MARK 0x2581
+#define CUT_MARK_TEXT "\xe2\x96\x81"
+
+/* Here a letter is an ASCII letter or digit, and a symbol is ASCII punctuation but the apostrophe.
+ */
+enum cut_sort {
+	CUT_BEFORE_SPACE = 1 << 0,  /* a| b, where a is neither white space nor the mark */
+	CUT_BEFORE_MARK = 1 << 1,   /* the same place, once a step has made that space the mark */
+	CUT_AFTER_LETTER = 1 << 2,  /* a|, */
+	CUT_BEFORE_LETTER = 1 << 3, /* ,|a */
+	CUT_AROUND_SPACE = 1 << 4,  /* a| |b, at white space that the pre-tokenizer drops */
+	CUT_AROUND_SYMBOL = 1 << 5, /* a|,|b, at any character that it isolates */
+
+	CUTS_OF_GPT2 = CUT_BEFORE_SPACE | CUT_AFTER_LETTER | CUT_BEFORE_LETTER,
+	CUTS_AROUND = CUT_AROUND_SPACE | CUT_AROUND_SYMBOL,
+	CUTS_ALL = (1 << 6) - 1
+};
+
+/* What a step declares.  A zeroed one allows no cut, which is always right, and only slow. */
+struct cut_rule {
+	unsigned keeps; /* its result is that of the halves, which meet in a cut of the same sort */
+	unsigned splits; /* the same, and a word always ends there, so later steps need not agree */
+	unsigned joins;  /* the same, and no word ever ends there; a normalizer need not say */
+	enum { MARKS_NEVER, MARKS_SOMETIMES, MARKS_ALWAYS } marks; /* the space after a cut */
+	bool sees_start; /* it treats the start of a stretch unlike the start of a second half */
+};
+
+/* What holds for a whole model. */
+struct cuts {
+	unsigned sorts;
+	bool sees_start;
+	bool inside_words; /* the subword model allows them, but the word goes on */
+	bool marks_spaces; /* the normalizer does so to the space after a cut */
+
+	/* No cut may follow these in normalized text, as "new" if "new york" is an added token. */
+	struct strset open_endings;
+	bool is_last_byte[256]; /* of some ending */
+	size_t longest_ending;
+};
+
+struct model;
+
+/* Fill a zeroed struct from a model that lacks nothing else.  Both fail only for want of memory. */
+int cuts_find(struct cuts *c, const struct model *m);
+int cuts_add_open_ending(struct cuts *c, struct span ending);
+
+/*
+ * Whether a cut is void after a first half with this normal form.  `ends_in_space`
+ * is what the normalizer reported of the forms that it went through.
+ */
+bool cuts_is_open(const struct cuts *c, struct span normal, bool ends_in_space);
+
+void cuts_free(struct cuts *c);
+
+#endif

@@ -1,0 +1,172 @@
+/*
+ * At every cut that a made-up model declares, its tokens are those of the two
+ * halves.  The models are drawn from the tables, so this names no kind.
+ */
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "token/reference.h"
+#include "twin.h"
+
+#define MODELS 2500
+#define TEXTS 12
+#define KINDS_MAX 32
+
+static bool
+is_symbol(char c)
+{
+	return c > ' ' && c < 0x7f && c != '\'' && !ascii_is_alphanumeric(c);
+}
+
+static bool
+is_cut_around(struct reference *r, char c)
+{
+	const struct model *m = r->model;
+	bool local;
+
+	aligned_clear(&r->normal, false);
+	REQUIRE(normalizer_run_char(
+		    &m->normalizer, &r->normalizer, (uint32_t)c & 0x7f, &r->normal, &local) == 0);
+	if ((c & 0x80) || !local || r->normal.text.len != 1)
+		return false;
+	c = r->normal.text.data[0];
+
+	enum char_role role = pretokenizer_role(&m->pretokenizer, (uint32_t)c);
+
+	return (role == CHAR_SEPARATOR && ascii_is_space(c)) ||
+	    (role == CHAR_ISOLATED && (m->cuts.sorts & CUT_AROUND_SYMBOL));
+}
+
+static bool
+is_declared(struct reference *r, char left, char right)
+{
+	unsigned sorts = r->model->cuts.sorts;
+
+	return ((sorts & CUT_BEFORE_SPACE) && right == ' ') ||
+	    ((sorts & CUT_AFTER_LETTER) && ascii_is_alphanumeric(left) && is_symbol(right)) ||
+	    ((sorts & CUT_BEFORE_LETTER) && is_symbol(left) && ascii_is_alphanumeric(right)) ||
+	    ((sorts & CUT_AROUND_SPACE) && (is_cut_around(r, left) || is_cut_around(r, right)));
+}
+
+static void
+run(struct reference *r, struct span text, struct range part, struct tokens *out)
+{
+	if (part.start == 0)
+		out->count = (size_t)(out->word_count = 0);
+	REQUIRE(reference_stretch(r, text, part, part.start > 0, out) == 0);
+}
+
+/* Return how many cuts there were. */
+static size_t
+check_text(struct reference *r, struct span text)
+{
+	struct tokens whole = {.detailed = r->numbered_words == NULL}, halves = whole;
+	uint32_t len = (uint32_t)text.len;
+	size_t cuts = 0;
+
+	twin_input = text;
+	run(r, text, (struct range){0, len}, &whole);
+	for (uint32_t at = 1; at < len; at++) {
+		if (!is_declared(r, text.data[at - 1], text.data[at]))
+			continue;
+		run(r, text, (struct range){0, at}, &halves);
+		if (r->normalizer.needs_whole ||
+		    cuts_is_open(
+			&r->model->cuts, buf_span(&r->normal.text), r->normalizer.ends_in_space))
+			continue;
+		run(r, text, (struct range){at, len}, &halves);
+		twin_require_same(&halves, &whole, NO_LIMIT);
+		cuts++;
+	}
+	tokens_free(&whole);
+	tokens_free(&halves);
+	return cuts;
+}
+
+/* Numbering the words shows a difference that an unknown token would hide. */
+static size_t
+check_model(const struct model *m, uint64_t state)
+{
+	struct reference r = {m, .subword.model = m};
+	struct strset words = {0};
+	struct buf text = {0};
+	size_t cuts = 0;
+
+	for (size_t i = 0; i < TEXTS; i++) {
+		text.len = 0;
+		for (size_t n = 0; n < 12; n++)
+			buf_add_string(&text,
+			    twin_fragments[twin_random(
+				&state, n % 3 == 0 ? 14 : twin_fragment_count)]);
+		r.numbered_words = i % 2 == 0 && !m->cuts.inside_words ? &words : NULL;
+		cuts += check_text(&r, buf_span(&text));
+	}
+	reference_free(&r);
+	strset_free(&words);
+	buf_free(&text);
+	return cuts;
+}
+
+static void
+count_cuts(
+    size_t counts[KINDS_MAX], const struct steps *steps, const struct stage *stage, size_t cuts)
+{
+	for (size_t i = 0; i < steps->count; i++)
+		counts[steps->list[i].kind - stage->kinds] += cuts;
+}
+
+/* Every kind that can allow a cut was seen to, and what it writes reads back as the same. */
+static void
+check_kinds(const struct stage *stage, const size_t *counts, uint64_t state)
+{
+	REQUIRE(stage->count <= KINDS_MAX);
+	for (size_t i = 0; i < stage->count; i++) {
+		const struct step_kind *kind = &stage->kinds[i];
+		struct steps *first = calloc(2, sizeof(*first)), *second = first + 1;
+		struct buf json[2] = {0};
+
+		twin_input = span_of(kind->name);
+		REQUIRE(first != NULL &&
+		    (counts == NULL || counts[i] > 0 ||
+			(kind->cut_rule == NULL && kind->rule.keeps == 0)));
+		twin_add_step(first, stage, kind, &state);
+		if (first->count == 1 && !kind->is_internal) {
+			steps_write(first, stage, &json[0]);
+			REQUIRE(
+			    steps_read(second, stage, buf_span(&json[0]), &(struct error){0}) == 0);
+			steps_write(second, stage, &json[1]);
+			REQUIRE(span_equal(buf_span(&json[0]), buf_span(&json[1])));
+		}
+		for (size_t k = 0; k < 2; k++) {
+			steps_free(first + k);
+			buf_free(&json[k]);
+		}
+		free(first);
+	}
+}
+
+int
+main(int argc, char **argv)
+{
+	uint64_t models = argc > 1 ? strtoull(argv[1], NULL, 10) : MODELS;
+	size_t counts[2][KINDS_MAX] = {0}, inside_words = 0;
+
+	for (uint64_t seed = 0; seed < models; seed++) {
+		struct loaded_model loaded;
+		const struct model *m = &loaded.model;
+
+		twin_make_model(&loaded, seed);
+
+		size_t cuts = m->cuts.sorts != 0 ? check_model(m, ~seed) : 0;
+
+		count_cuts(counts[0], &m->normalizer, &stage_normalizer, cuts);
+		count_cuts(counts[1], &m->pretokenizer, &stage_pretokenizer, cuts);
+		inside_words += m->cuts.inside_words ? cuts : 0;
+		loaded_model_free(&loaded);
+	}
+	REQUIRE(inside_words > 0);
+	check_kinds(&stage_normalizer, counts[0], 1);
+	check_kinds(&stage_pretokenizer, counts[1], 2);
+	check_kinds(&stage_decoder, NULL, 3);
+	return 0;
+}
