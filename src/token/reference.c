@@ -46,7 +46,7 @@ reference_split(struct reference *r, struct tokens *out)
 {
 	const struct added *added = &r->model->added;
 	struct added_search search = {
-	    added, &added->normalized, r->kernel, buf_span(&r->normal.text)};
+	    added, &r->model->vocab, &added->normalized, r->kernel, buf_span(&r->normal.text)};
 
 	for (;;) {
 		struct added_step step = added_next(&search);
@@ -90,7 +90,7 @@ int
 reference_encode(struct reference *r, struct span text, struct tokens *out)
 {
 	const struct added *added = &r->model->added;
-	struct added_search search = {added, &added->raw, NULL, text};
+	struct added_search search = {added, &r->model->vocab, &added->raw, r->kernel, text};
 
 	for (;;) {
 		struct added_step step = added_next(&search);

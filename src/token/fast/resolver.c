@@ -87,8 +87,8 @@ static bool
 has_added_token(const struct resolver *r)
 {
 	const struct added *added = &r->reference.model->added;
-	struct added_search search = {
-	    added, &added->normalized, r->kernel, buf_span(&r->reference.normal.text)};
+	struct added_search search = {added, &r->reference.model->vocab, &added->normalized,
+	    r->kernel, buf_span(&r->reference.normal.text)};
 
 	return added->normalized.active && added_occurs(&search);
 }
