@@ -3,6 +3,6 @@
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
-@test "the reference path and the fast path give Hugging Face's ids, words, offsets and text" {
+@test "both paths, and an exported model, give Hugging Face's ids, words, offsets and text" {
 	answers check
 }

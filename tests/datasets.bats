@@ -182,3 +182,7 @@ numbers() {
 	gives 'kites X-B\n' '-100 1 1 -100' -i conll --label 2 --labels O,X-B,X-I --align bio -F labels
 	has "$err" 'no label starts with B-'
 }
+
+@test "a token that ends where the answer starts is no part of it" {
+	gives '{"t":"red,blue","at":3,"a":","}\n' '2|2' -i jsonl --text t --answer at,a -F start,end
+}

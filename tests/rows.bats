@@ -68,3 +68,9 @@ PAIR='one two three four five\tred green blue red green\n'
 @test "numbers are written as printf writes them" {
 	"$BUILD/tests/unit/test_numerals"
 }
+
+@test "uint16 holds 65,535 and no more" {
+	yes '' | head -n 65536 >in.txt
+	wptok in.txt -n 2 -F record -f npy --dtype uint16 -o out.npy
+	fails 1 'the value 65536 in record does not fit' '\n' in.txt - -n 2 -F record -f npy --dtype uint16 -o out.npy
+}

@@ -158,3 +158,9 @@ reads() {
 		WPTOK_BATCH_BYTES=$bytes fails 1 'stdin:1: the record is longer' 'a\n            \nb\n' -i conll --max-record-bytes 5
 	done
 }
+
+@test "JSON output escapes every control character, wherever it stands" {
+	jq -nc 'range(32) as $c | range(9) as $at | {t: "", k: ("0123456789"[:$at] + ([$c] | implode) + "0123456789")}' >in.jsonl
+	wptok chunk -n 99 in.jsonl --text k >out
+	run -1 env LC_ALL=C grep -a '[[:cntrl:]]' out
+}

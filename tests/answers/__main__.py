@@ -62,10 +62,12 @@ def check():
     stored, failures = STORE.read_text().splitlines(), 0
     for name, path, texts in written_models():
         expected = [line for line in stored if line.startswith(name + "\t")]
-        for kernel in "plain", "":
-            for text, got, right in zip(texts, from_wptok(name, path, texts, kernel), expected, strict=True):
+        exported = path.with_name("exported.json")
+        wptok(["vocab", "-v", path, "--export", "-o", exported], "", "")
+        for model, kernel in (path, "plain"), (path, ""), (exported, ""):
+            for text, got, right in zip(texts, from_wptok(name, model, texts, kernel), expected, strict=True):
                 if got != right:
-                    print(f"{kernel or 'fast'}: {text[:200]!a}\n  wptok: {got}\n     HF: {right}")
+                    print(f"{model.name} {kernel}: {text[:200]!a}\n  wptok: {got}\n     HF: {right}")
                     failures += 1
     return failures > 0
 

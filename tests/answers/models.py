@@ -187,6 +187,9 @@ def single_steps(n):
     )
 
 
+# An unknown "a" and "b" together would beat the piece "ab", if they scored like known ones.
+RARE = [["<unk>", 0], ["<s>", 0], ["</s>", 0], ["ab", -9], ["b", -1]]
+
 MODELS = {
     "bert-uncased": lambda dice: bert(dice, True),
     "bert-cased": lambda dice: bert(dice, False),
@@ -204,11 +207,15 @@ MODELS = {
     ),
     "unigram": lambda dice: sentencepiece(dice, "always"),
     "unigram-first": lambda dice: sentencepiece(dice, "first"),
+    "unigram-never": lambda dice: sentencepiece(dice, "never"),
+    "unigram-rare": lambda _: tokenizer(step("Unigram", unk_id=0, vocab=RARE)),
+    "composition": lambda dice: tokenizer(byte_bpe(dice), step("NFC"), byte_level()),
+    "trimmed-spaces": lambda dice: roberta(byte_bpe(dice, first=[("Ġ", "Ġ")]), True),
     "unigram-unsplit": lambda dice: sentencepiece(dice, "always", False),
     **{f"steps-{n}": single_steps(n) for n in range(max(len(NORMALIZERS), len(PRE_TOKENIZERS)))},
 }
 EVERYTHING = "".join(f"{word}{odd} " for word, odd in zip(WORDS, ODDS, strict=False))
-EXTRA_TEXTS = {"bpe-chain": [CHAIN, CHAIN[1:]]}
+EXTRA_TEXTS = {"bpe-chain": [CHAIN, CHAIN[1:]], "unigram-rare": ["ab"], "composition": ["a\u0305\u0301", "a\u0316\u0301"]}
 
 
 def make(name):
@@ -217,4 +224,4 @@ def make(name):
     model = MODELS[name](dice)
     contents = [token["content"] for token in model["added_tokens"]]
     texts = [text(dice, contents) for _ in range(16)] + [" ".join(text(dice, contents) for _ in range(400))]
-    return model, [*texts, "red<s>red", f" {EVERYTHING}--12  ", *EXTRA_TEXTS.get(name, [])]
+    return model, [*texts, "red<s>red", "   red", f" {EVERYTHING}--12  ", *EXTRA_TEXTS.get(name, [])]
