@@ -76,3 +76,12 @@ span_number(struct span s, uint64_t max, uint64_t *value)
 	*value = n;
 	return s.len > 0;
 }
+
+bool
+span_is_listed(struct span word, const char *list)
+{
+	for (struct span rest = span_of(list); rest.len > 0;)
+		if (span_equal(span_take_word(&rest), word))
+			return true;
+	return false;
+}

@@ -140,6 +140,9 @@ span_take(struct span *s, char c)
 /* Remove and return the first run without ASCII white space; empty at the end. */
 struct span span_take_word(struct span *s);
 
+/* Whether it is one of the words of a list, which has spaces between them. */
+bool span_is_listed(struct span word, const char *list);
+
 /* Drop ASCII white space from the end. */
 static inline struct span
 span_trim_end(struct span s)

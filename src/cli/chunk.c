@@ -1,7 +1,6 @@
 /* wptok chunk: text to passages that fit a token budget. */
 #include <inttypes.h>
 
-#include "cli/destination.h"
 #include "cli/input_options.h"
 #include "cli/message.h"
 #include "cli/model_options.h"
@@ -9,19 +8,13 @@
 #include "cli/row_options.h"
 #include "cli/run.h"
 #include "corpus/chunker.h"
-#include "output/arrow.h"
-
-static const char *const keys[] = {"record", "chunk", "start", "end", "length", "text"};
-#define NUMBERS (COUNT_OF(keys) - 1)
 
 struct chunking {
 	const struct options *options;
 	struct input_spec spec;
 	struct loaded_model loaded;
-	struct kept_names kept;
+	struct output_spec output;
 	size_t budget, specials;
-	bool as_arrow;
-	struct arrow_stream arrow;
 	uint64_t blank_records;
 };
 
@@ -29,7 +22,9 @@ struct worker {
 	const struct chunking *chunking;
 	struct chunker chunker;
 	struct units units;
-	struct arrow_writer arrow;
+	struct writer writer;
+	struct row_text text;
+	struct row row;
 	uint64_t blank_records;
 };
 
@@ -41,52 +36,25 @@ worker_init(void *command, void *worker)
 	struct worker *w = worker;
 
 	w->chunking = c;
-	w->arrow.stream = &c->arrow;
+	w->row.texts = &w->text;
 	w->units = (struct units){.kernel = kernel_in_use(), .unit = option_unit(o)};
 	w->chunker = (struct chunker){&c->loaded.model, encoder_new(&c->loaded.model, true),
 	    c->budget, option_number(o, OPT_OVERLAP, 0)};
-	return w->chunker.encoder == NULL ? -1 : 0;
+	return w->chunker.encoder == NULL ? -1 : writer_init(&w->writer, &c->output);
 }
 
 static int
-write_json(const struct worker *w, const struct record *record, const uint64_t numbers[NUMBERS],
-    struct span text, struct sink *out, struct error *err)
-{
-	struct line line = {.out = &out->buf, .json = true};
-
-	line_kept(&line, w->chunking->kept, record, SIZE_MAX);
-	for (size_t i = 0; i < NUMBERS; i++) {
-		line_key(&line, keys[i]);
-		buf_add_number(line.out, (int64_t)numbers[i]);
-	}
-	line_key(&line, keys[NUMBERS]);
-	line_text(&line, text);
-	line_end(&line);
-	return sink_flush_if_full(out) < 0 ? error_memory(err) : 0;
-}
-
-static int
-write_chunk(struct worker *w, const struct record *record, uint64_t number, struct chunk chunk,
-    struct sink *out, struct error *err)
+write_chunk(struct worker *w, struct chunk chunk, struct sink *out, struct error *err)
 {
 	struct range place = units_range(&w->units, chunk.bytes);
-	uint64_t numbers[] = {
-	    record->index, number, place.start, place.end, chunk.tokens + w->chunking->specials};
-	struct span text = chunker_join(&w->chunker, chunk.bytes);
 
-	if (w->chunker.joined.failed)
-		return error_memory(err);
-	if (!w->chunking->as_arrow)
-		return write_json(w, record, numbers, text, out, err);
-
-	struct arrow_column *columns = arrow_begin_row(&w->arrow, w->chunking->kept, record);
-
-	if (columns == NULL)
-		return error_memory(err);
-	for (size_t i = 0; i < NUMBERS; i++)
-		buf_add_binary(&columns[i].values.buf, numbers[i], sizeof(int64_t));
-	buf_add(&columns[NUMBERS].values.buf, text);
-	return arrow_end_row(&w->arrow, out, err);
+	w->row.start = place.start;
+	w->row.end = place.end;
+	w->row.length = chunk.tokens + w->chunking->specials;
+	w->text.text = chunker_join(&w->chunker, chunk.bytes);
+	return w->chunker.joined.failed ?
+	    error_memory(err) :
+	    w->writer.spec->format->row(&w->writer, &w->row, out, err);
 }
 
 static int
@@ -94,15 +62,16 @@ chunk_record(void *worker, const struct record *record, struct sink *out, struct
 {
 	struct worker *w = worker;
 	struct chunk chunk;
-	uint64_t number = 0;
 	int rc = units_index(&w->units, record->texts[0].text) < 0 ?
 	    error_memory(err) :
 	    chunker_start(&w->chunker, record->prefix, record->texts[0].text, err);
 
-	while (rc == 0 && (rc = chunker_next(&w->chunker, &chunk, err)) > 0)
-		rc = write_chunk(w, record, number++, chunk, out, err);
-	w->blank_records += rc == 0 && number == 0;
-	return arrow_end_record(&w->arrow, out, rc);
+	w->row.record = record;
+	for (w->row.window = 0; rc == 0 && (rc = chunker_next(&w->chunker, &chunk, err)) > 0;
+	     w->row.window++)
+		rc = write_chunk(w, chunk, out, err);
+	w->blank_records += rc == 0 && w->row.window == 0;
+	return writer_end_record(&w->writer, out, rc);
 }
 
 static int
@@ -124,51 +93,13 @@ worker_free(void *worker)
 	encoder_free(w->chunker.encoder);
 	chunker_free(&w->chunker);
 	units_free(&w->units);
-	arrow_writer_free(&w->arrow);
-}
-
-static void
-write_schema(void *command, uint64_t body_bytes, struct buf *out)
-{
-	struct chunking *c = command;
-
-	(void)body_bytes;
-	arrow_add_kept(&c->arrow, c->kept);
-	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		arrow_add_column(&c->arrow,
-		    (struct arrow_type){span_of(keys[i]), i < NUMBERS ? ARROW_SIGNED : ARROW_STRING,
-			sizeof(int64_t)});
-	arrow_begin(&c->arrow, out);
+	writer_free(&w->writer);
 }
 
 static int
 end_batch(void *worker, bool failed, struct sink *out, struct error *err)
 {
-	return arrow_end_batch(&((struct worker *)worker)->arrow, failed, out, err);
-}
-
-static int
-finish(void *command, struct sink *out, struct error *err)
-{
-	(void)err;
-	arrow_finish(&((struct chunking *)command)->arrow, true, &out->buf);
-	return 0;
-}
-
-static void
-salvage(void *command, struct buf *out)
-{
-	arrow_finish(&((struct chunking *)command)->arrow, false, out);
-}
-
-static void
-use_arrow(struct run *run)
-{
-	run->job.head = write_schema;
-	run->job.end_batch = end_batch;
-	run->job.finish = finish;
-	run->job.salvage = salvage;
-	run->format = "arrow";
+	return writer_end_batch(&((struct worker *)worker)->writer, failed, out, err);
 }
 
 static int
@@ -178,13 +109,8 @@ prepare(struct chunking *c, struct options *o, struct error *err)
 
 	if (!option_is_set(o, OPT_MAX_LENGTH))
 		return error_usage(err, "chunk needs -n, the most tokens that a chunk may have");
-	c->as_arrow = option_is(o, OPT_FORMAT, "arrow");
-	if (option_is_typed(o, OPT_FORMAT) && !c->as_arrow && !option_is(o, OPT_FORMAT, "json"))
-		return option_error(o, OPT_FORMAT, err, "takes only json or arrow here");
-	if (c->as_arrow && destination_is_terminal(o))
-		return error_usage(err, "-f arrow is not for a terminal; use -o or a pipe");
 	if (input_from_options(&c->spec, o, err) < 0 ||
-	    output_kept_names(&c->kept, o, &c->spec, keys, COUNT_OF(keys), err) < 0 ||
+	    output_for_chunks(&c->output, o, &c->spec, err) < 0 ||
 	    model_from_options(&c->loaded, o, err) < 0)
 		return -1;
 	c->specials = template_special_count(template);
@@ -197,21 +123,20 @@ chunk_main(struct options *o, struct error *err)
 	struct chunking c = {.options = o};
 	struct run run = {&c.spec,
 	    {&c, sizeof(struct worker), .worker_init = worker_init, .record = chunk_record,
-		.merge = merge, .worker_free = worker_free},
-	    "json"};
+		.output = &c.output, .end_batch = end_batch, .merge = merge,
+		.worker_free = worker_free}};
 	int rc = prepare(&c, o, err);
 
-	if (c.as_arrow)
-		use_arrow(&run);
 	run.job.may_fail_part_way = c.spec.prefix.len > 0 || c.budget < CHUNKER_SAFE_BUDGET ||
 	    model_may_refuse(&c.loaded.model) || c.loaded.about.own_normalizer.len > 0 ||
 	    c.loaded.about.own_pretokenizer;
-	if (rc == 0)
+	if (rc == 0) {
+		run.format = c.output.format->name;
 		rc = run_job(o, &run, err);
+	}
 	if (rc == 0 && c.blank_records > 0)
 		message_note("%" PRIu64 " blank record%s gave no chunk", c.blank_records,
 		    plural(c.blank_records));
-	arrow_stream_free(&c.arrow);
 	input_spec_free(&c.spec);
 	loaded_model_free(&c.loaded);
 	return rc;

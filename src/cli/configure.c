@@ -31,7 +31,7 @@ read_boolean(const char *value, bool *truth)
 static enum option_id
 opposite(enum option_id id)
 {
-	static const struct option_pair pairs[] = {
+	static const struct option_conflict pairs[] = {
 	    {OPT_CASED, OPT_UNCASED}, {OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS}};
 
 	for (size_t i = 0; i < COUNT_OF(pairs); i++)
@@ -43,10 +43,10 @@ opposite(enum option_id id)
 static bool
 is_overruled(const struct layer *l, enum option_id id)
 {
-	for (const struct option_pair *p = option_conflicts; p->first != OPT_COUNT; p++) {
+	for (const struct option_conflict *p = option_conflicts; p->first != OPT_COUNT; p++) {
 		enum option_id rival = p->first == id ? p->second : p->first;
 
-		if ((p->first == id || p->second == id) && l->decided[rival] &&
+		if (p->reason == NULL && (p->first == id || p->second == id) && l->decided[rival] &&
 		    option_is_set(l->options, rival))
 			return true;
 	}

@@ -79,7 +79,7 @@ encode_main(struct options *o, struct error *err)
 		report_losses(&e, &loaded);
 	if (rc == 0 && e.pack)
 		note_unparted_records(e.framing.shape.template, o);
-	if (rc == 0 && e.framing.labels.alignment == ALIGN_BIO && !input.has_spans &&
+	if (rc == 0 && e.framing.labels.alignment == ALIGN_BIO && input.counts[COLUMN_SPANS] == 0 &&
 	    !labels_have_prefix(&e.framing.labels, "B-"))
 		message_note("no label starts with B-, so --align bio did the same as --align all; "
 			     "rename the labels to the form B-X and I-X");

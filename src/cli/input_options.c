@@ -93,26 +93,37 @@ add_column(struct input_spec *spec, size_t *cap, struct span name, struct error 
 	return 0;
 }
 
-/* Append an option's columns, of which there may be from `min` to `max`. */
-static int
-add_columns(struct input_spec *spec, size_t *cap, const struct options *o, enum option_id id,
-    size_t min, size_t max, struct error *err)
+static enum option_id
+option_of(enum column_role role)
 {
+	return option_named(span_of(role_table[role].option));
+}
+
+static int
+add_columns(struct input_spec *spec, size_t *cap, const struct options *o, enum column_role role,
+    struct error *err)
+{
+	enum option_id id = option_of(role);
 	struct items items = option_items(o, id);
-	size_t count = 0;
+	size_t count = 0, most = role_table[role].most;
 	struct span name;
 
 	if (id == OPT_TEXT && !items.more)
-		items = (struct items){span_of(default_text(spec)), true, ','};
+		items = (struct items){
+		    span_of(option_is_set(o, OPT_PAIR) ? "1,1" : default_text(spec)), true, ','};
+	if (id == OPT_TEXT && !command_takes(o->command, OPT_PAIR))
+		most = 1;
+	if (id == OPT_LABEL && option_is_set(o, OPT_MULTI_LABEL))
+		most = SIZE_MAX;
 	for (; items_next(&items, &name); count++) {
 		if (name.len == 0)
 			return option_error(o, id, err, "has an empty column name");
 		if (add_column(spec, cap, name, err) < 0)
 			return -1;
 	}
-	if (count > max || (count > 0 && count < min))
+	if (count > most || (count > 0 && count < role_table[role].fewest))
 		return option_error(
-		    o, id, err, "takes %s", max == 1 ? "one column" : option_table[id].argument);
+		    o, id, err, "takes %s", most == 1 ? "one column" : option_table[id].argument);
 	return 0;
 }
 
@@ -145,30 +156,14 @@ choose_columns(struct input_spec *spec, const struct options *o, struct error *e
 {
 	size_t cap = 0;
 
-	if (add_columns(
-		spec, &cap, o, OPT_TEXT, 1, command_takes(o->command, OPT_PAIR) ? 2 : 1, err) < 0 ||
-	    (option_is_set(o, OPT_PAIR) && add_columns(spec, &cap, o, OPT_TEXT, 1, 1, err) < 0))
-		return -1;
-	spec->text_count = spec->column_count;
-	if (add_columns(spec, &cap, o, OPT_KEEP, 1, SIZE_MAX, err) < 0)
-		return -1;
-	spec->kept_count = spec->column_count - spec->text_count;
-	spec->has_spans = option_is_set(o, OPT_SPANS);
-	spec->has_answer = option_is_set(o, OPT_ANSWER);
-	if (add_columns(spec, &cap, o, OPT_LABEL, 1,
-		option_is_set(o, OPT_MULTI_LABEL) ? SIZE_MAX : 1, err) < 0)
-		return -1;
-	spec->label_count = spec->column_count - spec->text_count - spec->kept_count;
-	if (add_columns(spec, &cap, o, OPT_HEAD, 1, 1, err) < 0 ||
-	    add_columns(spec, &cap, o, OPT_RELATION, 1, 1, err) < 0 ||
-	    add_columns(spec, &cap, o, OPT_ENTITY, 1, 1, err) < 0)
-		return -1;
-	spec->extra_count =
-	    spec->column_count - spec->text_count - spec->kept_count - spec->label_count;
-	if (add_prefix_columns(spec, &cap, o, err) < 0 ||
-	    add_columns(spec, &cap, o, OPT_SPANS, 1, 1, err) < 0 ||
-	    add_columns(spec, &cap, o, OPT_ANSWER, 2, 2, err) < 0)
-		return -1;
+	for (enum column_role role = 0; role < COLUMN_ROLES; role++) {
+		size_t before = spec->column_count;
+
+		if ((role == COLUMN_PREFIX ? add_prefix_columns(spec, &cap, o, err) :
+					     add_columns(spec, &cap, o, role, err)) < 0)
+			return -1;
+		spec->counts[role] = spec->column_count - before;
+	}
 	spec->header = spec->by_name || option_is_set(o, OPT_HEADER);
 	return input_spec_index(spec) < 0 ? error_memory(err) : 0;
 }
@@ -193,22 +188,22 @@ static int
 check_format(const struct input_spec *spec, const struct format *f, const struct options *o,
     struct error *err)
 {
-	bool columns = f->tabular || f->per_word;
-	const struct {
-		enum option_id id;
-		bool applies;
-	} rules[] = {{OPT_TEXT, columns}, {OPT_KEEP, columns}, {OPT_LABEL, columns},
-	    {OPT_HEAD, columns}, {OPT_ENTITY, columns}, {OPT_ANSWER, f->tabular},
-	    {OPT_SPANS, f->tabular}, {OPT_MULTI_LABEL, f->tabular}, {OPT_PREFIX, !f->per_word},
-	    {OPT_HEADER, f->head != NULL}, {OPT_DELIMITER, f == &format_csv},
-	    {OPT_PAIR, f == &format_lines}, {OPT_NULL, f == &format_lines}};
+	bool refused[OPT_COUNT] = {[OPT_MULTI_LABEL] = !f->tabular,
+	    [OPT_HEADER] = f->head == NULL,
+	    [OPT_DELIMITER] = f != &format_csv,
+	    [OPT_PAIR] = f != &format_lines,
+	    [OPT_NULL] = f != &format_lines};
 	size_t index;
 
+	for (enum column_role role = 0; role < COLUMN_ROLES; role++)
+		refused[option_of(role)] =
+		    !f->tabular && (!f->per_word || role_table[role].needs_table);
+	refused[OPT_PREFIX] = f->per_word;
 	/* Even from YAML, since columns that were ignored would lose data. */
-	for (size_t i = 0; i < COUNT_OF(rules); i++)
-		if (!rules[i].applies && option_is_set(o, rules[i].id))
-			return option_error(o, rules[i].id, err,
-			    "does not apply to %s input; see -i and --text", f->name);
+	for (enum option_id id = 0; id < OPT_COUNT; id++)
+		if (refused[id] && option_is_set(o, id))
+			return option_error(
+			    o, id, err, "does not apply to %s input; see -i and --text", f->name);
 	if (f->tabular && !option_is_set(o, OPT_TEXT) && !spec->reads_ids)
 		return error_usage(err, "-i %s needs --text, to name the column of text", f->name);
 	for (size_t i = 0; i < spec->column_count; i++) {

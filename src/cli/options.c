@@ -128,20 +128,50 @@ check_need(struct options *o, const struct option_need *need, struct error *err)
 	return -1;
 }
 
+/* Whether one side of a conflict holds.  An empty prefix is as good as none. */
+static bool
+holds(const struct options *o, enum option_id id, const char *values)
+{
+	bool pair = option_is_set(o, OPT_PAIR) ||
+	    (option_is_set(o, OPT_TEXT) && strchr(option_text(o, OPT_TEXT), ',') != NULL);
+
+	if (id >= OPT_COUNT)
+		return pair == (id == OPT_TEXT_PAIR);
+	if (!option_is_set(o, id) || (id == OPT_PREFIX && option_is(o, id, "")))
+		return false;
+	return values == NULL ||
+	    span_is_listed(
+		span_of(option_choice(&option_table[id], option_number(o, id, 0))), values);
+}
+
+static int
+check_conflicts(const struct options *o, bool rivals, struct error *err)
+{
+	for (const struct option_conflict *c = option_conflicts; c->first != OPT_COUNT; c++) {
+		if ((c->reason == NULL) != rivals || !holds(o, c->first, c->first_is) ||
+		    !holds(o, c->second, c->second_is) ||
+		    (c->if_typed && !option_is_typed(o, c->first)) ||
+		    (c->if_single && !holds(o, OPT_SINGLE_TEXT, NULL)))
+			continue;
+		return rivals ? option_error(o, c->first, err, "cannot be used with --%s",
+				    option_table[c->second].name) :
+				option_error(o, c->first, err, "%s", c->reason);
+	}
+	return 0;
+}
+
 int
 options_check(struct options *o, struct error *err)
 {
-	const struct option_pair *pair;
-
 	if (option_is_typed(o, OPT_JSON) && option_is(o, OPT_FORMAT, "json"))
 		o->settings[OPT_FORMAT].value = NULL;
-	for (pair = option_conflicts; pair->first != OPT_COUNT; pair++)
-		if (option_is_set(o, pair->first) && option_is_set(o, pair->second))
-			return option_error(o, pair->first, err, "cannot be used with --%s",
-			    option_table[pair->second].name);
+	if (check_conflicts(o, true, err) < 0)
+		return -1;
 	for (const struct option_need *need = option_needs; need->option != OPT_COUNT; need++)
 		if (check_need(o, need, err) < 0)
 			return -1;
+	if (o->command == CMD_ENCODE && check_conflicts(o, false, err) < 0)
+		return -1;
 	if (!option_is_set(o, OPT_JSON))
 		return 0;
 	return options_set(o, OPT_FORMAT, (struct setting){.value = "json"}, err);

@@ -137,7 +137,8 @@ output_kept_names(struct kept_names *kept, const struct options *o, const struct
 	struct strset seen = {0};
 	int rc = 0;
 
-	*kept = (struct kept_names){in->columns + in->text_count, in->kept_count, in->with_file};
+	*kept = (struct kept_names){
+	    in->columns + in->counts[COLUMN_TEXT], in->counts[COLUMN_KEPT], in->with_file};
 	for (size_t i = 0; i < kept->count && rc == 0; i++)
 		if (strset_add(&seen, kept->names[i]) < 0)
 			rc = error_memory(err);
@@ -172,4 +173,22 @@ output_from_options(struct output_spec *out, const struct options *o, const stru
 		return -1;
 	fields_keys(&out->fields, keys);
 	return output_kept_names(&out->kept, o, in, keys, out->fields.count, err);
+}
+
+int
+output_for_chunks(struct output_spec *out, const struct options *o, const struct input_spec *in,
+    struct error *err)
+{
+	const struct output_format *asked = output_format_at(option_number(o, OPT_FORMAT, 0));
+	const char *keys[FIELDS_MAX];
+
+	if (option_is_typed(o, OPT_FORMAT) && !asked->holds_chunks)
+		return option_error(o, OPT_FORMAT, err, "takes only json or arrow here");
+	*out = (struct output_spec){asked->holds_chunks ? asked : &output_json, output_dtype_at(0)};
+	for (; out->fields.count < CHUNK_FIELDS; out->fields.count++)
+		out->fields.list[out->fields.count] = &chunk_fields[out->fields.count];
+	fields_keys(&out->fields, keys);
+	return check_format(out, o, err) < 0 ?
+	    -1 :
+	    output_kept_names(&out->kept, o, in, keys, CHUNK_FIELDS, err);
 }

@@ -14,4 +14,7 @@ int output_from_options(struct output_spec *out, const struct options *o,
 int output_kept_names(struct kept_names *kept, const struct options *o, const struct input_spec *in,
     const char *const *keys, size_t key_count, struct error *err);
 
+int output_for_chunks(struct output_spec *out, const struct options *o, const struct input_spec *in,
+    struct error *err);
+
 #endif

@@ -11,61 +11,6 @@ option_unit(const struct options *o)
 }
 
 static int
-check_cutting(const struct options *o, const struct input_spec *spec, struct error *err)
-{
-	bool pair = spec->text_count == 2;
-
-	if (option_is(o, OPT_TRUNCATE, "second") && !pair)
-		return option_error(o, OPT_TRUNCATE, err,
-		    "second needs a pair of texts; use --pair, or two columns in --text");
-	if (option_is(o, OPT_TRUNCATE, "error") && option_is_typed(o, OPT_TRUNCATE_SIDE))
-		return option_error(
-		    o, OPT_TRUNCATE_SIDE, err, "has no effect with --truncate error");
-	/* Windows slide over the second text, so that rule alone agrees with them. */
-	if (option_is_set(o, OPT_OVERLAP) && option_is_typed(o, OPT_TRUNCATE) &&
-	    !option_is(o, OPT_TRUNCATE, "second"))
-		return option_error(
-		    o, OPT_TRUNCATE, err, "cannot be used with --overlap, which cuts nothing");
-	if (option_is_typed(o, OPT_MAX_FIRST) && !pair)
-		return option_error(o, OPT_MAX_FIRST, err,
-		    "needs a pair of texts; use --pair, or two columns in --text");
-	if (spec->has_spans && pair)
-		return option_error(
-		    o, OPT_SPANS, err, "is for single texts; name one column in --text");
-	if (option_is_set(o, OPT_PACK) && pair)
-		return option_error(o, OPT_PACK, err, "is for single texts, not pairs");
-	return 0;
-}
-
-/* The prefix belongs to the first text, so what counts on that text alone cannot go with it. */
-static int
-check_prefix(const struct options *o, const struct input_spec *spec, struct error *err)
-{
-	static const struct {
-		enum option_id id;
-		bool only_if_single;
-		const char *remedy;
-	} rivals[] = {
-	    {OPT_OVERLAP, true,
-		"only the first window would have it; use wptok chunk --prefix, and encode the chunks"},
-	    {OPT_PACK, false, "rows mix records; put it in the text, as with sed"},
-	    {OPT_SPANS, false,
-		"it would shift the spans; make it part of the text, and count it in them"},
-	    {OPT_ANSWER, true, "it would shift the answer; make it the first text of a pair"},
-	    {OPT_ALIGN, false,
-		"it would shift the words against their labels; give it words and labels of its own"},
-	};
-
-	for (size_t i = 0; spec->prefix.len > 0 && i < COUNT_OF(rivals); i++)
-		if (option_is_set(o, rivals[i].id) &&
-		    (spec->text_count == 1 || !rivals[i].only_if_single))
-			return option_error(o, OPT_PREFIX, err,
-			    "cannot be used with --%s, since %s", option_table[rivals[i].id].name,
-			    rivals[i].remedy);
-	return 0;
-}
-
-static int
 add_label_name(struct strset *names, const struct options *o, struct span name, struct error *err)
 {
 	size_t before = names->count;
@@ -108,15 +53,15 @@ fit_names(struct label_spec *labels, const struct options *o, const struct input
 	for (size_t i = 0; i < labels->names.count; i++)
 		labels->names_are_numbers |=
 		    labels_whole_number(strset_get(&labels->names, i), &unused);
-	if (spec->has_spans && strset_find(&labels->names, span_of("O")) < 0)
+	if (spec->counts[COLUMN_SPANS] > 0 && strset_find(&labels->names, span_of("O")) < 0)
 		return option_error(
 		    o, OPT_SPANS, err, "needs --labels, with O and each label's B- and I- forms");
 	if (!option_is_set(o, OPT_MULTI_LABEL))
 		return 0;
-	if ((spec->label_count == 1) != (labels->names.count > 0))
+	if ((spec->counts[COLUMN_LABEL] == 1) != (labels->names.count > 0))
 		return option_error(o, OPT_MULTI_LABEL, err,
 		    "takes one --label column and the names in --labels, or a column for each label and no --labels");
-	labels->set_size = max_size(labels->names.count, spec->label_count);
+	labels->set_size = max_size(labels->names.count, spec->counts[COLUMN_LABEL]);
 	return 0;
 }
 
@@ -125,18 +70,21 @@ choose_labels(struct label_spec *labels, const struct options *o, const struct i
     struct error *err)
 {
 	labels->floats = option_is_set(o, OPT_FLOAT_LABELS);
-	labels->alignment =
-	    (enum alignment)option_number(o, OPT_ALIGN, spec->has_spans ? ALIGN_BIO : ALIGN_FIRST);
+	labels->alignment = (enum alignment)option_number(
+	    o, OPT_ALIGN, spec->counts[COLUMN_SPANS] > 0 ? ALIGN_BIO : ALIGN_FIRST);
 	labels->aligned = option_is_typed(o, OPT_ALIGN);
-	if (labels->alignment == ALIGN_BIO && !spec->has_spans && !option_is_set(o, OPT_LABELS))
+	if (labels->alignment == ALIGN_BIO && spec->counts[COLUMN_SPANS] == 0 &&
+	    !option_is_set(o, OPT_LABELS))
 		return option_error(o, OPT_ALIGN, err, "bio needs the labels' names; see --labels");
 
 	const struct format *first = input_format_of(spec, o->operands[0]);
 
-	if (labels->aligned && !spec->has_spans && first->head != NULL && !spec->pretokenized)
+	if (labels->aligned && spec->counts[COLUMN_SPANS] == 0 && first->head != NULL &&
+	    !spec->pretokenized)
 		return option_error(
 		    o, OPT_ALIGN, err, "needs a label for each word; see --pretokenized");
-	labels->presumed_per_word = spec->has_spans || (spec->label_count > 0 && first->per_word);
+	labels->presumed_per_word =
+	    spec->counts[COLUMN_SPANS] > 0 || (spec->counts[COLUMN_LABEL] > 0 && first->per_word);
 	labels->position_unit = (enum unit)option_number(o, OPT_POSITION_UNIT, UNIT_CHAR);
 	return read_label_names(&labels->names, o, err) < 0 ? -1 : fit_names(labels, o, spec, err);
 }
@@ -150,9 +98,7 @@ framing_from_options(
 	f->overlap = option_number(o, OPT_OVERLAP, 0);
 	f->max_first = option_number(o, OPT_MAX_FIRST, NO_LIMIT);
 	f->unit = option_unit(o);
-	return check_cutting(o, spec, err) < 0 || check_prefix(o, spec, err) < 0 ?
-	    -1 :
-	    choose_labels(&f->labels, o, spec, err);
+	return choose_labels(&f->labels, o, spec, err);
 }
 
 int
@@ -183,7 +129,7 @@ int
 framing_fit_model(struct framing *f, const struct options *o, const struct loaded_model *l,
     const struct input_spec *spec, struct error *err)
 {
-	const struct template *t = &l->model.templates[spec->text_count - 1];
+	const struct template *t = &l->model.templates[spec->counts[COLUMN_TEXT] - 1];
 
 	f->shape.template = t;
 	f->truncate_left = is_left(o, OPT_TRUNCATE_SIDE, l->about.truncate_left && !f->windows);
@@ -192,7 +138,7 @@ framing_fit_model(struct framing *f, const struct options *o, const struct loade
 	    l->about.max_length;
 	if (room_from_options(o, t, f->windows || option_is_set(o, OPT_PACK), &f->room, err) < 0)
 		return -1;
-	if (spec->has_answer && t->slots[0].text >= 0)
+	if (spec->counts[COLUMN_ANSWER] > 0 && t->slots[0].text >= 0)
 		return option_error(o, OPT_ANSWER, err,
 		    "needs rows that start with [CLS], to mark those without the answer");
 	if (f->room == NO_LIMIT || option_is_set(o, OPT_NO_PAD))

@@ -190,8 +190,8 @@ stats_main(struct options *o, struct error *err)
 		s.report.model = span_of(model_name(o) != NULL ? model_name(o) : "builtin");
 		s.report.kind = s.loaded.model.subword.kind->name;
 		choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
-		s.specials =
-		    template_special_count(&s.loaded.model.templates[s.spec.text_count - 1]);
+		s.specials = template_special_count(
+		    &s.loaded.model.templates[s.spec.counts[COLUMN_TEXT] - 1]);
 		rc = run_job(o, &run, err);
 	}
 	if (rc == 0 && input_has_word_lists(&s.spec, o->operands[0]))

@@ -278,7 +278,9 @@ const struct option_def option_table[] = {
 	[OPT_PAD_SEGMENT] = {"pad-segment", 0, ENCODE, VALUE_CHOICE, CHOICES("zero", "next")},
 };
 
-const struct option_pair option_conflicts[] = {
+#define NEEDS_PAIR "needs a pair of texts; use --pair, or two columns in --text"
+
+const struct option_conflict option_conflicts[] = {
 	{OPT_CASED, OPT_UNCASED},
 	{OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS},
 	{OPT_JSON, OPT_FORMAT},
@@ -292,7 +294,27 @@ const struct option_pair option_conflicts[] = {
 	{OPT_ADD, OPT_SIZE},
 	{OPT_TOKEN, OPT_ID}, {OPT_TOKEN, OPT_LIST}, {OPT_TOKEN, OPT_EXPORT},
 	{OPT_ID, OPT_LIST}, {OPT_ID, OPT_EXPORT}, {OPT_LIST, OPT_EXPORT},
-	{OPT_COUNT, OPT_COUNT},
+
+	{OPT_TRUNCATE, OPT_SINGLE_TEXT, "second " NEEDS_PAIR, "second"},
+	{OPT_MAX_FIRST, OPT_SINGLE_TEXT, NEEDS_PAIR, .if_typed = true},
+	{OPT_SPANS, OPT_TEXT_PAIR, "is for single texts; name one column in --text"},
+	{OPT_PACK, OPT_TEXT_PAIR, "is for single texts, not pairs"},
+	{OPT_TRUNCATE_SIDE, OPT_TRUNCATE, "has no effect with --truncate error", NULL, "error", true},
+	/* Windows slide over the second text, so that rule alone agrees with them. */
+	{OPT_TRUNCATE, OPT_OVERLAP, "cannot be used with --overlap, which cuts nothing",
+	    "longest classic first error", .if_typed = true},
+
+	/* The prefix belongs to the first text, so what counts on that text alone cannot go with it. */
+	{OPT_PREFIX, OPT_OVERLAP, "cannot be used with --overlap, since only the first window would have it; "
+	    "use wptok chunk --prefix, and encode the chunks", .if_single = true},
+	{OPT_PREFIX, OPT_PACK, "cannot be used with --pack, since rows mix records; put it in the text, as with sed"},
+	{OPT_PREFIX, OPT_SPANS, "cannot be used with --spans, since it would shift the spans; "
+	    "make it part of the text, and count it in them"},
+	{OPT_PREFIX, OPT_ANSWER, "cannot be used with --answer, since it would shift the answer; "
+	    "make it the first text of a pair", .if_single = true},
+	{OPT_PREFIX, OPT_ALIGN, "cannot be used with --align, since it would shift the words against their labels; "
+	    "give it words and labels of its own"},
+	{OPT_COUNT},
 };
 
 const struct option_need option_needs[] = {

@@ -145,9 +145,20 @@ struct option_def {
 	const char *(*choice_at)(size_t i);
 };
 
-/* Two options, in a rule about using them together. */
-struct option_pair {
+/* In a conflict, these stand for how many texts a record has. */
+#define OPT_SINGLE_TEXT OPT_COUNT
+#define OPT_TEXT_PAIR (OPT_COUNT + 1)
+
+/*
+ * Two options that exclude each other.  Without a reason they are rivals, and one
+ * that is nearer the command line overrules the other.  With one, encode refuses them.
+ */
+struct option_conflict {
 	enum option_id first, second;
+	const char *reason;
+	const char *first_is, *second_is; /* if set, only with one of these values */
+	bool if_typed;                    /* the first, since in YAML it does no harm */
+	bool if_single;                   /* text */
 };
 
 /* An option that has an effect only with another, or with either of two. */
@@ -177,7 +188,7 @@ extern const struct command_def command_table[CMD_COUNT];
 extern const struct option_def option_table[OPT_COUNT];
 
 /* Each list ends with a row that starts with OPT_COUNT. */
-extern const struct option_pair option_conflicts[];
+extern const struct option_conflict option_conflicts[];
 extern const struct option_need option_needs[];
 extern const struct option_idle option_idles[];
 

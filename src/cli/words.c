@@ -24,11 +24,10 @@ struct worker {
 };
 
 static void
-write_head(void *command, uint64_t body_bytes, struct buf *head)
+write_head(void *command, struct buf *head)
 {
 	const struct word_spec *output = &((const struct words_command *)command)->output;
 
-	(void)body_bytes;
 	if (!output->json)
 		line_header(head, output->kept, output->keys, output->field_count);
 }

@@ -25,13 +25,8 @@ struct input_spec {
 	bool joins_prefix;  /* to the first text; otherwise the command sees to it */
 	bool with_file;     /* so that {file} in the prefix is no column */
 
-	/*
-	 * In this order: the texts, the kept columns, the labels, the command's extra
-	 * ones, the prefix's, and those that a record may lack: spans, and the answer's two.
-	 */
-	struct span *columns;
-	size_t column_count, text_count, kept_count, label_count, extra_count;
-	bool has_spans, has_answer;
+	struct span *columns; /* in the order of their roles */
+	size_t column_count, counts[COLUMN_ROLES];
 	struct column_index exact, folded; /* filled by input_spec_index */
 
 	char separator; /* of CSV; 0 to find it out */
@@ -39,6 +34,17 @@ struct input_spec {
 	bool by_name;   /* some column is not given by number */
 	bool reads_ids; /* so an empty row is a record, and an array may hold numbers */
 };
+
+struct role_def {
+	const char *option;          /* that lists its columns */
+	size_t fewest, most;         /* of them, if it is given */
+	bool needs_table;            /* CoNLL's columns will not do */
+	bool is_text, not_null;      /* what its cells must be */
+	bool may_be_absent;          /* from a JSON record, where it counts as null */
+	enum suspect_kind if_absent; /* from all of them */
+};
+
+extern const struct role_def role_table[COLUMN_ROLES];
 
 /* How a table's row is cut into cells. */
 struct dialect {
@@ -153,6 +159,9 @@ input_has_word_lists(const struct input_spec *spec, const char *path)
 {
 	return spec->pretokenized || input_format_of(spec, path)->per_word;
 }
+
+/* The role of a column, and whether it is the last that has it. */
+enum column_role input_role_of(const struct input_spec *spec, size_t column, bool *is_last);
 
 /* Call once the columns are listed.  Fails only for want of memory. */
 int input_spec_index(struct input_spec *spec);

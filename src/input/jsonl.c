@@ -250,17 +250,19 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 {
 	struct cell *cell = &r->cells[column];
 	struct span name = r->spec->columns[column], value = cell->json;
+	bool is_last;
+	const struct role_def *role = &role_table[input_role_of(r->spec, column, &is_last)];
 	int rc = 0;
 
-	if (value.len == 0 && cell != r->record.spans &&
-	    (r->record.answer == NULL || cell < r->record.answer))
+	if (value.len == 0 && !role->may_be_absent)
 		return missing_key(r, object, column, err);
-	if (value.len == 0) {
-		if (cell == r->record.spans || cell > r->record.answer)
-			reader_suspect(
-			    r, cell == r->record.spans ? SUSPECT_NO_SPANS : SUSPECT_NO_ANSWER, 0);
+	if (value.len == 0 && is_last)
+		reader_suspect(r, role->if_absent, 0);
+	if (value.len == 0)
 		value = span_of("null");
-	}
+	if (role->not_null && json_type(value) == JSON_NULL &&
+	    cell == r->record.cells[role - role_table])
+		return error_set(err, "the %s is null", role->option);
 	*cell = (struct cell){json_type(value) == JSON_NULL ? CELL_NULL : CELL_OTHER, value};
 	if (json_type(value) == JSON_STRING) {
 		cell->kind = CELL_TEXT;
@@ -269,8 +271,7 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 		rc = fill_list(r, column, value, err);
 	}
 	cell->json = value;
-	if (rc == 0 && column < r->spec->text_count && cell->kind != CELL_TEXT &&
-	    !r->spec->reads_ids)
+	if (rc == 0 && role->is_text && cell->kind != CELL_TEXT && !r->spec->reads_ids)
 		return error_set(err,
 		    "the text \"%.*s\" is %.*s, not a string or an array of strings",
 		    SPAN_SHOWN(name), SPAN_SHOWN(value));

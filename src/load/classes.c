@@ -40,15 +40,6 @@ static const struct tokenizer_class classes[] = {
 };
 /* clang-format on */
 
-static bool
-is_listed(const char *list, struct span name)
-{
-	for (struct span rest = span_of(list); rest.len > 0;)
-		if (span_equal(span_take_word(&rest), name))
-			return true;
-	return false;
-}
-
 static struct span
 unquoted(struct span value)
 {
@@ -65,7 +56,8 @@ const struct tokenizer_class *
 class_named(struct span name)
 {
 	for (size_t i = 0; i < COUNT_OF(classes); i++)
-		if (is_listed(classes[i].names, less(less(unquoted(name), "Fast"), "Tokenizer")))
+		if (span_is_listed(
+			less(less(unquoted(name), "Fast"), "Tokenizer"), classes[i].names))
 			return &classes[i];
 	return NULL;
 }
@@ -74,7 +66,7 @@ const struct tokenizer_class *
 class_of_model_type(struct span type)
 {
 	for (size_t i = 0; i < COUNT_OF(classes); i++)
-		if (is_listed(classes[i].model_types, unquoted(type)))
+		if (span_is_listed(unquoted(type), classes[i].model_types))
 			return &classes[i];
 	return NULL;
 }

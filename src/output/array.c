@@ -127,6 +127,9 @@ array_write_field(const struct dtype *dtype, const struct row *row, const struct
 	case FIELD_FLOAT:
 		put_float(&out->buf, row->labels[0].real);
 		break;
+	case FIELD_TEXT:
+		buf_add(&out->buf, row->texts[0].text);
+		break;
 	case FIELD_VECTOR:
 		for (size_t i = 0; i < row->label_count; i++)
 			put_float(&out->buf, row->labels[i].real);

@@ -193,13 +193,12 @@ arrow_end_row(struct arrow_writer *w, struct sink *out, struct error *err)
 	return 0;
 }
 
-int
-arrow_end_record(struct arrow_writer *w, const struct sink *out, int rc)
+void
+arrow_end_record(struct arrow_writer *w, bool keep)
 {
-	if (rc < 0 || out->discarded)
+	if (!keep)
 		drop_record(w);
 	w->whole_rows = w->table.rows;
-	return rc;
 }
 
 int
@@ -239,8 +238,10 @@ arrow_writer_free(struct arrow_writer *w)
 }
 
 void
-arrow_stream_free(struct arrow_stream *s)
+arrow_stream_free(void *stream)
 {
+	struct arrow_stream *s = stream;
+
 	free_table(&s->pending, s->schema.count);
 	free(s->schema.types);
 }

@@ -39,15 +39,13 @@ struct arrow_column *arrow_begin_row(
 
 int arrow_end_row(struct arrow_writer *w, struct sink *out, struct error *err);
 
-/* Keep the rows of the record in hand, or drop them, as `rc` and the dry run say.  Return rc. */
-int arrow_end_record(struct arrow_writer *w, const struct sink *out, int rc);
-
+void arrow_end_record(struct arrow_writer *w, bool keep);
 int arrow_end_batch(struct arrow_writer *w, bool failed, struct sink *out, struct error *err);
 
 /* Write the rows that are left; and if the run went well, the stream's end. */
 void arrow_finish(struct arrow_stream *s, bool went_well, struct buf *out);
 
 void arrow_writer_free(struct arrow_writer *w);
-void arrow_stream_free(struct arrow_stream *s);
+void arrow_stream_free(void *stream);
 
 #endif

@@ -1,5 +1,6 @@
 /* The fields of a row as Arrow's columns. */
 #include "output/array.h"
+#include "output/arrow.h"
 
 static const struct dtype int8 = {"int8", "", 1, INT8_MIN, INT8_MAX},
 			  int64 = {"int64", "", 8, INT64_MIN, INT64_MAX};
@@ -17,14 +18,13 @@ type_of(const struct output_spec *spec, const struct field *field)
 {
 	const struct dtype *dtype = dtype_of(spec, field);
 	struct arrow_type t = {span_of(field->key), dtype->min < 0 ? ARROW_SIGNED : ARROW_UNSIGNED,
-	    dtype->size, field->type != FIELD_INTEGER && field->type != FIELD_FLOAT,
-	    field->type == FIELD_RANGES};
+	    dtype->size, field->type > FIELD_TEXT, field->type == FIELD_RANGES};
 
 	if (field_is_float(field)) {
 		t.item = ARROW_FLOAT;
 		t.size = sizeof(float);
 	}
-	if (field->type == FIELD_STRINGS)
+	if (field->type == FIELD_STRINGS || field->type == FIELD_TEXT)
 		t.item = ARROW_STRING;
 	return t;
 }
@@ -33,10 +33,10 @@ static void
 write_schema(const struct output_spec *spec, uint64_t body_bytes, struct buf *out)
 {
 	(void)body_bytes;
-	arrow_add_kept(spec->arrow, spec->kept);
+	arrow_add_kept(spec->shared, spec->kept);
 	for (size_t i = 0; i < spec->fields.count; i++)
-		arrow_add_column(spec->arrow, type_of(spec, spec->fields.list[i]));
-	arrow_begin(spec->arrow, out);
+		arrow_add_column(spec->shared, type_of(spec, spec->fields.list[i]));
+	arrow_begin(spec->shared, out);
 }
 
 static void
@@ -101,18 +101,53 @@ put_field(const struct output_spec *spec, const struct row *row, const struct fi
 	return rc;
 }
 
+static struct arrow_writer *
+arrow_of(struct writer *w)
+{
+	struct arrow_writer *arrow = w->state;
+
+	arrow->stream = w->spec->shared;
+	return arrow;
+}
+
 static int
 write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
 {
-	struct arrow_column *columns = arrow_begin_row(&w->arrow, w->spec->kept, row->record);
+	struct arrow_column *columns = arrow_begin_row(arrow_of(w), w->spec->kept, row->record);
 
 	if (columns == NULL)
 		return error_memory(err);
 	for (size_t i = 0; i < w->spec->fields.count; i++)
 		if (put_field(w->spec, row, w->spec->fields.list[i], &columns[i], err) < 0)
 			return -1;
-	return arrow_end_row(&w->arrow, out, err);
+	return arrow_end_row(w->state, out, err);
 }
 
-const struct output_format output_arrow = {
-    "arrow", .binary = true, .head = write_schema, .row = write_row};
+static void
+end_record(struct writer *w, bool keep)
+{
+	arrow_end_record(arrow_of(w), keep);
+}
+
+static int
+end_batch(struct writer *w, bool failed, struct sink *out, struct error *err)
+{
+	return arrow_end_batch(arrow_of(w), failed, out, err);
+}
+
+static void
+finish(const struct output_spec *spec, bool abandoned, struct buf *out)
+{
+	arrow_finish(spec->shared, !abandoned, out);
+}
+
+static void
+free_state(struct writer *w)
+{
+	arrow_writer_free(w->state);
+}
+
+const struct output_format output_arrow = {"arrow", .binary = true, .holds_chunks = true,
+    .shared_size = sizeof(struct arrow_stream), .state_size = sizeof(struct arrow_writer),
+    .begin = write_schema, .row = write_row, .end_record = end_record, .end_batch = end_batch,
+    .finish = finish, .free_state = free_state, .free_shared = arrow_stream_free};

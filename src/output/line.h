@@ -26,7 +26,7 @@ kept_name(struct kept_names kept, size_t i)
 static inline const struct cell *
 kept_cell(struct kept_names kept, const struct record *r, size_t i)
 {
-	return i < kept.with_file ? r->file : &r->kept[i - kept.with_file];
+	return i < kept.with_file ? r->file : &r->cells[COLUMN_KEPT][i - kept.with_file];
 }
 
 struct line {

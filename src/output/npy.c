@@ -30,6 +30,7 @@ dimensions(enum field_type type)
 	case FIELD_INDEXES:
 	case FIELD_FLOATS:
 	case FIELD_VECTOR:
+	case FIELD_TEXT:
 	case FIELD_STRINGS:
 	case FIELD_RUN_LENGTHS:
 		break;
@@ -113,4 +114,4 @@ write_header(const struct output_spec *spec, uint64_t body_bytes, struct buf *ou
 }
 
 const struct output_format output_npy = {"npy", .binary = true, .rectangular = true,
-    .head = write_header, .head_is_rewritten = true, .row = array_write_row};
+    .begin = write_header, .head_is_rewritten = true, .row = array_write_row};

@@ -143,6 +143,7 @@ put_part(struct row_cursor *c, const struct field *field, const struct part *par
 		return put_run_lengths(c, field->values(c->row, part));
 	case FIELD_INTEGER:
 	case FIELD_FLOAT:
+	case FIELD_TEXT:
 	case FIELD_VECTOR:
 		break;
 	}
@@ -159,6 +160,8 @@ put_field(struct row_cursor *c, const struct field *field)
 		buf_add_number(c->line.out, field->integer(c->row));
 	} else if (field->type == FIELD_FLOAT) {
 		put_float(c->line.out, c->row->labels);
+	} else if (field->type == FIELD_TEXT) {
+		line_text(&c->line, c->row->texts[0].text);
 	} else if (field->type == FIELD_VECTOR) {
 		line_open_list(&c->line);
 		for (; items < c->row->label_count; items++) {
@@ -200,5 +203,6 @@ write_header(const struct output_spec *spec, uint64_t body_bytes, struct buf *ou
 }
 
 const struct output_format output_tsv = {
-    "tsv", .list_separator = ' ', .head = write_header, .row = write_row};
-const struct output_format output_json = {"json", .list_separator = ',', .row = write_row};
+    "tsv", .list_separator = ' ', .begin = write_header, .row = write_row};
+const struct output_format output_json = {
+    "json", .holds_chunks = true, .list_separator = ',', .row = write_row};

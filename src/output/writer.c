@@ -1,6 +1,7 @@
 #include "output/writer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static const struct output_format *const formats[] = {
     &output_tsv, &output_json, &output_npy, &output_bin, &output_arrow, &output_pretty};
@@ -27,7 +28,9 @@ int
 writer_init(struct writer *w, const struct output_spec *spec)
 {
 	w->spec = spec;
-	w->arrow.stream = spec->arrow;
+	if (spec->format->state_size > 0 &&
+	    (w->state = calloc(1, spec->format->state_size)) == NULL)
+		return -1;
 	return spec->format->list_separator == '\0' ?
 	    0 :
 	    numerals_init(&w->numerals, spec->format->list_separator);
@@ -70,5 +73,7 @@ void
 writer_free(struct writer *w)
 {
 	numerals_free(&w->numerals);
-	arrow_writer_free(&w->arrow);
+	if (w->state != NULL)
+		w->spec->format->free_state(w);
+	free(w->state);
 }

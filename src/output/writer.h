@@ -3,7 +3,7 @@
 #define OUTPUT_WRITER_H
 
 #include "base/sink.h"
-#include "output/arrow.h"
+#include "output/line.h"
 #include "output/numerals.h"
 #include "rows/field.h"
 
@@ -23,10 +23,10 @@ struct output_spec {
 	const struct dtype *dtype;
 	struct fields fields;
 	struct kept_names kept;
-	size_t row_length;          /* 0 if rows are not padded */
-	size_t set_size;            /* of FIELD_VECTOR */
-	struct arrow_stream *arrow; /* for that format */
-	bool keep_unknown;          /* `tokens` shows an unknown word's text */
+	size_t row_length; /* 0 if rows are not padded */
+	size_t set_size;   /* of FIELD_VECTOR */
+	void *shared;      /* the format's own */
+	bool keep_unknown; /* `tokens` shows an unknown word's text */
 	bool print_header, colour;
 };
 
@@ -34,7 +34,7 @@ struct output_spec {
 struct writer {
 	const struct output_spec *spec;
 	struct numerals numerals;
-	struct arrow_writer arrow;
+	void *state; /* the format's own */
 };
 
 struct output_format {
@@ -45,14 +45,24 @@ struct output_format {
 	bool binary;            /* so it has a dtype, and is not for a terminal */
 	bool rectangular;       /* it holds only numbers, in rows of one length */
 	bool needs_texts;       /* of the record, so that it cannot show a packed row */
-	char list_separator;    /* of a format that writes numbers as text */
+	bool holds_chunks;
+	char list_separator; /* of a format that writes numbers as text */
 
-	/* Optional: what precedes the rows.  If it is rewritten at the end, its size must not
-	 * change. */
-	void (*head)(const struct output_spec *spec, uint64_t body_bytes, struct buf *out);
+	/* The sizes of what it keeps for the whole run, and for each thread.  Both start zeroed. */
+	size_t shared_size, state_size;
+
+	/* Optional: what precedes the rows.  If it is rewritten at the end, it keeps its size. */
+	void (*begin)(const struct output_spec *spec, uint64_t body_bytes, struct buf *out);
 	bool head_is_rewritten;
 
 	int (*row)(struct writer *w, const struct row *row, struct sink *out, struct error *err);
+
+	/* The rest is for a format that holds rows back, and so has all of these. */
+	void (*end_record)(struct writer *w, bool keep);
+	int (*end_batch)(struct writer *w, bool failed, struct sink *out, struct error *err);
+	void (*finish)(const struct output_spec *spec, bool abandoned, struct buf *out);
+	void (*free_state)(struct writer *w);
+	void (*free_shared)(void *shared);
 };
 
 extern const struct output_format output_tsv, output_json, output_npy, output_bin, output_arrow,
@@ -64,6 +74,23 @@ const struct dtype *output_dtype_at(size_t i);
 
 /* Takes a zeroed struct, and fails only for want of memory. */
 int writer_init(struct writer *w, const struct output_spec *spec);
+
+/* Keep the rows of the record in hand, or drop them, as `rc` and the dry run say.  Return rc. */
+static inline int
+writer_end_record(struct writer *w, const struct sink *out, int rc)
+{
+	if (w->spec->format->end_record != NULL)
+		w->spec->format->end_record(w, rc == 0 && !out->discarded);
+	return rc;
+}
+
+static inline int
+writer_end_batch(struct writer *w, bool failed, struct sink *out, struct error *err)
+{
+	return w->spec->format->end_batch != NULL ?
+	    w->spec->format->end_batch(w, failed, out, err) :
+	    0;
+}
 
 /* Whether a row may turn out to hold a value that does not fit the dtype. */
 bool writer_may_overflow(const struct output_spec *spec);

@@ -15,7 +15,6 @@ struct encode_job {
 
 	struct losses losses; /* once the job has run */
 	struct pack_carry carry;
-	struct arrow_stream arrow;
 };
 
 struct job encode_job(struct encode_job *e, const struct input_spec *input);

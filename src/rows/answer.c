@@ -6,11 +6,12 @@
 static int
 locate(const struct record *r, enum unit unit, struct range *bytes, struct error *err)
 {
-	const struct cell *position = &r->answer[0];
-	struct span text = r->texts[r->text_count - 1].text, answer = r->answer[1].text;
+	const struct cell *position = &r->cells[COLUMN_ANSWER][0];
+	struct span text = r->texts[r->text_count - 1].text,
+		    answer = r->cells[COLUMN_ANSWER][1].text;
 	int64_t start;
 
-	if (position->is_list || r->answer[1].is_list)
+	if (position->is_list || r->cells[COLUMN_ANSWER][1].is_list)
 		return error_set(err,
 		    "--answer takes single values; choose one of a list, as in answers.text.0");
 	if (!labels_whole_number(position->text, &start) || start < 0)
@@ -42,7 +43,8 @@ answer_find(struct answer *a, const struct record *r, enum unit unit, const stru
 {
 	struct range bytes;
 
-	*a = (struct answer){r->answer[1].kind != CELL_NULL && r->answer[1].text.len > 0};
+	*a = (struct answer){r->cells[COLUMN_ANSWER][1].kind != CELL_NULL &&
+	    r->cells[COLUMN_ANSWER][1].text.len > 0};
 	if (!a->given)
 		return 0;
 	if (locate(r, unit, &bytes, err) < 0)

@@ -89,13 +89,13 @@ label(const struct row *row)
 }
 
 static int64_t
-answer_start(const struct row *row)
+start(const struct row *row)
 {
 	return (int64_t)row->start;
 }
 
 static int64_t
-answer_end(const struct row *row)
+end(const struct row *row)
 {
 	return (int64_t)row->end;
 }
@@ -114,8 +114,8 @@ static const struct field table[] = {
     {"record", "record", FIELD_INTEGER, .integer = record},
     {"window", "window", FIELD_INTEGER, .integer = window},
     {"labels", "labels", FIELD_INTEGER, .integer = label},
-    {"start", "start_positions", FIELD_INTEGER, .detailed = true, .integer = answer_start},
-    {"end", "end_positions", FIELD_INTEGER, .detailed = true, .integer = answer_end},
+    {"start", "start_positions", FIELD_INTEGER, .detailed = true, .integer = start},
+    {"end", "end_positions", FIELD_INTEGER, .detailed = true, .integer = end},
 };
 _Static_assert(COUNT_OF(table) <= FIELDS_MAX, "a row can show every field");
 
@@ -126,14 +126,21 @@ static const struct field float_label = {"labels", "labels", FIELD_FLOAT},
 			  float_word_labels = {"labels", "labels", FIELD_FLOATS, .detailed = true,
 			      .values = token_labels};
 
-size_t
-values_run_length(struct values v, size_t start)
-{
-	size_t end = start + 1;
+const struct field chunk_fields[CHUNK_FIELDS] = {
+    {"record", "record", FIELD_INTEGER, .integer = record},
+    {"chunk", "chunk", FIELD_INTEGER, .integer = window},
+    {"start", "start", FIELD_INTEGER, .integer = start},
+    {"end", "end", FIELD_INTEGER, .integer = end},
+    {"length", "length", FIELD_INTEGER, .integer = length}, {"text", "text", FIELD_TEXT}};
 
-	while (end < v.count && values_at(v, end) == values_at(v, start))
-		end++;
-	return end - start;
+size_t
+values_run_length(struct values v, size_t first)
+{
+	size_t next = first + 1;
+
+	while (next < v.count && values_at(v, next) == values_at(v, first))
+		next++;
+	return next - first;
 }
 
 const char *

@@ -9,6 +9,7 @@
 enum field_type {
 	FIELD_INTEGER, /* one for the row */
 	FIELD_FLOAT,   /* the same: the row's first label */
+	FIELD_TEXT,    /* the same: its first text */
 
 	FIELD_VECTOR, /* all the row's labels */
 
@@ -44,6 +45,11 @@ struct fields {
 	size_t count;
 };
 
+#define CHUNK_FIELDS 6
+
+/* A chunk is a row with no tokens. */
+extern const struct field chunk_fields[CHUNK_FIELDS];
+
 static inline bool
 field_is_float(const struct field *f)
 {
@@ -56,8 +62,8 @@ values_at(struct values v, size_t i)
 	return v.items != NULL ? v.items[i] : v.same;
 }
 
-/* How many values from `start` on are the same. */
-size_t values_run_length(struct values v, size_t start);
+/* How many values from `first` on are the same. */
+size_t values_run_length(struct values v, size_t first);
 
 /* The name of the ith field, or NULL past the last. */
 const char *field_name_at(size_t i);

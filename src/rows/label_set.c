@@ -101,9 +101,9 @@ labels_read_set(
 		return error_memory(err);
 	l->count = spec->set_size;
 	if (spec->names.count > 0)
-		return read_members(l, spec, r->label, err);
+		return read_members(l, spec, r->cells[COLUMN_LABEL], err);
 	for (size_t i = 0; i < l->count; i++)
-		if (read_flag(&r->label[i], &l->values[i], err) < 0)
+		if (read_flag(&r->cells[COLUMN_LABEL][i], &l->values[i], err) < 0)
 			return -1;
 	return 0;
 }

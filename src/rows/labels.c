@@ -173,24 +173,24 @@ count_values(const struct cell *cell)
 bool
 labels_are_per_word(const struct label_spec *spec, const struct record *r)
 {
-	size_t count = count_values(r->label);
+	size_t count = count_values(r->cells[COLUMN_LABEL]);
 
-	if (r->label->is_list)
+	if (r->cells[COLUMN_LABEL]->is_list)
 		return true;
 	if (!r->texts[0].is_list || r->text_count > 1)
 		return false;
 	/* JSON would have an array for word labels, so a lone value there labels the row. */
 	if (count == 1)
-		return r->texts[0].item_count == 1 && r->label->json.len == 0;
-	return strset_find(&spec->names, trimmed(r->label->text)) < 0;
+		return r->texts[0].item_count == 1 && r->cells[COLUMN_LABEL]->json.len == 0;
+	return strset_find(&spec->names, trimmed(r->cells[COLUMN_LABEL]->text)) < 0;
 }
 
 static int
 read_word_values(
     struct labels *l, const struct label_spec *spec, const struct record *r, struct error *err)
 {
-	struct span rest = r->label->text;
-	size_t count = count_values(r->label), words = r->texts[0].item_count;
+	struct span rest = r->cells[COLUMN_LABEL]->text;
+	size_t count = count_values(r->cells[COLUMN_LABEL]), words = r->texts[0].item_count;
 
 	if (r->prefix.len > 0)
 		return error_set(err, "--prefix would shift the words against their labels");
@@ -204,7 +204,8 @@ read_word_values(
 		    count, count == 1 ? "" : "s", words, words == 1 ? "" : "s");
 	for (size_t i = 0; i < count; i++)
 		if (add_value(l, spec,
-			r->label->is_list ? cell_item(r->label, i) : span_take_word(&rest),
+			r->cells[COLUMN_LABEL]->is_list ? cell_item(r->cells[COLUMN_LABEL], i) :
+							  span_take_word(&rest),
 			err) < 0) {
 			err->line = record_word_line(r, i);
 			return -1;
@@ -265,13 +266,13 @@ labels_read(struct labels *l, const struct label_spec *spec, const struct record
 		return labels_read_set(l, spec, r, err);
 	if (spec->per_word)
 		return read_word_values(l, spec, r, err) < 0 ? -1 : align(l, spec, r, tokens, err);
-	if (r->label->is_list)
+	if (r->cells[COLUMN_LABEL]->is_list)
 		return error_set(err, "the label is a list, but the first record's was not");
 	if (spec->aligned)
 		return error_set(err, "--align needs a label for each word; see --pretokenized");
-	if (add_value(l, spec, r->label->text, err) == 0)
+	if (add_value(l, spec, r->cells[COLUMN_LABEL]->text, err) == 0)
 		return 0;
-	if (r->line == 1 && r->label->json.len == 0)
+	if (r->line == 1 && r->cells[COLUMN_LABEL]->json.len == 0)
 		error_append(err, "; if this row is a header, use --header");
 	return -1;
 }

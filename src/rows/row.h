@@ -66,7 +66,7 @@ struct row {
 	const struct label *labels; /* the row's one, or one for each word */
 	size_t label_count;
 	const int32_t *token_labels; /* if so, for each token, as in struct labels */
-	size_t start, end;           /* of the answer */
+	size_t start, end;           /* of the answer, or of a chunk */
 };
 
 /* Lay the slices of the texts out in the template, and pad. */

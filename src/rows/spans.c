@@ -227,7 +227,7 @@ spans_read(struct spans *s, const struct label_spec *spec, const struct record *
 	    ARRAY_RESERVE(labels->aligned, labels->aligned_cap, tokens->count + 1) < 0 ||
 	    ARRAY_RESERVE(s->owners, s->owner_cap, tokens->count + 1) < 0)
 		return error_memory(err);
-	if (parse_spans(s, spec, r->spans, &labels->scratch, err) < 0)
+	if (parse_spans(s, spec, r->cells[COLUMN_SPANS], &labels->scratch, err) < 0)
 		return -1;
 	check_texts(s, spec->position_unit, r, &labels->scratch);
 	if (buf_check(&labels->scratch, err) < 0 ||

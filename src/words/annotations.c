@@ -113,11 +113,10 @@ annotations_read(struct annotations *a, const bool wanted[ANNOTATION_COUNT], con
 	} kinds[] = {[ANNOTATION_HEAD] = {"head", read_heads},
 	    [ANNOTATION_RELATION] = {"relation", read_relations},
 	    [ANNOTATION_ENTITY] = {"entity tag", read_entities}};
-	const struct cell *cell = r->extras;
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
 		if (wanted[i] &&
-		    (read_values(a, cell++, r->texts, kinds[i].name, err) < 0 ||
+		    (read_values(a, r->cells[COLUMN_HEAD + i], r->texts, kinds[i].name, err) < 0 ||
 			kinds[i].read(a, r, err) < 0))
 			return -1;
 	return 0;

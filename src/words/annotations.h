@@ -5,7 +5,7 @@
 #include "base/record.h"
 #include "words/tree.h"
 
-/* The record's extra columns are those that are wanted, in this order. */
+/* In the order of their columns' roles. */
 enum annotation { ANNOTATION_HEAD, ANNOTATION_RELATION, ANNOTATION_ENTITY, ANNOTATION_COUNT };
 
 struct entity_tag {

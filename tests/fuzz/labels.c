@@ -11,7 +11,8 @@ check(const struct framing *framing, const struct model *m, const struct record 
 
 	REQUIRE(framer_init(&f, framing, m) == 0);
 	if (framer_start(&f, record, &err) == 0)
-		for (size_t i = 0; record->spans != NULL && i < f.texts[0].tokens.count; i++)
+		for (size_t i = 0;
+		     record->cells[COLUMN_SPANS] != NULL && i < f.texts[0].tokens.count; i++)
 			REQUIRE(f.row.token_labels[i] >= 0 && f.row.token_labels[i] < 3);
 	framer_free(&f);
 }
@@ -37,10 +38,10 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	framing.labels.alignment = ALIGN_BIO;
 	framing.labels.position_unit = (enum unit)(size % 3);
 	check(&framing, &twin.loaded.model,
-	    &(struct record){.texts = &text, .text_count = 1, .spans = &cell});
+	    &(struct record){.texts = &text, .text_count = 1, .cells[COLUMN_SPANS] = &cell});
 	framing.labels.set_size = 3;
 	check(&framing, &twin.loaded.model,
-	    &(struct record){.texts = &text, .text_count = 1, .label = &cell});
+	    &(struct record){.texts = &text, .text_count = 1, .cells[COLUMN_LABEL] = &cell});
 	strset_free(&framing.labels.names);
 	buf_free(&input);
 	return 0;

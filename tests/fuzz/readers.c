@@ -28,8 +28,8 @@ choose_spec(uint8_t format, uint8_t flags)
 	REQUIRE(spec.columns != NULL);
 	memcpy(spec.columns, spec.by_name ? names : numbers, sizeof(names));
 	spec.column_count = spec.format != &format_files && (flags & 4) != 0 ? 2 : 1;
-	spec.text_count = has_columns ? 1 : spec.column_count;
-	spec.kept_count = spec.column_count - spec.text_count;
+	spec.counts[COLUMN_TEXT] = has_columns ? 1 : spec.column_count;
+	spec.counts[COLUMN_KEPT] = spec.column_count - spec.counts[COLUMN_TEXT];
 	spec.replace_invalid = (flags & 8) != 0;
 	spec.has_rejects = (flags & 64) != 0;
 	spec.pretokenized = (flags & 16) != 0;
@@ -54,8 +54,8 @@ log_records(struct reader *r, const struct batch *b, uint64_t *count, struct buf
 		REQUIRE(r->record.index == (*count)++ && utf8_valid_prefix(text) == text.len);
 		buf_printf(log, "%llu %x", (unsigned long long)r->line, r->suspicion.kinds);
 		line_text(&line, text);
-		line_kept(
-		    &line, (struct kept_names){names, r->spec->kept_count}, &r->record, SIZE_MAX);
+		line_kept(&line, (struct kept_names){names, r->spec->counts[COLUMN_KEPT]},
+		    &r->record, SIZE_MAX);
 	}
 	if (rc < 0)
 		buf_printf(log, "%llu: %s", (unsigned long long)r->line, err.text);
