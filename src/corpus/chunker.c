@@ -154,7 +154,7 @@ is_inside_letters(const struct chunker *c, size_t at)
 	    (unicode_classes(before) & (UNICODE_LETTER | UNICODE_JOINER | UNICODE_SPACING));
 }
 
-/* Judge the place before token i by the prose alone. */
+/* How good a cut before token i is, leaving Markdown aside. */
 static enum boundary
 prose_boundary(struct chunker *c, size_t i)
 {
@@ -198,7 +198,7 @@ boundary_before(struct chunker *c, size_t i)
 		return AFTER_HEADING;
 	case MARKDOWN_FENCE:
 		return gap_at(c, next).line_ends > 0 ? FENCED_LINE : FENCED_WORD;
-	case MARKDOWN_PLAIN:
+	case MARKDOWN_PROSE:
 		break;
 	}
 	return prose;

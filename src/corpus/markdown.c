@@ -106,7 +106,7 @@ markdown_place_at(const struct markdown *m, size_t at)
 			high = middle;
 	}
 	if (low == m->count || at < m->blocks[low].bytes.start)
-		return MARKDOWN_PLAIN;
+		return MARKDOWN_PROSE;
 	return at == m->blocks[low].bytes.start ? MARKDOWN_BLOCK_START : m->blocks[low].inside;
 }
 

@@ -5,7 +5,7 @@
 #include "base/buf.h"
 
 enum markdown_place {
-	MARKDOWN_PLAIN,
+	MARKDOWN_PROSE,
 	MARKDOWN_BLOCK_START, /* a heading or a code fence starts here */
 	MARKDOWN_HEADING,     /* in a heading, or between it and what follows */
 	MARKDOWN_FENCE

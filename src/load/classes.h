@@ -7,7 +7,7 @@
 enum class_family {
 	FAMILY_BERT,       /* it reads a vocab.txt, and the keys on case, accents and ideographs */
 	FAMILY_BYTE_LEVEL, /* it reads vocab.json and merges.txt, and add_prefix_space */
-	FAMILY_PLAIN,      /* its tokenizer.json says it all */
+	FAMILY_GENERIC,    /* its tokenizer.json says it all */
 	FAMILY_FOREIGN     /* it splits text with another library, or with code of its own */
 };
 

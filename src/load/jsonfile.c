@@ -44,34 +44,29 @@ jsonfile_number(const struct jsonfile *f, struct span value, const char *what, u
 	    f, value, err, "%s must be a whole number from 0 to %" PRIu64, what, max);
 }
 
+static int
+read_parameter(
+    const struct jsonfile *f, struct span object, struct parameter p, void *to, struct error *err)
+{
+	int rc = parameters_read((struct parameter[]){p, {NULL}}, object, to, err);
+
+	return rc < 0 ? jsonfile_locate(f, json_get(object, p.key), err) : 0;
+}
+
 int
 jsonfile_flag(
     const struct jsonfile *f, struct span object, const char *name, bool *flag, struct error *err)
 {
-	struct span value = json_get(object, name);
-
-	if (json_type(value) == JSON_BOOLEAN)
-		*flag = value.data[0] == 't';
-	else if (!json_is_none(value))
-		return jsonfile_error(f, value, err, "%s must be true or false", name);
-	return 0;
+	return read_parameter(
+	    f, object, (struct parameter){name, PARAMETER_FLAG, 0, *flag}, flag, err);
 }
 
 int
 jsonfile_choice(const struct jsonfile *f, struct span object, const char *key,
     const char *const *names, size_t *index, struct error *err)
 {
-	struct span value = json_get(object, key);
-
-	for (size_t i = 0; names[i] != NULL; i++)
-		if (json_is(value, names[i])) {
-			*index = i;
-			return 0;
-		}
-	return json_is_none(value) ?
-	    0 :
-	    jsonfile_error(
-		f, value, err, "wptok cannot reproduce the %s %.*s", key, SPAN_SHOWN(value));
+	return read_parameter(
+	    f, object, (struct parameter){key, PARAMETER_CHOICE, 0, *index, names}, index, err);
 }
 
 int

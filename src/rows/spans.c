@@ -63,7 +63,7 @@ add_span(struct spans *s, const struct label_spec *spec, struct span item, struc
 		    SPAN_SHOWN(item));
 	if (ARRAY_RESERVE(s->items, s->cap, s->count + 1) < 0)
 		return error_memory(err);
-	s->items[s->count] = (struct labelled_span){(uint64_t)start, (uint64_t)end, s->count,
+	s->items[s->count] = (struct labelled_range){(uint64_t)start, (uint64_t)end, s->count,
 	    .label = label, .text = json_get(item, "text")};
 	s->items[s->count].begins = find_label(s, spec, "B-", label, store);
 	s->items[s->count++].continues = find_label(s, spec, "I-", label, store);
@@ -73,7 +73,7 @@ add_span(struct spans *s, const struct label_spec *spec, struct span item, struc
 static int
 by_start(const void *a, const void *b)
 {
-	const struct labelled_span *x = a, *y = b;
+	const struct labelled_range *x = a, *y = b;
 
 	if (x->start != y->start)
 		return x->start < y->start ? -1 : 1;
@@ -115,7 +115,7 @@ texts_fit(const struct spans *s, struct position at, struct buf *store)
 	struct error ignored;
 	bool lone;
 
-	for (const struct labelled_span *span = s->items; span != s->items + s->count; span++) {
+	for (const struct labelled_range *span = s->items; span != s->items + s->count; span++) {
 		if (json_type(span->text) != JSON_STRING || span->start < at.units)
 			continue;
 		if (position_seek(&at, span->start, "", &ignored) < 0)
@@ -151,7 +151,7 @@ check_texts(const struct spans *s, enum unit unit, const struct record *r, struc
 static int
 convert_to_bytes(struct spans *s, struct position at, struct error *err)
 {
-	for (struct labelled_span *span = s->items; span != s->items + s->count; span++) {
+	for (struct labelled_range *span = s->items; span != s->items + s->count; span++) {
 		if (span->start < at.units)
 			return error_set(err,
 			    "the span from %" PRIu64 " to %" PRIu64
@@ -170,7 +170,7 @@ convert_to_bytes(struct spans *s, struct position at, struct error *err)
 /* A token's own white space, as in "▁York", does not count. */
 static bool
 splits_token(
-    struct span text, const struct labelled_span *span, struct range first, struct range last)
+    struct span text, const struct labelled_range *span, struct range first, struct range last)
 {
 	return unicode_skip_space(span_slice(text, 0, first.end), first.start) < span->start ||
 	    last.start + unicode_skip_space_back(span_range(text, last), last.end - last.start) >
@@ -179,7 +179,7 @@ splits_token(
 
 /* Where two spans share a token, the later one in the record's list labels it. */
 static int
-label_tokens(struct spans *s, const struct label_spec *spec, const struct labelled_span *span,
+label_tokens(struct spans *s, const struct label_spec *spec, const struct labelled_range *span,
     const struct tokens *tokens, int32_t *labels, struct error *err)
 {
 	for (size_t i = span->tokens.first; i < span->tokens.first + span->tokens.count; i++) {
@@ -201,7 +201,7 @@ find_tokens(struct spans *s, struct span text, const struct tokens *tokens)
 {
 	size_t first = 0;
 
-	for (struct labelled_span *span = s->items; span != s->items + s->count; span++) {
+	for (struct labelled_range *span = s->items; span != s->items + s->count; span++) {
 		while (first < tokens->count && tokens->offsets[first].end <= span->start)
 			first++;
 
@@ -251,7 +251,7 @@ void
 spans_note_row(struct spans *s, struct slice tokens)
 {
 	for (; s->next < s->count; s->next++) {
-		struct labelled_span *span = &s->items[s->next];
+		struct labelled_range *span = &s->items[s->next];
 
 		if (span->tokens.first + span->tokens.count > tokens.first + tokens.count)
 			break;

@@ -8,7 +8,7 @@
 
 #include "rows/labels.h"
 
-struct labelled_span {
+struct labelled_range {
 	uint64_t start, end;       /* as written, and then in bytes */
 	size_t number;             /* in the record's list */
 	int32_t begins, continues; /* the numbers of its B- and I- labels, or -1 */
@@ -19,7 +19,7 @@ struct labelled_span {
 
 /* One thread's spans for the record in hand, in order of their starts.  Zero it before use. */
 struct spans {
-	struct labelled_span *items;
+	struct labelled_range *items;
 	size_t count, cap;
 	uint64_t splitting, tokenless; /* how many start or end inside a token, and touch none */
 	size_t next;                   /* the first that a later row could hold */

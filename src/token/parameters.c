@@ -99,9 +99,13 @@ read_one(const struct parameter *p, struct span value, void *to, struct error *e
 		return 0;
 	case PARAMETER_PATTERN:
 		return read_pattern(p, value, to, err);
-	default:
-		return read_text(p, value, to, err);
+	case PARAMETER_CHAR:
+	case PARAMETER_MARKER:
+	case PARAMETER_TEXT:
+	case PARAMETER_BASE64:
+		break;
 	}
+	return read_text(p, value, to, err);
 }
 
 int

@@ -79,26 +79,27 @@ exercise(const struct loaded_model *loaded, struct span text)
 	tokens_free(&tokens);
 }
 
-/* Wherever the shortcut takes a member, the plain calls must take the same. */
+/* Wherever the shortcut takes a member, the general calls must take the same. */
 static void
 compare_shortcut(struct span text)
 {
 	for (size_t at = 0; at < text.len; at++) {
-		struct json quick = {.text = text, .at = at, .depth = 1}, plain = quick;
+		struct json quick = {.text = text, .at = at, .depth = 1}, general = quick;
 		struct span name, key;
 		uint32_t number;
 		uint64_t expected;
 
 		if (json_numbered_member(&quick, &name, &number)) {
-			REQUIRE(json_member(&plain, &key) && !span_has(key, '\\'));
+			REQUIRE(json_member(&general, &key) && !span_has(key, '\\'));
 			REQUIRE(span_equal(name, span_slice(key, 1, key.len - 1)));
-			REQUIRE(span_number(json_value(&plain), UINT32_MAX, &expected));
+			REQUIRE(span_number(json_value(&general), UINT32_MAX, &expected));
 			REQUIRE(number == expected);
 		}
 		size_t decimals;
 
 		if (quick.at == at && json_scored_element(&quick, &name, &expected, &decimals)) {
-			struct span pair = json_element(&plain) ? json_value(&plain) : span_of("");
+			struct span pair =
+			    json_element(&general) ? json_value(&general) : span_of("");
 			char spelled[64];
 
 			key = json_index(pair, 0);
@@ -108,7 +109,7 @@ compare_shortcut(struct span text)
 			REQUIRE(
 			    pieces_score(json_index(pair, 1)) == pieces_score(span_of(spelled)));
 		}
-		REQUIRE(quick.at == plain.at);
+		REQUIRE(quick.at == general.at);
 	}
 }
 

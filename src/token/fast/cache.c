@@ -2,13 +2,13 @@
 
 #include <assert.h>
 
-/* In the arena: this, the ids, a long span's text, and if detailed, three bytes for each token. */
+/* In the arena: this, the ids, a long key's text, and if detailed, three bytes for each token. */
 struct entry {
 	uint8_t len, count, words, unused;
 };
-_Static_assert(CACHE_SPAN_BYTES <= UINT8_MAX, "a length or an offset fits a byte");
+_Static_assert(CACHE_TEXT_BYTES <= UINT8_MAX, "a length or an offset fits a byte");
 
-/* A long span's key is only a filter: its entry has the whole text. */
+/* A long key's packed form is only a filter: its entry has the whole text. */
 static struct cache_key
 arena_key(const struct cache_query *q)
 {
@@ -126,7 +126,7 @@ cache_put(struct cache *c, const struct cache_query *q, const struct tokens *t, 
 	bool is_short = q->text.len <= CACHE_KEY_BYTES;
 	struct cache_slot *slot;
 
-	if (q->text.len > CACHE_SPAN_BYTES || count > UINT8_MAX || words > UINT8_MAX)
+	if (q->text.len > CACHE_TEXT_BYTES || count > UINT8_MAX || words > UINT8_MAX)
 		return;
 	c->unreported++;
 	if (is_short && count <= CACHE_SLOT_IDS && words == 1) {

@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 
-/* Judge a character's normal form by the pre-tokenizer's roles. */
+/* Classify the normalized character: separator, isolated, or part of a word. */
 static enum char_kind
 classify(const struct steps *p, struct span normal)
 {

@@ -12,7 +12,7 @@
 
 #define CHAR_TABLE_PAGE 256
 
-/* These are bits, so that those of a whole span can be gathered with OR. */
+/* These are bits, so that those of a whole key can be gathered with OR. */
 enum char_kind {
 	KIND_UNSEEN = 0,
 	KIND_IN_WORD = 1,   /* it adds its text, which may be empty, to the word that it is in */

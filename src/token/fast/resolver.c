@@ -6,16 +6,16 @@
 #define EXPANSION_MAX 10
 #define NORMALIZED_AT_ONCE 4096
 
-/* A span needs the text after it. */
+/* A key needs the text after it. */
 #define NEEDS_MORE 2
 
 /* Append the table's text for each character, and gather their kinds. */
 static inline int
-append_entries(struct resolver *r, struct span span, size_t *at, bool with_sources, unsigned *kinds)
+append_entries(struct resolver *r, struct span key, size_t *at, bool with_sources, unsigned *kinds)
 {
 	struct aligned_text *normal = &r->reference.normal;
 	struct char_table *table = &r->shortcuts->chars;
-	size_t next = *at, end = min_size(span.len, next + NORMALIZED_AT_ONCE),
+	size_t next = *at, end = min_size(key.len, next + NORMALIZED_AT_ONCE),
 	       len = normal->text.len;
 	unsigned all = 0;
 
@@ -25,7 +25,7 @@ append_entries(struct resolver *r, struct span span, size_t *at, bool with_sourc
 		uint32_t start = (uint32_t)next;
 		unsigned kind;
 		const struct char_entry *entry =
-		    char_table_get(table, &r->reference, utf8_next(span.data, &next), &kind);
+		    char_table_get(table, &r->reference, utf8_next(key.data, &next), &kind);
 
 		if (unlikely(entry == NULL))
 			return -1;
@@ -41,12 +41,12 @@ append_entries(struct resolver *r, struct span span, size_t *at, bool with_sourc
 	return 0;
 }
 
-/* Normalize a span from the table if that can be done, and else by the reference path. */
+/* Normalize a key from the table if that can be done, and else by the reference path. */
 static int
-normalize(struct resolver *r, struct span span, bool with_sources, unsigned *kinds)
+normalize(struct resolver *r, struct span key, bool with_sources, unsigned *kinds)
 {
 	struct normalizer_state *state = &r->reference.normalizer;
-	bool inner = span.data[0] == ' ';
+	bool inner = key.data[0] == ' ';
 	uint32_t space = r->reference.model->cuts.marks_spaces ? CUT_MARK : ' ';
 
 	state->is_inner = true;
@@ -55,15 +55,15 @@ normalize(struct resolver *r, struct span span, bool with_sources, unsigned *kin
 	if (r->reference.model->normalizer.count == 0 && !with_sources &&
 	    (r->shortcuts->cuts.sorts & CUT_BEFORE_SPACE)) {
 		*kinds = KIND_MIXED;
-		buf_add(&r->reference.normal.text, span);
+		buf_add(&r->reference.normal.text, key);
 		return r->reference.normal.text.failed ? -1 : 0;
 	}
 	*kinds = inner ? KIND_MIXED : 0;
 	if (inner && aligned_add(&r->reference.normal, space, (struct range){0, 1}) < 0)
 		return -1;
-	for (size_t at = inner; at < span.len;)
-		if ((with_sources ? append_entries(r, span, &at, true, kinds) :
-				    append_entries(r, span, &at, false, kinds)) < 0)
+	for (size_t at = inner; at < key.len;)
+		if ((with_sources ? append_entries(r, key, &at, true, kinds) :
+				    append_entries(r, key, &at, false, kinds)) < 0)
 			return -1;
 	state->ends_in_space = state->needs_whole = false;
 	/* A lone space is all that is left, and some step may strip it. */
@@ -71,7 +71,7 @@ normalize(struct resolver *r, struct span span, bool with_sources, unsigned *kin
 		(!inner || r->reference.normal.text.len > utf8_size(space))))
 		return 0;
 	counters_add(COUNTER_NORMALIZED, 1);
-	return reference_normalize(&r->reference, span, with_sources);
+	return reference_normalize(&r->reference, key, with_sources);
 }
 
 static bool
@@ -93,7 +93,7 @@ has_added_token(const struct resolver *r)
 	return added->normalized.active && added_occurs(&search);
 }
 
-/* Append the tokens of the span that has just been normalized. */
+/* Append the tokens of the key that has just been normalized. */
 static int
 split_normalized(struct resolver *r, size_t at, bool one_word, struct tokens *out)
 {
@@ -113,7 +113,7 @@ split_normalized(struct resolver *r, size_t at, bool one_word, struct tokens *ou
 	return 0;
 }
 
-/* Append a part of a span, which has no added token and no character to cut at. */
+/* Append a part of a key, which has no added token and no character to cut at. */
 static int
 resolve_part(struct resolver *r, size_t start, size_t end, struct tokens *out)
 {
@@ -160,7 +160,7 @@ emit_alone(const struct resolver *r, size_t *at, size_t end, bool detailed, stru
 	*at = start;
 }
 
-/* Cut a span at its ideographs, and at punctuation and spaces beyond ASCII. */
+/* Cut a key at its ideographs, and at punctuation and spaces beyond ASCII. */
 static int
 resolve_parts(struct resolver *r, const struct cache_query *q, size_t limit, struct tokens *out)
 {
@@ -193,19 +193,19 @@ resolve_parts(struct resolver *r, const struct cache_query *q, size_t limit, str
 	return part < at ? resolve_part(r, part, at, out) : 0;
 }
 
-/* Such a span seldom recurs, and its characters are quicker to look up one by one. */
+/* Such a key seldom recurs, and its characters are quicker to look up one by one. */
 static bool
-is_better_cut(const struct resolver *r, struct span span)
+is_better_cut(const struct resolver *r, struct span key)
 {
-	uint8_t first = (uint8_t)span.data[0];
+	uint8_t first = (uint8_t)key.data[0];
 	bool ideograph = first >= 0xe4 && first <= 0xe9;
 
-	return (ideograph || span.len > CACHE_SPAN_BYTES) &&
+	return (ideograph || key.len > CACHE_TEXT_BYTES) &&
 	    (r->shortcuts->cuts.sorts & CUT_AROUND_SPACE) &&
 	    !r->reference.model->added.normalized.active;
 }
 
-/* Append a span that neither the normalizer nor the pre-tokenizer would touch. */
+/* Append a key that neither the normalizer nor the pre-tokenizer would touch. */
 static int
 resolve_simple(struct resolver *r, const struct cache_query *q, struct tokens *out)
 {
@@ -257,11 +257,11 @@ resolve(struct resolver *r, const struct cache_query *q, struct tokens *out)
 	return rc;
 }
 
-/* Take in the next word.  A long span doubles, so that the work stays linear. */
+/* Take in the next word.  A long key doubles, so that the work stays linear. */
 static size_t
 extend(struct span text, size_t start, size_t end)
 {
-	if (end - start > CACHE_SPAN_BYTES)
+	if (end - start > CACHE_TEXT_BYTES)
 		end = min_size(end + (end - start), text.len);
 	while (end < text.len && text.data[end] == ' ')
 		end++;

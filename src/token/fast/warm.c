@@ -56,7 +56,7 @@ step_once(struct walks *w)
 }
 
 static void
-start_span(struct walks *w, const struct subword_state *subword, size_t at, size_t end)
+start_key(struct walks *w, const struct subword_state *subword, size_t at, size_t end)
 {
 	if (w->text[at] == ' ' && ++at == end)
 		return;
@@ -65,7 +65,7 @@ start_span(struct walks *w, const struct subword_state *subword, size_t at, size
 		start(w, TRIE_ROOT, next, end);
 }
 
-/* Ask for a stored span's entry, or else for the slots that have not been asked for. */
+/* Ask for a stored key's entry, or else for the slots that have not been asked for. */
 static inline bool
 is_stored(const struct cache *c, const struct cache_slot *home, uint64_t key)
 {
@@ -99,7 +99,7 @@ warm_block(const struct scan_block *b, size_t count, const struct cache *cache,
 	}
 	for (size_t m = 0; m < misses && w.count < SCAN_BYTES - 1; m++)
 		if (!is_stored(cache, b->homes[missed[m]], b->keys[missed[m]].low))
-			start_span(&w, subword, b->starts[missed[m]], b->ends[missed[m]]);
+			start_key(&w, subword, b->starts[missed[m]], b->ends[missed[m]]);
 	for (size_t steps = 0; steps < WALK_STEPS && w.count > 1; steps++)
 		step_once(&w);
 }

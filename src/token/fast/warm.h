@@ -12,7 +12,7 @@
 #include "token/fast/cache.h"
 #include "token/token.h"
 
-/* For the first `count` spans of the block.  The index has weights. */
+/* For the first `count` keys of the block.  The index has weights. */
 void warm_block(const struct scan_block *block, size_t count, const struct cache *cache,
     const struct subword_state *subword);
 
