@@ -207,6 +207,10 @@ MODELS = {
     ),
     "unigram": lambda dice: sentencepiece(dice, "always"),
     "unigram-first": lambda dice: sentencepiece(dice, "first"),
+    "prepend": lambda dice: tokenizer(
+        bpe(dice, marked, unk_token="<unk>"),
+        sequence("normalizers", step("Prepend", prepend="▁"), replace("▁", String=" ")),
+    ),
     "unigram-never": lambda dice: sentencepiece(dice, "never"),
     "unigram-rare": lambda _: tokenizer(step("Unigram", unk_id=0, vocab=RARE)),
     "composition": lambda dice: tokenizer(byte_bpe(dice), step("NFC"), byte_level()),

@@ -183,6 +183,18 @@ replace_rule(const struct step *step)
 	return rule;
 }
 
+/* The text in front has the source of the first character. */
+static int
+prepend(const struct step *step, struct normalizer_state *state)
+{
+	const struct chars *in = &state->in;
+
+	if (in->count > 0 && !state->is_inner &&
+	    chars_add_text(&state->out, buf_span(&step->content), in->items[0].source) < 0)
+		return -1;
+	return chars_copy(&state->out, in, 0, in->count);
+}
+
 static int
 prepare_charsmap(struct steps *steps, struct span json, struct error *err)
 {
@@ -250,6 +262,8 @@ static const struct step_kind kinds[] = {
 	    .cut_rule = strip_rule, .normalize = strip, .is_local = is_no_space},
 	{"Replace", PARAMETERS({STEP("pattern", PATTERN, pattern)}, {STEP("content", TEXT, content)}),
 	    .cut_rule = replace_rule, .normalize = replace, .is_local = replace_is_local},
+	{"Prepend", PARAMETERS({STEP("prepend", TEXT, content)}),
+	    .rule = {CUT_BEFORE_SPACE | CUT_BEFORE_MARK, .sees_start = true}, .normalize = prepend},
 	{"Precompiled", PARAMETERS({STEP("precompiled_charsmap", BASE64, content)}), .prepare = prepare_charsmap,
 	    .cut_rule = charsmap_rule, .normalize = apply_charsmap, .is_local = charsmap_is_local},
 };
