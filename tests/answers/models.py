@@ -144,6 +144,7 @@ PRE_TOKENIZERS = [
     *(step("Punctuation", behavior=behavior) for behavior in BEHAVIORS),
     *(step("Digits", individual_digits=each) for each in (False, True)),
     metaspace("never"),
+    *(step("CharDelimiterSplit", delimiter=delimiter) for delimiter in " e"),
 ]
 
 

@@ -168,6 +168,7 @@ static const struct step_kind kinds[] = {
 	    .prepare = prepare_chars, AT_CHARS, .classes = UNICODE_PUNCTUATION | UNICODE_ASCII_PUNCTUATION},
 	{"Digits", PARAMETERS({STEP("individual_digits", FLAG, splits)}),
 	    .prepare = prepare_chars, AT_CHARS, .classes = UNICODE_NUMERIC},
+	{"CharDelimiterSplit", PARAMETERS({STEP("delimiter", CHAR, mark)}), AT_CHARS},
 	{"Split", PARAMETERS({STEP("behavior", CHOICE, behavior), SPLIT_ISOLATED, behaviors},
 	    {STEP("invert", FLAG, invert)}, {STEP("pattern", PATTERN, pattern)}),
 	    .prepare = prepare_matches, .cut_rule = matches_rule, .split = split_at_matches},
