@@ -120,6 +120,23 @@ decode_metaspace(const struct step *step, struct decoding *d)
 	}
 }
 
+static void
+decode_strip(const struct step *step, struct decoding *d)
+{
+	for (size_t i = 0; i < d->count; end_token(d), i++) {
+		struct span token = token_at(d, i);
+
+		for (size_t n = 0;
+		     n < step->start && token.len > 0 && utf8_at(token.data, 0) == step->mark; n++)
+			token = span_from(token, utf8_size(step->mark));
+		for (size_t n = 0; n < step->stop && token.len > 0 &&
+		     utf8_at(token.data, utf8_back(token.data, token.len)) == step->mark;
+		     n++)
+			token.len -= utf8_size(step->mark);
+		buf_add(&d->out.text, token);
+	}
+}
+
 /* clang-format off */
 static const struct step_kind kinds[] = {
 	{"WordPiece", PARAMETERS({STEP("prefix", MARKER, marker)}, {STEP("cleanup", FLAG, cleanup), true}),
@@ -128,6 +145,8 @@ static const struct step_kind kinds[] = {
 	    {"use_regex", PARAMETER_TRUE}), .decode = decode_byte_level},
 	{"Metaspace", PARAMETERS(METASPACE_PARAMETERS, {"split", PARAMETER_TRUE}),
 	    .prepare = metaspace_prepare, .decode = decode_metaspace},
+	{"Strip", PARAMETERS({STEP("content", CHAR, mark)}, {STEP("start", NUMBER, start)},
+	    {STEP("stop", NUMBER, stop)}), .decode = decode_strip},
 };
 /* clang-format on */
 

@@ -188,6 +188,7 @@ def single_steps(n):
     )
 
 
+STRIPS = [("e", 0, 1), ("▁", 1, 0)]
 # An unknown "a" and "b" together would beat the piece "ab", if they scored like known ones.
 RARE = [["<unk>", 0], ["<s>", 0], ["</s>", 0], ["ab", -9], ["b", -1]]
 
@@ -211,6 +212,11 @@ MODELS = {
     "prepend": lambda dice: tokenizer(
         bpe(dice, marked, unk_token="<unk>"),
         sequence("normalizers", step("Prepend", prepend="▁"), replace("▁", String=" ")),
+    ),
+    "strip": lambda dice: tokenizer(
+        unigram(dice),
+        pre_tokenizer=metaspace("always"),
+        decoder=sequence("decoders", *(step("Strip", content=c, start=a, stop=b) for c, a, b in STRIPS)),
     ),
     "unigram-never": lambda dice: sentencepiece(dice, "never"),
     "unigram-rare": lambda _: tokenizer(step("Unigram", unk_id=0, vocab=RARE)),
