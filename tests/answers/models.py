@@ -226,7 +226,11 @@ MODELS = {
     **{f"steps-{n}": single_steps(n) for n in range(max(len(NORMALIZERS), len(PRE_TOKENIZERS)))},
 }
 EVERYTHING = "".join(f"{word}{odd} " for word, odd in zip(WORDS, ODDS, strict=False))
-EXTRA_TEXTS = {"bpe-chain": [CHAIN, CHAIN[1:]], "unigram-rare": ["ab"], "composition": ["a\u0305\u0301", "a\u0316\u0301"]}
+EXTRA_TEXTS = {
+    "bpe-chain": [CHAIN, CHAIN[1:]],
+    "unigram-rare": ["ab"],
+    "composition": ["a\u0305\u0301", "a\u0316\u0301"],
+}
 
 
 def make(name):
