@@ -140,7 +140,7 @@ normalizes() {
 	fails 1 'a merge needs the token "x", which the vocabulary lacks' '' -v t.json
 	roberta | sed 's/"type": "BPE"/&, "dropout": 0.1/' >t.json
 	fails 1 'BPE dropout' '' -v t.json
-	roberta | sed 's/"type": "BPE"/&, "byte_fallback": true/' >t.json
+	roberta | sed 's/"type": "BPE"/&, "byte_fallback": true, "end_of_word_suffix": "!"/' >t.json
 	fails 1 byte_fallback '' -v t.json
 	unigram | sed 's/-1.5/"low"/' >t.json
 	fails 1 'the score of "ab" must be a number' '' -v t.json

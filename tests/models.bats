@@ -49,12 +49,12 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 		"model": {"type": "Lattice"}|cannot reproduce a "Lattice" model
 		"model": {"type": "BPE"}|needs an array of merges
 		"model": {"unk_id": 0, "vocab": [["a", 0.5]]}|must be an array of tokens and scores
-		"normalizer": {"type": "Nmt"}|t.json:8: wptok cannot reproduce the normalizer "Nmt"
+		"normalizer": {"type": "Other"}|t.json:8: wptok cannot reproduce the normalizer "Other"
 		"normalizer": {"type": "Sequence", "normalizers": [{"type": "NFD"}, {"type": "Prepend"}]}|normalizer "Prepend"
-		"normalizer": {"type": "Replace", "pattern": {"Regex": "a+"}, "content": ""}|Replace of "a+"
+		"normalizer": {"type": "Replace", "pattern": {"Regex": "a("}, "content": ""}|t.json:8: the regular expression does not compile: end pattern with unmatched parenthesis, in the normalizer "Replace" at "a("
 		"normalizer": {"type": "BertNormalizer", "lowercase": 1}|lowercase must be true or false
 		"pre_tokenizer": {"type": "UnicodeScripts"}|pre_tokenizer "UnicodeScripts"
-		"pre_tokenizer": {"type": "Split", "pattern": {"Regex": "a+"}}|pre_tokenizer "Split" at "a+"
+		"pre_tokenizer": {"type": "Split", "pattern": {"Regex": "[a"}}|pre_tokenizer "Split" at "[a"
 		"post_processor": {"type": "Other"}|post_processor "Other"
 		"post_processor": {"type": "BertProcessing", "cls": ["", 99], "sep": ["", 2]}|id 99 is not in
 		"post_processor": {"type": "TemplateProcessing", "single": []}|must use each text once

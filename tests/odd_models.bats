@@ -87,3 +87,21 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	done | tr ' ' '\n' | sort -u >words
 	same "$(wc -l <words)" 2
 }
+
+@test "an expression that runs away makes a bad record" {
+	tokenizer_json '"pre_tokenizer": {"type": "Split", "pattern": {"Regex": "(a|aa)+\\1b"}}' >t.json
+	fails 1 'stdin:2: a regular expression of the model runs away' "red\n$(printf 'a%.0s' {1..80})cb\n" -v t.json
+	gives "$(printf 'a%.0s' {1..80})cb\nred\n" '1 3 2|1' -v t.json -F ids --rejects bad
+}
+
+@test "a decoder that multiplies its text makes a bad record" {
+	tokenizer_json "$(jq -rn '"\"decoder\": \({type: "Sequence", decoders:
+	    [range(30) | {type: "Replace", pattern: {String: "e"}, content: "eeee"}]})"')" >t.json
+	fails 1 "stdin:1: the model's decoder multiplies" '3\n' decode -v t.json
+}
+
+@test "text that Replace puts before a text is refused where Hugging Face would repeat it" {
+	tokenizer_json '"normalizer": {"type": "Sequence", "normalizers":
+	    [{"type": "Replace", "pattern": {"Regex": "^(?=R)"}, "content": "."}, {"type": "Lowercase"}]}' >t.json
+	fails 1 'stdin:2: wptok cannot reproduce a Replace of an empty match' 'red\nRed\n' -v t.json
+}

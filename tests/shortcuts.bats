@@ -120,3 +120,16 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	counters -v builtin -j1 text
 	((rare_numbers > 0 && rare_numbers < 5000))
 }
+
+@test "language models take the fast path, and a known expression is scanned" {
+	yes 'the red kite, the kites' | head -n 1000 >text
+	for model in qwen llama-2 mistral gemma clip; do
+		answers $model >t.json
+		counters -v t.json text
+		((reference == 0 && hits > 900 && searches < 99))
+	done
+	answers qwen >t.json && counters -v t.json text
+	same "$searches" 0
+	answers nearly-qwen >t.json && counters -v t.json text
+	same "$reference $hits" '1000 0'
+}

@@ -79,8 +79,9 @@ run-fuzz-%: $(BUILD)/tests/fuzz/fuzz_%
 fuzz:
 	$(MAKE) $(call variant,fuzz,$(ASAN) -fsanitize=fuzzer-no-link) CC=$(FUZZ_CC) $(FUZZERS:%=run-fuzz-%)
 
-# NEON's results, under emulation.  CROSS_LIBS names arm64 utf8proc and libyaml.
-CROSS_LIBS = -lutf8proc -lyaml
+# NEON's results, under emulation.  CROSS_LIBS names the libraries for arm64, where
+# Debian cannot have Oniguruma's headers beside the native ones.
+CROSS_LIBS = -lutf8proc -lyaml -l:libonig.so.5
 
 check-neon: $(PROGRAM)
 	$(MAKE) $(call variant,arm64,-Werror) CC=aarch64-linux-gnu-gcc LIBS='$(CROSS_LIBS)' \

@@ -87,6 +87,11 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	"$BUILD/tests/unit/test_fast_path"
 }
 
+@test "the scanners of known expressions agree with Oniguruma" {
+	skip_if_checking_threads
+	"$BUILD/tests/unit/test_patterns"
+}
+
 @test "every kind of step keeps to the cuts that it declares" {
 	skip_if_checking_threads
 	"$BUILD/tests/unit/test_cuts"

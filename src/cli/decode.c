@@ -77,8 +77,9 @@ decode_record(void *worker, const struct record *record, struct sink *out, struc
 
 	if (read_ids(w->decode, record->texts[0].text, &w->tokens, err) < 0)
 		return -1;
-	if (model_decode(m, &w->decoding, w->tokens.ids, w->tokens.count, w->decode->pieces) < 0)
-		return error_memory(err);
+	if (model_decode(m, &w->decoding, w->tokens.ids, w->tokens.count, w->decode->pieces, err) <
+	    0)
+		return -1;
 	/* A line end inside a token would shift every later row. */
 	buf_add_string(&out->buf, w->decode->json ? "{\"text\":" : "");
 	(w->decode->json ? escape_json : escape_breaks)(&out->buf, buf_span(&w->decoding.out.text));

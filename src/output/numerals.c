@@ -8,7 +8,7 @@
 /* Numbers beyond the table are put together from groups of three digits. */
 #define GROUP 1000
 #define TABLE_MIN (2 * GROUP)
-#define TABLE_MAX 250000
+#define TABLE_MAX 270000
 
 #define ONE_LONGER ((uint64_t)1 << 56)
 

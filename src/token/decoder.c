@@ -137,6 +137,83 @@ decode_strip(const struct step *step, struct decoding *d)
 	}
 }
 
+static void
+add_replaced(
+    struct decoding *d, const struct pattern *pattern, struct span token, struct span content)
+{
+	struct matches matches = {pattern, token, &d->regex, true};
+	struct range match;
+	size_t done = 0;
+	int rc;
+
+	for (; (rc = matches_next(&matches, &match)) > 0; done = match.end) {
+		buf_add(&d->out.text, span_slice(token, done, match.start));
+		buf_add(&d->out.text, content);
+	}
+	buf_add(&d->out.text, span_from(token, done));
+	d->stopped |= rc < 0;
+}
+
+static void
+decode_replace(const struct step *step, struct decoding *d)
+{
+	for (size_t i = 0; i < d->count && !d->stopped; end_token(d), i++)
+		add_replaced(d, &step->pattern, token_at(d, i), buf_span(&step->content));
+}
+
+/* The suffix that ends a word becomes a space, but for the last. */
+static void
+decode_bpe(const struct step *step, struct decoding *d)
+{
+	for (size_t i = 0; i < d->count && !d->stopped; end_token(d), i++)
+		add_replaced(
+		    d, &step->pattern, token_at(d, i), span_of(i + 1 < d->count ? " " : ""));
+}
+
+static int
+prepare_bpe(struct steps *steps, struct span json, struct error *err)
+{
+	struct step *step = steps_last(steps);
+
+	(void)json;
+	buf_add(&step->pattern.source, buf_span(&step->content));
+	return buf_check(&step->pattern.source, err) < 0 ? -1 :
+							   pattern_compile(&step->pattern, err);
+}
+
+static void
+decode_fuse(const struct step *step, struct decoding *d)
+{
+	(void)step;
+	for (size_t i = 0; i < d->count; i++)
+		buf_add(&d->out.text, token_at(d, i));
+	end_token(d);
+}
+
+/* A run of byte tokens is one token if it is UTF-8, and otherwise a U+FFFD for each byte. */
+static void
+decode_byte_fallback(const struct step *step, struct decoding *d)
+{
+	struct buf *out = &d->out.text;
+
+	(void)step;
+	for (size_t i = 0; i < d->count;) {
+		size_t start = out->len, first = i;
+
+		for (int byte; i < d->count && (byte = byte_fallback_value(token_at(d, i))) >= 0;
+		     i++)
+			buf_add_char(out, (char)byte);
+		if (i == first)
+			buf_add(out, token_at(d, i++));
+		if (utf8_valid_prefix(span_from(buf_span(out), start)) == out->len - start) {
+			end_token(d);
+			continue;
+		}
+		for (out->len = start; first < i; first++, end_token(d))
+			utf8_add(out, UTF8_REPLACEMENT);
+	}
+}
+
 /* clang-format off */
 static const struct step_kind kinds[] = {
 	{"WordPiece", PARAMETERS({STEP("prefix", MARKER, marker)}, {STEP("cleanup", FLAG, cleanup), true}),
@@ -147,30 +224,40 @@ static const struct step_kind kinds[] = {
 	    .prepare = metaspace_prepare, .decode = decode_metaspace},
 	{"Strip", PARAMETERS({STEP("content", CHAR, mark)}, {STEP("start", NUMBER, start)},
 	    {STEP("stop", NUMBER, stop)}), .decode = decode_strip},
+	{"Replace", PARAMETERS({STEP("pattern", PATTERN, pattern)}, {STEP("content", TEXT, content)}),
+	    .decode = decode_replace},
+	{"BPEDecoder", PARAMETERS({STEP("suffix", TEXT, content)}), .prepare = prepare_bpe, .decode = decode_bpe},
+	{"Fuse", .decode = decode_fuse},
+	{"ByteFallback", .decode = decode_byte_fallback},
 };
 /* clang-format on */
 
 const struct stage stage_decoder = {"decoder", "decoders", kinds, COUNT_OF(kinds)};
 
 static int
-run_step(const struct step *step, struct decoding *d)
+run_step(const struct step *step, struct decoding *d, struct error *err)
 {
 	struct token_list spare = d->in;
 
 	if (ARRAY_RESERVE(spare.ends, spare.cap, d->count + 1) < 0)
-		return -1;
+		return error_memory(err);
 	d->in = d->out;
 	d->out = spare;
 	d->out.text.len = d->out.count = 0;
+	d->stopped = false;
+	d->regex.problem = NULL;
+	regex_allow(&d->regex, d->count);
 	step->kind->decode(step, d);
 	d->ids = NULL;
 	d->count = d->out.count;
-	return d->out.text.failed ? -1 : 0;
+	if (d->out.text.len > d->most)
+		return error_set(err, "the model's decoder multiplies this text");
+	return d->out.text.failed || d->stopped ? error_or_memory(err, d->regex.problem) : 0;
 }
 
 int
-model_decode(
-    const struct model *m, struct decoding *d, const int32_t *ids, size_t count, bool spell)
+model_decode(const struct model *m, struct decoding *d, const int32_t *ids, size_t count,
+    bool spell, struct error *err)
 {
 	const struct decoder *decoder = &m->decoder;
 	struct buf *out = &d->out.text;
@@ -178,9 +265,10 @@ model_decode(
 	d->model = m;
 	d->ids = ids;
 	d->count = count;
+	d->most = count * max_size(m->vocab.longest, ADDED_BYTES_MAX) * PARAMETER_TEXT_MAX;
 	out->len = 0;
 	for (size_t i = 0; !spell && i < decoder->steps.count; i++)
-		if (run_step(&decoder->steps.list[i], d) < 0)
+		if (run_step(&decoder->steps.list[i], d, err) < 0)
 			return -1;
 	for (size_t i = 0; d->ids != NULL && i < count; i++) {
 		buf_add_string(out, i > 0 && (spell || decoder->is_absent) ? " " : "");
@@ -191,7 +279,7 @@ model_decode(
 	     i++)
 		if (strcmp(cleanups[i][0], " do not") != 0)
 			replace_all(out, 0, cleanups[i][0], cleanups[i][1]);
-	return out->failed ? -1 : 0;
+	return buf_check(out, err);
 }
 
 void
@@ -201,4 +289,5 @@ decoding_free(struct decoding *d)
 	buf_free(&d->out.text);
 	free(d->in.ends);
 	free(d->out.ends);
+	regex_state_free(&d->regex);
 }

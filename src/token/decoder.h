@@ -21,8 +21,10 @@ struct token_list {
 struct decoding {
 	const struct model *model;
 	const int32_t *ids; /* the first step's tokens; NULL for the others, which read `in` */
-	size_t count;
+	size_t count, most; /* of those tokens; and bytes that they may grow to */
 	struct token_list in, out;
+	struct regex_state regex;
+	bool stopped; /* by a failure in that */
 };
 
 void decoding_free(struct decoding *d);

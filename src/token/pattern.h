@@ -2,33 +2,19 @@
 #ifndef TOKEN_PATTERN_H
 #define TOKEN_PATTERN_H
 
-#include "base/buf.h"
-
-#define PATTERN_GPT2 \
-	"'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+"
-
-/* A published expression, and what has been shown of it.  Only the same bytes are taken for it. */
-struct known_pattern {
-	const char *source;
-	unsigned keeps;  /* the sorts of cut that no match crosses or looks across */
-	unsigned splits; /* those of them at which a match always starts or ends */
-
-	/* The first match from `at` on, or an empty range. */
-	struct range (*find)(struct span text, size_t at);
-};
+#include "token/known_patterns.h"
+#include "token/regex.h"
 
 /* A zeroed one can be freed. */
 struct pattern {
 	struct buf source;
 	bool is_regex;
+	struct regex *regex;               /* NULL for a string that is not empty */
 	const struct known_pattern *known; /* or NULL */
 };
 
 /* Call once `source` and `is_regex` are set. */
 int pattern_compile(struct pattern *p, struct error *err);
-
-/* The ith of the table, or NULL past the last. */
-const struct known_pattern *pattern_known_at(size_t i);
 
 /* Whether it is this string, and no expression. */
 static inline bool
@@ -40,14 +26,17 @@ pattern_is(const struct pattern *p, const char *string)
 /* The sorts of cut that no match crosses or looks across. */
 unsigned pattern_keeps(const struct pattern *p);
 
-/* A walk over the matches in a text.  Set the first two members, and zero the rest. */
+/* A walk over the matches in a text.  Set the first four members, and zero the rest. */
 struct matches {
 	const struct pattern *pattern;
 	struct span text;
+	struct regex_state *state;
+	bool takes_shortcuts;
 	size_t at;
+	bool begun;
 };
 
-/* Return 1 with the next match, or 0. */
+/* Return 1 with the next match, which may be empty; 0 after the last; or -1 as regex_find does. */
 int matches_next(struct matches *m, struct range *match);
 
 void pattern_free(struct pattern *p);

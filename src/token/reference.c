@@ -78,9 +78,16 @@ reference_stretch(
 	size_t first = out->count;
 
 	r->normalizer.is_inner = is_inner;
+	r->normalizer.follows_token = stretch.start > 0;
 	r->pretokenizer.opens_text = opens_text;
-	if (reference_normalize(r, span_range(text, stretch), with_sources) < 0 ||
-	    reference_split(r, out) < 0)
+	if (reference_normalize(r, span_range(text, stretch), with_sources) < 0)
+		return -1;
+	if (r->normalizer.inserted_at_start &&
+	    steps_find(&r->model->pretokenizer, "ByteLevel") != NULL) {
+		r->normalizer.problem = NORMALIZER_INSERTION_PROBLEM;
+		return -1;
+	}
+	if (reference_split(r, out) < 0)
 		return -1;
 	tokens_shift(out, first, stretch.start);
 	return 0;
@@ -102,6 +109,20 @@ reference_encode(struct reference *r, struct span text, struct tokens *out)
 		if (reference_added_token(r, step.id, step.match, out) < 0)
 			return -1;
 	}
+}
+
+int
+reference_failure(struct reference *r, struct error *err)
+{
+	const char **places[] = {&r->normalizer.problem, &r->normalizer.regex.problem,
+	    &r->pretokenizer.regex.problem, &r->subword.problem};
+	const char *problem = NULL;
+
+	for (size_t i = 0; i < COUNT_OF(places); i++) {
+		problem = *places[i] != NULL ? *places[i] : problem;
+		*places[i] = NULL;
+	}
+	return error_or_memory(err, problem);
 }
 
 void

@@ -52,6 +52,9 @@ reference_added_token(
 	return r->numbered_words != NULL ? 0 : tokens_push_word(out, id, source.start, source.end);
 }
 
+/* After a failure, say why, and be ready for the next text. */
+int reference_failure(struct reference *r, struct error *err);
+
 void reference_free(struct reference *r);
 
 #endif

@@ -10,6 +10,10 @@ struct case_run {
 	int32_t delta;
 };
 
+struct stand_in {
+	uint32_t first, last, cp;
+};
+
 #include "token/unicode_tables.h"
 
 #define IN_SET(set, cp) in_set(set, COUNT_OF(set), cp)
@@ -106,6 +110,24 @@ unicode_look_up_classes(uint32_t cp)
 	classes |= symbol ? UNICODE_ASCII_PUNCTUATION : 0;
 	atomic_store_explicit(&unicode_class_memo[cp], classes, memory_order_relaxed);
 	return classes;
+}
+
+uint32_t
+unicode_stand_in(uint32_t cp)
+{
+	size_t low = 0, high = cp < stand_ins[0].first ? 0 : COUNT_OF(stand_ins);
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (within(cp, stand_ins[middle].first, stand_ins[middle].last))
+			return stand_ins[middle].cp;
+		if (cp < stand_ins[middle].first)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return cp;
 }
 
 bool

@@ -65,6 +65,10 @@ bool unicode_is_word(uint32_t cp);       /* \w */
 bool unicode_is_ideograph(uint32_t cp);
 bool unicode_is_android_ideograph(uint32_t cp);
 
+/* For a character that is newer than Unicode 14, an older one of its category and length; else cp.
+ */
+uint32_t unicode_stand_in(uint32_t cp);
+
 /* As Python's str methods have them.  These do follow utf8proc's version. */
 bool unicode_is_digit(uint32_t cp);
 bool unicode_is_lowercase(uint32_t cp);

@@ -192,7 +192,61 @@ STRIPS = [("e", 0, 1), ("▁", 1, 0)]
 # An unknown "a" and "b" together would beat the piece "ab", if they scored like known ones.
 RARE = [["<unk>", 0], ["<s>", 0], ["</s>", 0], ["ab", -9], ["b", -1]]
 
+LEAD, REST = r"[^\r\n\p{L}\p{N}]?", r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+QWEN = rf"(?i:'s|'t|'re|'ve|'m|'ll|'d)|{LEAD}\p{{L}}+|\p{{N}}{REST}"
+BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
+UNMARK = [replace(" ", String="▁"), step("ByteFallback"), step("Fuse"), step("Strip", content=" ", start=1, stop=0)]
+
+
+def split(behavior="Isolated", invert=False, **pattern):
+    return step("Split", pattern=pattern, behavior=behavior, invert=invert)
+
+
+def by_expression(*splits, normalizer=None):
+    splitter = sequence("pretokenizers", *splits, byte_level(regex=False))
+    return lambda dice: tokenizer(byte_bpe(dice), normalizer, splitter, None, byte_level())
+
+
+def llama(dice, normalizer, splitter, alphabet=BYTE_TOKENS, first=(), tokens=SPECIALS):
+    model = bpe(dice, marked, alphabet, first, unk_token="<unk>", fuse_unk=True, byte_fallback=True)
+    return tokenizer(model, normalizer, splitter, None, sequence("decoders", *UNMARK), tokens)
+
+
+def unigram_fallback(dice):
+    model = unigram(dice) | {"byte_fallback": True}
+    model["vocab"] += [[token, -20] for token in BYTE_TOKENS[:0xF0]]
+    return tokenizer(model, step("Nmt"), metaspace("always"), None, sequence("decoders", *UNMARK))
+
+
+def clip(dice):
+    normalizer = sequence("normalizers", step("NFC"), replace(" ", Regex=r"\s+"), step("Lowercase"))
+    words = split("Removed", True, Regex=r"'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+")
+    model = byte_bpe(dice, end_of_word_suffix="</w>", unk_token="<unk>")
+    splitter = sequence("pretokenizers", words, byte_level())
+    return tokenizer(model, normalizer, splitter, None, step("BPEDecoder", suffix="</w>"))
+
+
+MARK_SPACES = replace("▁", String=" ")
+LLAMA_2 = sequence("normalizers", step("Prepend", prepend="▁"), MARK_SPACES)
+
 MODELS = {
+    "qwen": by_expression(split(Regex=QWEN), normalizer=step("NFC")),
+    "nearly-qwen": by_expression(split(Regex=QWEN.replace(r"|\p{N}|", r"|\p{N}{2}|"))),
+    "empty-matches": lambda dice: tokenizer(
+        unigram(dice, str), replace("-", Regex=r"\b"), split("MergedWithNext", Regex=r"e*|(?=\d)")
+    ),
+    **{
+        f"split-{behavior}-{invert}": by_expression(split(behavior, invert, Regex=r"\p{Ll}{2}|\s"))
+        for behavior in BEHAVIORS
+        for invert in (False, True)
+    },
+    "llama-2": lambda dice: llama(dice, LLAMA_2, None, tokens=[*SPECIALS, added("red", normalized=True)]),
+    "mistral": lambda dice: llama(dice, None, metaspace("first", False)),
+    "gemma": lambda dice: llama(dice, MARK_SPACES, split("MergedWithPrevious", String=" "), first=[("e", "▁")]),
+    "some-bytes": lambda dice: llama(dice, None, metaspace("first", False), BYTE_TOKENS[:0xF0]),
+    "unigram-fallback": unigram_fallback,
+    "clip": clip,
+    "byte-normalizer": lambda dice: tokenizer(byte_bpe(dice), step("ByteLevel"), split(String="Ġ")),
     "bert-uncased": lambda dice: bert(dice, True),
     "bert-cased": lambda dice: bert(dice, False),
     "bert-phrases": lambda dice: bert(dice, True, SPECIALS + PHRASES),
@@ -226,7 +280,7 @@ MODELS = {
     **{f"steps-{n}": single_steps(n) for n in range(max(len(NORMALIZERS), len(PRE_TOKENIZERS)))},
 }
 EVERYTHING = "".join(f"{word}{odd} " for word, odd in zip(WORDS, ODDS, strict=False))
-EXTRA_TEXTS = {
+EXTRA_TEXTS = {"some-bytes": ["😀한😀<0x41>a"], "qwen": ["a\U00031350b 1\U00011f50 I'ſx"], 
     "bpe-chain": [CHAIN, CHAIN[1:]],
     "unigram-rare": ["ab"],
     "composition": ["a\u0305\u0301", "a\u0316\u0301"],

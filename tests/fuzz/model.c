@@ -56,7 +56,7 @@ tokenize(const struct model *m, struct span text, struct tokens *out)
 	    encoder_run(t, text, NO_LIMIT, out, &err) == 0 || (model_may_refuse(m) && !err.fatal));
 	for (size_t i = 0; i < out->count; i++)
 		REQUIRE(vocab_has(&m->vocab, (uint64_t)out->ids[i]));
-	REQUIRE(model_decode(m, &decoded, out->ids, out->count, false) == 0);
+	REQUIRE(model_decode(m, &decoded, out->ids, out->count, false, &err) == 0 || !err.fatal);
 	decoding_free(&decoded);
 	encoder_free(t);
 }

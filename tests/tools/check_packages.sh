@@ -20,7 +20,7 @@ make uninstall DESTDIR="$scratch/removed"
 make install DESTDIR="$scratch/the archive"
 make deb
 dpkg-deb -x wptok_*.deb "$scratch/deb"
-dpkg-deb -f wptok_*.deb Depends | grep libutf8proc
+dpkg-deb -f wptok_*.deb Depends | grep libutf8proc | grep libonig
 cd /
 rm -rf "$scratch"/wptok-*
 works "$scratch/the archive/opt/wptok"

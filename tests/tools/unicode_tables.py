@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 
 import charsmap
 import tokenizers
-from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import AddedToken, Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 SCALARS = [chr(c) for c in range(0x110000) if not 0xD800 <= c <= 0xDFFF]
 NFKC_VERSION = "14.0.0"  # Python 3.11's; the oldest supported utf8proc knows all of it
@@ -96,6 +96,28 @@ def print_splitting_sets() -> None:
     print_set("What StripAccents removes", "accents", lambda c: strip(c) == "")
 
 
+def matching(expression: str) -> set[str]:
+    kept = normalizers.Replace(Regex(f"[^{expression}]+"), "").normalize_str
+    return {c for at in range(0, len(SCALARS), 4096) for c in kept("".join(SCALARS[at : at + 4096]))}
+
+
+def stand_in_runs() -> list[list[int]]:
+    """For each character that Unicode 14 sees otherwise, the nearest that is of its kind in both."""
+    han, runs = matching(r"\p{Han}"), []
+    for category in {unicodedata.category(c) for c in SCALARS} - {"Cn"}:
+        members = matching(rf"\p{{{category}}}")
+        old = {c for c in members if unicodedata.category(c) == category}
+        for char in sorted(members - old):
+            if runs and runs[-1][1] == ord(char) - 1 and (chr(runs[-1][0]) in han) == (char in han):
+                runs[-1][1] += 1
+                continue
+            alike = (c for c in old if len(c.encode()) == len(char.encode()) and (c in han) == (char in han))
+            nearest = min(alike, key=lambda c, char=char: (abs(ord(c) - ord(char)), c))
+            runs.append([ord(char), ord(char), ord(nearest)])
+        runs.append([0, 0, 0])  # so that no run goes on into the next category
+    return sorted(run for run in runs if run[0])
+
+
 def main() -> None:
     if unicodedata.unidata_version != NFKC_VERSION:
         sys.exit(f"this needs a Python with Unicode {NFKC_VERSION}")
@@ -134,6 +156,8 @@ def main() -> None:
     print_set("Python's uppercase beyond Lu", "other_uppercase", lambda c: c.isupper() and category(c) != "Lu")
     runs = (f"{{{first:#x}, {last:#x}, {step}, {delta}}}" for first, last, step, delta in case_runs())
     print_array("Lowercase", "struct case_run case_runs", runs, 2)
+    runs = (f"{{{first:#x}, {last:#x}, {stand_in:#x}}}" for first, last, stand_in in stand_in_runs())
+    print_array("What regular expressions know since Unicode 14", "struct stand_in stand_ins", runs, 3)
 
 
 if __name__ == "__main__":

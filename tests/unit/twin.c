@@ -17,7 +17,7 @@ const char *const twin_fragments[] = {
 	"\u0301", "\u0323", "\u0344", "\u302e", "\u0f73", "\U0001d15e", "\u0dda",
 	"\u6771", "\uf900", "\ufe31", "\U00020000", "\u304c", "\ufb01", "\u00a8", "\ufdfa",
 	"\u200b", "\u00ad", "\ufffd", "\ue000", "\U0001f6b2", "[MASK]", "[SEP]", "[MAS",
-	"'", "'s", "=", "\u0338", "\u0600", "\u200d", "\u0120", "  ", "\u2581", "\u2581", "\n", "/", "123"};
+	"'", "'s", "=", "\u0338", "\u0600", "\u200d", "\u0120", "  ", "\u2581", "\u2581", "\n", "/", "123", "\u017f", "\u01c5", "\u02b0", "LL", "re", "\U00031350", "\u2ffc"};
 /* clang-format on */
 const size_t twin_fragment_count = COUNT_OF(twin_fragments);
 
@@ -106,6 +106,12 @@ fill_vocabulary(struct model *m, uint64_t *state)
 		    &(struct recipe){.lowercase = true}, &uncased, &(struct error){0}) == 0);
 	for (size_t i = 0; i < COUNT_OF(specials); i++)
 		add_entry(&m->vocab, span_of(specials[i]));
+	/* Some models have a token for every byte, and some only for a few. */
+	for (unsigned byte = one_in(state, 2) ? 0 : 0xa0; byte < 256; byte++) {
+		text.len = 0;
+		buf_printf(&text, "<0x%02X>", byte);
+		add_entry(&m->vocab, buf_span(&text));
+	}
 	for (size_t i = 0; i < 600; i++) {
 		add_entry(&m->vocab, make_up(&text, i % 2 == 0 ? "##" : "", state));
 		aligned_clear(&normal, false);

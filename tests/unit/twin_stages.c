@@ -64,13 +64,15 @@ add_any_pattern(struct buf *json, uint64_t *state)
 	size_t count = 1;
 	bool is_regex = twin_random(state, 2) == 0;
 
-	while (pattern_known_at(count) != NULL)
+	while (known_pattern_at(count) != NULL)
 		count++;
 	buf_printf(json, "{\"%s\": ", is_regex ? "Regex" : "String");
 	if (is_regex)
-		escape_json(json, span_of(pattern_known_at(twin_random(state, count))->source));
+		escape_json(json, span_of(known_pattern_at(twin_random(state, count))->source));
+	else if (twin_random(state, 2) == 0)
+		buf_add_string(json, twin_random(state, 4) > 0 ? "\" \"" : "\"" CUT_MARK_TEXT "\"");
 	else
-		add_any_text(json, state);
+		escape_json(json, span_of(any_fragment(state)));
 	buf_add_char(json, '}');
 }
 
@@ -172,6 +174,13 @@ twin_vary_stages(struct model_builder *b, uint64_t *state)
 	while (subword_kind_at(kinds) != NULL)
 		kinds++;
 	m->subword.kind = subword_kind_at(twin_random(state, kinds));
+	/* The subword model is asked about cuts only if no step splits, which is rare. */
+	if (m->subword.kind->cuts_before_marks != NULL && twin_random(state, 2) == 0)
+		while (
+		    m->pretokenizer.count != 1 || step_cut_rule(m->pretokenizer.list).joins == 0) {
+			steps_free(&m->pretokenizer);
+			twin_add_step(&m->pretokenizer, &stage_pretokenizer, NULL, state);
+		}
 	if (m->subword.kind->has_scores)
 		add_scores(m, state);
 	if (!m->subword.kind->has_merges)

@@ -27,6 +27,10 @@ run_step(const struct step *step, struct normalizer_state *state)
 	if (step->kind->is_local != NULL)
 		state->ends_in_space |=
 		    in.count == 0 || normalizer_is_spacing(in.items[in.count - 1].cp);
+	if (state->inserted_at_start && !step_is(step, "Replace")) {
+		state->problem = NORMALIZER_INSERTION_PROBLEM;
+		return -1;
+	}
 	state->out.count = 0;
 	if ((step->kind->map != NULL ? map_each(step->kind, &in, &state->out) :
 				       step->kind->normalize(step, state)) < 0)
@@ -54,8 +58,9 @@ normalizer_run(const struct steps *n, struct normalizer_state *state, struct spa
     struct aligned_text *out)
 {
 	state->in.count = 0;
+	regex_allow(&state->regex, text.len);
 	state->most = NORMALIZER_GROWTH_MAX * text.len;
-	state->ends_in_space = state->needs_whole = false;
+	state->ends_in_space = state->needs_whole = state->inserted_at_start = false;
 	for (size_t at = 0; at < text.len;) {
 		uint32_t start = (uint32_t)at, cp = utf8_next(text.data, &at);
 
@@ -94,6 +99,7 @@ normalizer_run_char(const struct steps *n, struct normalizer_state *state, uint3
 
 	*local = true;
 	state->in.count = 0;
+	regex_allow(&state->regex, 0);
 	state->most = NO_LIMIT;
 	state->is_inner = true;
 	state->needs_whole = false;
@@ -153,4 +159,5 @@ normalizer_state_free(struct normalizer_state *state)
 	free(state->in.items);
 	free(state->out.items);
 	buf_free(&state->spelling);
+	regex_state_free(&state->regex);
 }

@@ -9,17 +9,25 @@
 /* Steps that feed one another can multiply a text without bound, so it may grow only this much. */
 #define NORMALIZER_GROWTH_MAX 1024
 
+/* Hugging Face repeats such text whenever a later step maps the characters. */
+#define NORMALIZER_INSERTION_PROBLEM \
+	"wptok cannot reproduce a Replace of an empty match at the start of this text"
+
 /* One thread's buffers.  Zero them before use. */
 struct normalizer_state {
 	struct chars in, out;
 	struct buf spelling;
+	struct regex_state regex;
+	bool takes_shortcuts;
 	size_t most;         /* characters that this text may grow to */
 	const char *problem; /* why the text was refused, if it was */
 
-	bool is_inner; /* set by the caller: the text follows a cut */
+	/* Set by the caller: the text follows a cut; or it follows an added token. */
+	bool is_inner, follows_token;
 
 	/* Set by the steps: no cut may follow this text; or none may, anywhere in its stretch. */
 	bool ends_in_space, needs_whole;
+	bool inserted_at_start; /* for an empty match, which has no source */
 };
 
 static inline bool

@@ -3,6 +3,7 @@
 #include "token/normalize/charsmap.h"
 #include "token/normalize/grapheme.h"
 #include "token/normalize/normalizer.h"
+#include "token/pretokenize/byte_level.h"
 #include "token/recipe.h"
 
 static size_t
@@ -64,6 +65,32 @@ remove_accents(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
 {
 	image[0] = cp;
 	return !unicode_is_accent(cp);
+}
+
+/* SentencePiece's rule for translation: most control characters go, and odd spaces become ' '. */
+static size_t
+nmt(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	bool spacing = (cp < ' ' && ascii_is_in((char)cp, "\t\n\f\r")) || cp == 0x1680 ||
+	    (cp >= 0x200b && cp <= 0x200f) || cp == 0x2028 || cp == 0x2029 || cp == CUT_MARK ||
+	    cp == 0xfeff || cp == UTF8_REPLACEMENT;
+
+	image[0] = spacing ? ' ' : cp;
+	return spacing || !((cp > 0 && cp < ' ') || cp == 0x7f || cp == 0x8f || cp == 0x9f);
+}
+
+static size_t
+spell_bytes(uint32_t cp, uint32_t image[STEP_IMAGE_MAX])
+{
+	char bytes[UTF8_BYTES_MAX];
+	size_t count = utf8_put(bytes, cp);
+
+	for (size_t i = 0; i < count; i++) {
+		uint32_t byte = (uint8_t)bytes[i];
+
+		image[i] = BYTE_LEVEL_CHAR(byte);
+	}
+	return count;
 }
 
 static int
@@ -133,31 +160,36 @@ static int
 replace(const struct step *step, struct normalizer_state *state)
 {
 	const struct chars *in = &state->in;
-	struct matches matches = {&step->pattern, chars_spell(in, &state->spelling)};
+	struct matches matches = {&step->pattern, chars_spell(in, &state->spelling), &state->regex,
+	    state->takes_shortcuts};
 	size_t done = 0, bytes = 0;
 	struct range match;
+	int rc = state->spelling.failed ? -1 : 0;
 
-	if (state->spelling.failed)
-		return -1;
-	while (state->out.count <= state->most && matches_next(&matches, &match) > 0) {
+	while (rc >= 0 && state->out.count <= state->most &&
+	    (rc = matches_next(&matches, &match)) > 0) {
 		size_t start = done + utf8_length(span_slice(matches.text, bytes, match.start));
 		size_t end = start + utf8_length(span_range(matches.text, match));
 
 		if (chars_copy(&state->out, in, done, start) < 0 ||
-		    chars_add_text(
-			&state->out, buf_span(&step->content), in->items[end - 1].source) < 0)
+		    chars_add_text(&state->out, buf_span(&step->content),
+			end > 0 ? in->items[end - 1].source : (struct range){0}) < 0)
 			return -1;
+		state->inserted_at_start |= end == 0 && step->content.len > 0;
 		done = end;
 		bytes = match.end;
 	}
-	return chars_copy(&state->out, in, done, in->count);
+	return rc < 0 ? -1 : chars_copy(&state->out, in, done, in->count);
 }
 
 static bool
 replace_is_local(const struct step *step, uint32_t cp)
 {
-	return step->pattern.is_regex ? !unicode_is_space(cp) :
-					cp != utf8_at(step->pattern.source.data, 0);
+	const struct pattern *p = &step->pattern;
+
+	if (p->regex == NULL)
+		return cp != utf8_at(p->source.data, 0);
+	return p->known != NULL && p->known->spaces != SPACES_NOT && !unicode_is_space(cp);
 }
 
 /* A match may start with the space after a cut, if a space or the mark takes its place. */
@@ -168,7 +200,7 @@ replace_rule(const struct step *step)
 	struct span source = buf_span(&p->source), content = buf_span(&step->content);
 	struct cut_rule rule = {pattern_keeps(p) & (CUT_BEFORE_SPACE | CUT_BEFORE_MARK)};
 
-	if (p->is_regex && p->known->splits != 0)
+	if (p->regex != NULL && (p->known == NULL || p->known->spaces == SPACES_NOT))
 		return (struct cut_rule){0};
 	if (span_starts(source, span_of(CUT_MARK_TEXT)))
 		rule.keeps &= ~(unsigned)CUT_BEFORE_MARK;
@@ -177,7 +209,8 @@ replace_rule(const struct step *step)
 	if (!p->is_regex && source.len > 1)
 		return (struct cut_rule){0};
 	if (span_is(content, CUT_MARK_TEXT))
-		rule.marks = p->is_regex ? MARKS_SOMETIMES : MARKS_ALWAYS;
+		rule.marks =
+		    p->is_regex && p->known->spaces == SPACES_RUNS ? MARKS_SOMETIMES : MARKS_ALWAYS;
 	else if (!span_is(content, " "))
 		rule.keeps = 0;
 	return rule;
@@ -254,6 +287,8 @@ static const struct step_kind kinds[] = {
 	{"RemoveNonspacing", true, MAPPING(remove_nonspacing)},
 	{"StripAccents", MAPPING(remove_accents)},
 	{"Lowercase", MAPPING(lowercase), .most_added = 1, .keeps_spaces = true},
+	{"Nmt", .rule = {CUTS_ALL & ~CUT_BEFORE_MARK}, .map = nmt},
+	{"ByteLevel", .map = spell_bytes, .most_added = 3},
 	{"NFD", DECOMPOSING, .most_added = 3, .keeps_spaces = true},
 	{"NFKD", DECOMPOSING, .most_added = 17},
 	{"NFC", COMPOSING, .most_added = 3, .keeps_spaces = true},

@@ -27,6 +27,7 @@ const struct words *
 pretokenizer_run(const struct steps *p, struct pretokenizer_state *state,
     const struct aligned_text *text, struct range part)
 {
+	regex_allow(&state->regex, part.end - part.start);
 	state->out.text = text;
 	state->out.count = 0;
 	if (words_add(&state->out, part.start, part.end) < 0)
@@ -67,4 +68,5 @@ pretokenizer_state_free(struct pretokenizer_state *state)
 	free(state->chars.items);
 	free(state->decomposed.items);
 	free(state->cluster);
+	regex_state_free(&state->regex);
 }

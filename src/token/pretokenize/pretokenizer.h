@@ -28,6 +28,8 @@ struct words {
 /* One thread's buffers.  Zero them before use. */
 struct pretokenizer_state {
 	bool opens_text; /* no added token or cut precedes the text, which has its sources */
+	bool takes_shortcuts;
+	struct regex_state regex;
 	struct words in, out;
 	struct aligned_text rewritten[2], prefixed;
 	struct aligned_text
@@ -39,7 +41,7 @@ struct pretokenizer_state {
 
 /*
  * Split a part of the text.  The result is valid until the next call with this
- * state, and is NULL for want of memory.
+ * state, and is NULL for want of memory or with a problem in state->regex.
  */
 const struct words *pretokenizer_run(const struct steps *p, struct pretokenizer_state *state,
     const struct aligned_text *text, struct range part);

@@ -111,30 +111,38 @@ prepare_whitespace(struct steps *steps, struct span json, struct error *err)
 static int
 split_at_matches(const struct step *step, struct pretokenizer_state *state, struct range word)
 {
-	struct matches matches = {
-	    &step->pattern, span_range(buf_span(&state->in.text->text), word)};
+	struct matches matches = {&step->pattern, span_range(buf_span(&state->in.text->text), word),
+	    &state->regex, state->takes_shortcuts};
 	struct splitting s = {step, &state->out, word.start};
 	size_t done = word.start;
+	int rc;
 
-	for (struct range match; matches_next(&matches, &match) > 0; done = word.start + match.end)
+	for (struct range match; (rc = matches_next(&matches, &match)) > 0;
+	     done = word.start + match.end)
 		if ((done < word.start + match.start &&
 			take_part(&s, done, word.start + match.start, step->invert) < 0) ||
 		    take_part(&s, word.start + match.start, word.start + match.end, !step->invert) <
 			0)
 			return -1;
-	if (done < word.end && take_part(&s, done, word.end, step->invert) < 0)
+	if (rc < 0 || (done < word.end && take_part(&s, done, word.end, step->invert) < 0))
 		return -1;
 	return words_add(&state->out, s.start, word.end);
 }
 
+/* Gemma splits at " " after its normalizer has made every space a mark, which does nothing. */
 static struct cut_rule
 matches_rule(const struct step *step)
 {
 	const struct known_pattern *known = step->pattern.known;
 
-	return known != NULL && step->behavior == SPLIT_ISOLATED ?
-	    (struct cut_rule){known->keeps, known->splits} :
-	    (struct cut_rule){0};
+	if (pattern_is(&step->pattern, " ") && !step->invert)
+		return (struct cut_rule){CUT_BEFORE_SPACE,
+		    step->behavior != SPLIT_WITH_PREVIOUS ? CUT_BEFORE_SPACE : 0, CUT_BEFORE_MARK};
+	if (known == NULL ||
+	    (step->behavior != SPLIT_ISOLATED &&
+		(step->behavior != SPLIT_REMOVED || known->splits == 0)))
+		return (struct cut_rule){0};
+	return (struct cut_rule){known->keeps, known->splits};
 }
 
 /* Format 2.0 writes Metaspace's splitting as a step of its own.  Give it back. */
@@ -145,14 +153,12 @@ prepare_matches(struct steps *steps, struct span json, struct error *err)
 	struct span source = buf_span(&step->pattern.source);
 
 	(void)json;
+	(void)err;
 	if (step_is(before, "Metaspace") && !step->invert && step->behavior == SPLIT_WITH_NEXT &&
 	    !step->pattern.is_regex && utf8_length(source) == 1 &&
 	    utf8_at(source.data, 0) == before->mark) {
 		before->splits = true;
 		steps_drop(steps);
-	} else if (step->invert || matches_rule(step).splits == 0) {
-		return error_set(
-		    err, "wptok cannot reproduce the pattern \"%.*s\"", SPAN_SHOWN(source));
 	}
 	return 0;
 }
