@@ -15,7 +15,11 @@ ENCODERS = [
     "openai-community/gpt2",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 ]
+LLMS = ["HuggingFaceTB/SmolLM2-135M-Instruct"]
 FETCHED = [
+    *LLMS,
+    "EleutherAI/pythia-70m",
+    "albert/albert-base-v2",
     "facebook/bart-large-mnli",
     "google/flan-t5-small",
     "intfloat/e5-small-v2",
@@ -33,6 +37,7 @@ def argument_parser(description, sections):
     parser.add_argument("wptok", type=lambda path: str(Path(path).resolve()))
     parser.add_argument("--models", type=Path, help="a folder of model folders; by default, the hub")
     parser.add_argument("--encoders", type=Path, help="the same, for BPE and Unigram models")
+    parser.add_argument("--llms", type=Path, help="the same, for language models")
     parser.add_argument("--corpora", type=Path, help="a folder of .txt or .txt.xz files")
     parser.add_argument("only", nargs="*", help=f"some of: {', '.join(sections)}")
     return parser
@@ -63,6 +68,11 @@ def encoder_folder(encoders, name):
     from huggingface_hub import hf_hub_download
 
     return Path(hf_hub_download(name, "tokenizer.json")).parent
+
+
+def llm_folders(llms):
+    """Those in the folder; or without one, those that the hub serves to anyone."""
+    return sorted(path.resolve() for path in llms.iterdir()) if llms else [encoder_folder(None, name) for name in LLMS]
 
 
 def read_corpora(folder):

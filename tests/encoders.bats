@@ -145,7 +145,7 @@ normalizes() {
 	unigram | sed 's/-1.5/"low"/' >t.json
 	fails 1 'the score of "ab" must be a number' '' -v t.json
 	printf '\n\x0e\x80' >spiece.model
-	fails 1 "cannot read SentencePiece's .model files" '' -v spiece.model
+	fails 1 'this SentencePiece model is damaged' '' -v spiece.model
 	deep=null
 	for _ in {1..20}; do deep="{\"type\": \"Sequence\", \"normalizers\": [{\"type\": \"NFC\"}, $deep]}"; done
 	unigram "\"normalizer\": $deep" >t.json

@@ -4,7 +4,7 @@
 
 #include "base/buf.h"
 
-#define STAGING_FILES_MAX 12
+#define STAGING_FILES_MAX 16
 
 struct staging {
 	size_t count;

@@ -99,7 +99,7 @@ worker_free(void *worker)
 static int
 check_decoder(const struct description *about, struct error *err)
 {
-	if (about->other_decoder.len == 0)
+	if (about->decoder_error.len == 0)
 		return 0;
 	return error_set(err, "%.*s; -F tokens prints the tokens", (int)about->decoder_error.len,
 	    about->decoder_error.data);

@@ -100,7 +100,9 @@ check_options_fit(const struct model_builder *b, const struct options *o, struct
 	    (b->about.own_pretokenizer &&
 		refuse_any(o, splitting, "BERT's pre-tokenizer", err) < 0))
 		return -1;
-	return kind->has_merges || kind->has_scores ? refuse_any(o, matching, "WordPiece", err) : 0;
+	return kind != &subword_wordpiece && kind != &subword_whole_words ?
+	    refuse_any(o, matching, "WordPiece", err) :
+	    0;
 }
 
 static int

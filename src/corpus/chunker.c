@@ -161,11 +161,13 @@ prose_boundary(struct chunker *c, size_t i)
 	size_t end = skip_gap_back(c, token_start(c, i)), next = skip_gap(c, token_start(c, i));
 	struct span gap = span_slice(c->text, end, next), after = span_from(c->text, next);
 
-	/* To a Unigram model, a sentence without spaces is one word. */
+	/* To some models a whole text is one word, and to all but WordPiece a run of ideographs is.
+	 */
 	if (!tokens_starts_word(&c->ahead, i) &&
-	    (gap.len > 0 || end == c->start ||
-		!is_unspaced(utf8_at(c->text.data, utf8_back(c->text.data, end))) ||
-		!c->model->subword.kind->has_scores))
+	    (end == c->start ||
+		(gap.len == 0 &&
+		    (!is_unspaced(utf8_at(c->text.data, utf8_back(c->text.data, end))) ||
+			c->model->subword.kind == &subword_wordpiece))))
 		return INSIDE_WORD;
 	if (gap.len == 0 && end > c->start && is_inside_letters(c, end))
 		return INSIDE_WORD;
@@ -316,6 +318,25 @@ next_start(struct chunker *c, size_t cut)
 	return fallback;
 }
 
+/* The tokens of a word can all claim the same characters.  Then halve the text until it fits. */
+static int
+cut_by_halving(struct chunker *c, struct chunk *chunk, struct error *err)
+{
+	struct span rest = span_from(c->text, c->start);
+
+	for (size_t chars = c->limit; chars > 0; chars /= 2) {
+		chunk->bytes = (struct range){(uint32_t)c->start,
+		    (uint32_t)skip_gap_back(c, c->start + utf8_advance(rest, chars))};
+		if (measure(c, chunk, err) < 0)
+			return -1;
+		if (chunk->tokens <= c->limit) {
+			c->start = c->covered = skip_gap(c, chunk->bytes.end);
+			return 1;
+		}
+	}
+	return error_set(err, "one character makes more tokens than a chunk holds; raise -n");
+}
+
 int
 chunker_next(struct chunker *c, struct chunk *chunk, struct error *err)
 {
@@ -340,8 +361,7 @@ chunker_next(struct chunker *c, struct chunk *chunk, struct error *err)
 			return 1;
 		}
 		if (c->start == c->covered)
-			return error_set(
-			    err, "one character makes more tokens than a chunk holds; raise -n");
+			return cut_by_halving(c, chunk, err);
 		/* The overlap left no room for anything new, so go without it. */
 		c->start = c->covered;
 	}

@@ -26,10 +26,23 @@ is_staged(const struct fetch *f, size_t file)
 	return file_exists(f->staging.staged[file].data);
 }
 
+/* Whether one of the files before that one holds the vocabulary. */
 static bool
-has_vocabulary(const struct fetch *f)
+has_vocabulary(const struct fetch *f, enum folder_file before)
 {
-	return is_staged(f, FOLDER_TOKENIZER) || is_staged(f, FOLDER_VOCAB);
+	for (enum folder_file file = 0; file < before; file++)
+		if (is_staged(f, file))
+			return true;
+	return false;
+}
+
+/* The first two are always taken, since each serves other tools. */
+static bool
+is_needless(const struct fetch *f, enum folder_file file)
+{
+	if (file == FOLDER_MERGES)
+		return !is_staged(f, FOLDER_VOCAB_JSON);
+	return file >= FOLDER_VOCAB_JSON && file < FOLDER_MERGES && has_vocabulary(f, file);
 }
 
 /* Return 1 if it must start again. */
@@ -39,7 +52,7 @@ download_all(struct fetch *f, struct error *err)
 	for (enum folder_file file = 0; file < FOLDER_FILE_COUNT; file++) {
 		bool pinned = f->client.commit[0] != '\0';
 
-		if ((file == FOLDER_VOCAB_JSON || file == FOLDER_MERGES) && has_vocabulary(f))
+		if (is_needless(f, file))
 			continue;
 		if (hub_client_get(
 			&f->client, folder_files[file], f->staging.staged[file].data, err) < 0)
@@ -58,7 +71,7 @@ check_download(const struct fetch *f, struct error *err)
 	struct model_builder builder;
 	struct loaded_model loaded = {0};
 
-	if (!has_vocabulary(f) && !is_staged(f, FOLDER_VOCAB_JSON))
+	if (!has_vocabulary(f, FOLDER_MERGES))
 		return error_set(err, "%s: found " LOAD_NO_MODEL "; check the name and --revision",
 		    f->client.name);
 	builder_init(&builder);
@@ -88,7 +101,7 @@ check_leftovers(const struct fetch *f, struct error *err)
 	const struct staging *s = &f->staging;
 
 	for (enum folder_file i = 0; i < FOLDER_FILE_COUNT; i++) {
-		bool matters = i != FOLDER_VOCAB_JSON && i != FOLDER_MERGES && i < FOLDER_NETWORK;
+		bool matters = !is_needless(f, i) && i < FOLDER_NETWORK;
 
 		if (file_is_directory(s->final[i].data) ||
 		    (matters && file_exists(s->final[i].data) && !is_staged(f, i)))

@@ -204,7 +204,7 @@ build_templates(struct model_builder *b, struct error *err)
 
 	single->count = pair->count = 0;
 	/* RoBERTa has one segment, and any other template leaves offsets as they are. */
-	int32_t last_segment = !b->trims_as_roberta;
+	int32_t last_segment = !b->trims_as_roberta && !b->one_segment;
 
 	if (!b->trims_as_roberta)
 		b->model.trimming = TRIM_NONE;
@@ -355,6 +355,7 @@ void
 builder_free(struct model_builder *b)
 {
 	free_parts(&b->model, &b->about, b->roles);
+	buf_free(&b->sentencepiece);
 }
 
 int

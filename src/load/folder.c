@@ -8,9 +8,9 @@
 /* transformers writes 1e30 for a model without a limit. */
 #define LIMIT_MAX 1000000000
 
-const char *const folder_files[] = {"tokenizer.json", "vocab.txt", "vocab.json", "merges.txt",
-    "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "config.json",
-    "sentence_bert_config.json"};
+const char *const folder_files[] = {"tokenizer.json", "vocab.txt", "vocab.json", "tokenizer.model",
+    "spiece.model", "spm.model", "sentencepiece.bpe.model", "merges.txt", "tokenizer_config.json",
+    "special_tokens_map.json", "added_tokens.json", "config.json", "sentence_bert_config.json"};
 
 /* What an optional file is read into. */
 struct storage {
@@ -20,7 +20,7 @@ struct storage {
 enum folder_file
 folder_find_model(const char *folder, struct buf *path)
 {
-	for (enum folder_file f = FOLDER_TOKENIZER; f <= FOLDER_VOCAB_JSON; f++)
+	for (enum folder_file f = FOLDER_TOKENIZER; f < FOLDER_MERGES; f++)
 		if (file_join(path, folder, folder_files[f]) != NULL && file_exists(path->data))
 			return f;
 	return FOLDER_FILE_COUNT;
@@ -82,10 +82,13 @@ refuse(struct jsonfile *f, struct span name, const char *reason, struct error *e
 }
 
 static bool
-reads_bare_files(const struct tokenizer_class *class, const struct model *m)
+reads_bare_files(const struct tokenizer_class *class, const struct model_builder *b)
 {
-	return class != NULL && class->template != NULL &&
-	    class->family == (m->subword.kind == &subword_bpe ? FAMILY_BYTE_LEVEL : FAMILY_BERT);
+	enum class_family family = b->sentencepiece.len > 0 ? FAMILY_SENTENCEPIECE :
+	    b->model.subword.kind == &subword_bpe           ? FAMILY_BYTE_LEVEL :
+							      FAMILY_BERT;
+
+	return class != NULL && class->template != NULL && class->family == family;
 }
 
 /* Set *class to the folder's, or to NULL if its tokenizer must speak for itself. */
@@ -106,16 +109,21 @@ find_class(struct jsonfile *files, const struct tokenizer_class **class, struct 
 		f = &files[FOLDER_NETWORK];
 
 	struct span name = json_get(f->text, "tokenizer_class");
-	bool named = !json_is_none(name), wordpiece = b->model.subword.kind == &subword_wordpiece;
+	bool named = !json_is_none(name),
+	     wordpiece = b->model.subword.kind == &subword_wordpiece && b->sentencepiece.len == 0;
 
 	name = named ? name : json_get(f->text, "model_type");
 	*class = named ? class_named(name) : class_of_model_type(name);
 	if (*class != NULL && (*class)->family == FAMILY_FOREIGN)
 		return refuse(f, name, own_way, err);
-	if (b->bare && !reads_bare_files(*class, &b->model)) {
+	if (b->bare && !reads_bare_files(*class, b)) {
 		if (named || !wordpiece)
 			return refuse(f, name.len > 0 ? name : span_of("of no class"),
-			    *class != NULL || !named ? "without its tokenizer.json" : own_way, err);
+			    b->sentencepiece.len > 0 ?
+				"from a .model file alone; for the ids of the sentencepiece library, name that file" :
+				*class != NULL || !named ? "without its tokenizer.json" :
+							   own_way,
+			    err);
 		if (*class == NULL && name.len > 0)
 			buf_printf(&config->builder->about.notes,
 			    "%s: the model type %.*s is unknown, so its vocab.txt is read as BERT's; if it has a tokenizer.json, add that\n",
@@ -168,9 +176,6 @@ apply_byte_level_keys(struct jsonfile *config, struct error *err)
 	if (b->trims_as_roberta)
 		b->model.trimming = trims ? TRIM_ALL : TRIM_NONE;
 	(void)builder_set_prefix_space(b, prefixed); /* any other pre-tokenizer stays as it is */
-	if (span_is(json_get(config->text, "add_bos_token"), "true") && !b->trims_as_roberta)
-		return refuse(config, span_of("with add_bos_token"),
-		    "since versions of transformers differ on it", err);
 	return 0;
 }
 
@@ -208,6 +213,7 @@ apply_common_keys(struct jsonfile *files, struct error *err)
 	    span_is(json_get(sentences->text, "do_lower_case"), "true");
 	/* transformers 5 will not tidy what BPE decodes. */
 	b->model.decoder.tidies_text = b->model.subword.kind != &subword_bpe &&
+	    b->model.subword.kind != &subword_sentencepiece_bpe &&
 	    span_is(json_get(config->text, "clean_up_tokenization_spaces"), "true");
 	if (apply_side(config, "padding_side", &b->about.pad_left, err) < 0 ||
 	    apply_side(config, "truncation_side", &b->about.truncate_left, err) < 0)
@@ -225,18 +231,20 @@ folder_apply_files(struct jsonfile files[FOLDER_FILE_COUNT], struct error *err)
 
 	if (find_class(files, &class, err) < 0)
 		return -1;
-	if (class != NULL && b->bare) {
-		b->template = class->template;
-		b->trims_as_roberta =
-		    class->family == FAMILY_BYTE_LEVEL && class->roles[ROLE_CLS] != NULL;
-	}
+	if (class != NULL && b->bare && folder_apply_recipe(config, class, err) < 0)
+		return -1;
+	/* A tokenizer.json that states its padding has named the token too. */
+	b->about.pad_left |=
+	    class != NULL && class->pads_left && (b->bare || b->roles[ROLE_PAD].len == 0);
 	if ((class == NULL || class->family == FAMILY_BERT) && b->about.own_normalizer.len == 0 &&
 	    apply_bert_keys(config, class, err) < 0)
 		return -1;
 	if (class != NULL && class->family == FAMILY_BYTE_LEVEL &&
 	    apply_byte_level_keys(config, err) < 0)
 		return -1;
-	return apply_common_keys(files, err) < 0 ? -1 : folder_apply_tokens(files, class, err);
+	if (apply_common_keys(files, err) < 0 || folder_apply_tokens(files, class, err) < 0)
+		return -1;
+	return folder_apply_framing(config, class, err);
 }
 
 int

@@ -6,11 +6,13 @@
 #include "load/jsonfile.h"
 
 enum folder_file {
-	/* The first of these three that exists holds the vocabulary. */
+	/* The first of these that exists holds the vocabulary. */
 	FOLDER_TOKENIZER,
 	FOLDER_VOCAB,
 	FOLDER_VOCAB_JSON,
-	FOLDER_MERGES,
+	FOLDER_SENTENCEPIECE, /* under each of its four names */
+
+	FOLDER_MERGES = FOLDER_SENTENCEPIECE + 4,
 
 	FOLDER_CONFIG,
 	FOLDER_SPECIALS,
@@ -37,6 +39,12 @@ int folder_apply_files(struct jsonfile files[FOLDER_FILE_COUNT], struct error *e
 /* The part of that which adds tokens and gives them roles.  The class may be NULL. */
 int folder_apply_tokens(struct jsonfile files[FOLDER_FILE_COUNT],
     const struct tokenizer_class *class, struct error *err);
+
+/* The parts that stand in for a tokenizer.json: before the tokens have their roles, and after. */
+int folder_apply_recipe(
+    struct jsonfile *config, const struct tokenizer_class *class, struct error *err);
+int folder_apply_framing(
+    struct jsonfile *config, const struct tokenizer_class *class, struct error *err);
 
 /* Whether a tokenizer_config.json beside a model file states another case. */
 bool folder_disputes_case(const char *file, bool lowercase);

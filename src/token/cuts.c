@@ -83,9 +83,9 @@ ask_subword_model(struct cuts *c, const struct model *m)
 	    m->subword.kind->cuts_before_marks(m, c) :
 	    0;
 
-	c->inside_words = rc > 0;
+	c->inside_words = rc > 0 && !m->subword.kind->numbers_words;
 	c->sees_start |= c->inside_words;
-	c->sorts = c->inside_words ? CUT_BEFORE_SPACE : 0;
+	c->sorts = rc > 0 ? CUT_BEFORE_SPACE : 0;
 	return rc;
 }
 

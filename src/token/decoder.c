@@ -214,6 +214,61 @@ decode_byte_fallback(const struct step *step, struct decoding *d)
 	}
 }
 
+/* The library gives a U+FFFD for each byte that is no part of a character. */
+static size_t
+add_byte_run(struct decoding *d, size_t i)
+{
+	const struct buf *types = &d->model->subword.sentencepiece.types;
+	struct buf *bytes = &d->in.text;
+
+	for (bytes->len = 0;
+	     i < d->count && (size_t)d->ids[i] < types->len && types->data[d->ids[i]] == PIECE_BYTE;
+	     i++)
+		buf_add_char(bytes, (char)byte_fallback_value(token_at(d, i)));
+	for (struct span rest = buf_span(bytes); rest.len > 0;) {
+		size_t valid = utf8_valid_prefix(rest);
+
+		buf_add(&d->out.text, span_slice(rest, 0, valid));
+		if (valid < rest.len)
+			utf8_add(&d->out.text, UTF8_REPLACEMENT);
+		rest = span_from(rest, min_size(valid + 1, rest.len));
+	}
+	d->stopped |= bytes->failed;
+	return i;
+}
+
+/* The sentencepiece library's decoder.  Its content stands for an unknown token. */
+static void
+decode_sentencepiece(const struct step *step, struct decoding *d)
+{
+	const struct model *m = d->model;
+	bool at_start = step->prefixed || step->cleanup;
+
+	for (size_t i = 0; (i = add_byte_run(d, i)) < d->count; i++) {
+		struct span token = token_at(d, i);
+		bool is_added = added_has_id(&m->added, &m->vocab, d->ids[i]);
+		enum piece_type type = is_added ?
+		    PIECE_NORMAL :
+		    (enum piece_type)m->subword.sentencepiece.types.data[d->ids[i]];
+
+		at_start &= d->out.text.len == 0;
+		if (type == PIECE_UNKNOWN)
+			buf_add(&d->out.text, buf_span(&step->content));
+		if (type == PIECE_UNKNOWN || type == PIECE_CONTROL)
+			continue;
+		if (at_start && span_skip(&token, CUT_MARK_TEXT))
+			at_start = step->cleanup;
+		while (token.len > 0)
+			if (span_skip(&token, CUT_MARK_TEXT)) {
+				buf_add_char(&d->out.text, ' ');
+			} else {
+				buf_add_char(&d->out.text, token.data[0]);
+				token = span_from(token, 1);
+			}
+	}
+	end_token(d);
+}
+
 /* clang-format off */
 static const struct step_kind kinds[] = {
 	{"WordPiece", PARAMETERS({STEP("prefix", MARKER, marker)}, {STEP("cleanup", FLAG, cleanup), true}),
@@ -229,6 +284,7 @@ static const struct step_kind kinds[] = {
 	{"BPEDecoder", PARAMETERS({STEP("suffix", TEXT, content)}), .prepare = prepare_bpe, .decode = decode_bpe},
 	{"Fuse", .decode = decode_fuse},
 	{"ByteFallback", .decode = decode_byte_fallback},
+	{"SentencePiece", true, .decode = decode_sentencepiece},
 };
 /* clang-format on */
 

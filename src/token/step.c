@@ -77,6 +77,7 @@ steps_drop(struct steps *s)
 {
 	pattern_free(&steps_last(s)->pattern);
 	buf_free(&steps_last(s)->content);
+	trie_free(&steps_last(s)->kept);
 	s->count--;
 }
 

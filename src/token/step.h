@@ -9,6 +9,7 @@
 #include "token/parameters.h"
 #include "token/pattern.h"
 #include "token/subword/marker.h"
+#include "token/subword/trie.h"
 
 #define STEPS_MAX 32
 
@@ -21,11 +22,12 @@ struct step {
 	struct pattern pattern;
 	struct buf content;
 	size_t longest; /* if that is a map, the most characters that it makes of one */
+	struct trie kept;
 	struct marker marker;
 	uint32_t mark;
 	unsigned classes; /* of enum unicode_class */
 	size_t behavior, scheme, start, stop;
-	bool left, right, invert, splits, prefixed, cleanup;
+	bool left, right, invert, splits, prefixed, cleanup, spaced;
 };
 
 /* The start of a parameter that is one of those. */
@@ -51,7 +53,7 @@ struct decoding;
 
 struct step_kind {
 	const char *name; /* its type in a tokenizer.json */
-	bool is_internal; /* no file can name it; it is part of BERT's recipe */
+	bool is_internal; /* no tokenizer.json can name it */
 	const struct parameter *parameters;
 
 	/* Optional: check the last step, which has just been read.  It may be replaced by others.

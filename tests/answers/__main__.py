@@ -1,7 +1,7 @@
-"""Hugging Face's results for the models of models.py.
+"""The results of Hugging Face for the models of models.py, and of sentencepiece for those of spm.py.
 
 python3 -m answers check      check wptok against the stored results
-python3 -m answers record     store them again, which needs tokenizers
+python3 -m answers record     store them again, which needs both libraries
 python3 -m answers NAME       print one model
 """
 
@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from answers.models import MODELS, make
+from answers import models, spm
 
 STORE = Path(__file__).with_name("answers.tsv")
 
@@ -24,9 +24,15 @@ def answer(name, *fields):
     return f"{name}\t{line if len(line) < 400 else hashlib.sha256(line.encode()).hexdigest()[:16]}"
 
 
-def from_hugging_face(name, path, texts):
+def from_library(name, path, texts):
+    from sentencepiece import SentencePieceProcessor
     from tokenizers import Tokenizer
 
+    if name in spm.MODELS:
+        processor = SentencePieceProcessor(model_file=str(path))
+        for ids in processor.encode(texts):
+            yield answer(name, " ".join(map(str, ids)), json.dumps(processor.decode(ids)))
+        return
     tokenizer = Tokenizer.from_file(str(path))
     for e in tokenizer.encode_batch(texts):
         words = (-1 if word is None else word for word in e.word_ids)
@@ -46,15 +52,23 @@ def from_wptok(name, path, texts, kernel):
     ids = wptok(["-v", path, "-z", "-Fids"], data, kernel)
     decoded = wptok(["decode", "-v", path, "--keep-special", "--json"], "".join(row + "\n" for row in ids), kernel)
     for row, alone, text in zip(rows, ids, decoded, strict=True):
-        yield answer(name, row, json.dumps(json.loads(text)["text"])) if row.startswith(alone + "\t") else "ids differ"
+        shown = alone if name in spm.MODELS else row
+        yield (
+            answer(name, shown, json.dumps(json.loads(text)["text"])) if row.startswith(alone + "\t") else "ids differ"
+        )
+
+
+def make(name):
+    model, texts = (spm if name in spm.MODELS else models).make(name)
+    return model if name in spm.MODELS else json.dumps(model, ensure_ascii=False).encode(), texts
 
 
 def written_models():
     with tempfile.TemporaryDirectory() as folder:
-        for name in MODELS:
+        for name in [*models.MODELS, *spm.MODELS]:
             model, texts = make(name)
-            path = Path(folder, "tokenizer.json")
-            path.write_text(json.dumps(model))
+            path = Path(folder, name if name in spm.MODELS else "tokenizer.json")
+            path.write_bytes(model)
             yield name, path, texts
 
 
@@ -62,19 +76,21 @@ def check():
     stored, failures = STORE.read_text().splitlines(), 0
     for name, path, texts in written_models():
         expected = [line for line in stored if line.startswith(name + "\t")]
-        exported = path.with_name("exported.json")
-        wptok(["vocab", "-v", path, "--export", "-o", exported], "", "")
-        for model, kernel in (path, "plain"), (path, ""), (exported, ""):
+        runs = [(path, "plain"), (path, "")]
+        if name in models.MODELS:
+            runs.append((path.with_name("exported.json"), ""))
+            wptok(["vocab", "-v", path, "--export", "-o", runs[-1][0]], "", "")
+        for model, kernel in runs:
             for text, got, right in zip(texts, from_wptok(name, model, texts, kernel), expected, strict=True):
                 if got != right:
-                    print(f"{model.name} {kernel}: {text[:200]!a}\n  wptok: {got}\n     HF: {right}")
+                    print(f"{model.name} {kernel}: {text[:200]!a}\n  wptok: {got}\n  right: {right}")
                     failures += 1
     return failures > 0
 
 
 if sys.argv[1:] == ["record"]:
-    STORE.write_text("".join(f"{line}\n" for model in written_models() for line in from_hugging_face(*model)))
+    STORE.write_text("".join(f"{line}\n" for model in written_models() for line in from_library(*model)))
 elif sys.argv[1:] == ["check"]:
     sys.exit(check())
 else:
-    print(json.dumps(make(sys.argv[1])[0], ensure_ascii=False))
+    sys.stdout.buffer.write(make(sys.argv[1])[0])

@@ -280,7 +280,9 @@ MODELS = {
     **{f"steps-{n}": single_steps(n) for n in range(max(len(NORMALIZERS), len(PRE_TOKENIZERS)))},
 }
 EVERYTHING = "".join(f"{word}{odd} " for word, odd in zip(WORDS, ODDS, strict=False))
-EXTRA_TEXTS = {"some-bytes": ["😀한😀<0x41>a"], "qwen": ["a\U00031350b 1\U00011f50 I'ſx"], 
+EXTRA_TEXTS = {
+    "some-bytes": ["😀한😀<0x41>a"],
+    "qwen": ["a\U00031350b 1\U00011f50 I'ſx"],
     "bpe-chain": [CHAIN, CHAIN[1:]],
     "unigram-rare": ["ab"],
     "composition": ["a\u0305\u0301", "a\u0316\u0301"],

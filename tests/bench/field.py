@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from bench.rival import RIVALS, WORDPIECE_ONLY, digests
 from bench.timing import rival, run_on, table
-from data_sources import encoder_folder
+from data_sources import encoder_folder, llm_folders
 
 # Rivals first run on this share of the lines. Those within OUTCLASSED of the best then run on all.
 TRIAL = 20
@@ -42,6 +42,9 @@ def encoder_workloads(b):
     for name in "FacebookAI/roberta-base", "answerdotai/ModernBERT-base", "FacebookAI/xlm-roberta-base":
         for corpus in "english", "multilingual", *["chinese"] * ("xlm" in name):
             yield corpus, encoder_folder(b.args.encoders, name), b.corpora[corpus]
+    for folder in llm_folders(b.args.llms):
+        for corpus in "english", "multilingual":
+            yield corpus, folder, b.corpora[corpus]
 
 
 def trial(b, model, lines):

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from conformance import arrow, cases, encoders, json_reader, models, rows, text
+from conformance import arrow, cases, encoders, json_reader, llms, models, rows, text
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
@@ -30,6 +30,10 @@ SECTIONS = {
     "encoders": encoders.check_texts,
     "sequences": encoders.check_sequences,
     "fetched": encoders.check_fetched,
+    "patterns": llms.check_patterns,
+    "llm-cases": llms.check_cases,
+    "sentencepiece": llms.check_sentencepiece,
+    "bare-folders": llms.check_bare_folders,
     "json": json_reader.check_json,
     "cases": cases.check_cases,
     "examples": cases.check_examples,

@@ -6,10 +6,11 @@ import subprocess
 
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
+from answers.models import QWEN
 from conformance.harness import load, row_of
 from conformance.models import compare_decoding, compare_model, exported, random_tokens, some_texts
 from conformance.text import SCALARS, mixes
-from data_sources import ENCODERS, FETCHED, PYTHON_1, encoder_folder
+from data_sources import ENCODERS, FETCHED, PYTHON_1, encoder_folder, llm_folders
 
 AWKWARD = [
     *["'s", "'ll", "'T", "  ", "    ", " \n ", "▁", "``", "=\u0338", "\r\n", "™", "½", "²", "¨", "ｶﾞ", "ﷺ"],
@@ -22,6 +23,8 @@ def published(h):
     for name in ENCODERS:
         path = encoder_folder(h.args.encoders, name) / "tokenizer.json"
         yield name.split("/")[-1], path, load(path)
+    for folder in llm_folders(h.args.llms):
+        yield folder.name, folder / "tokenizer.json", load(folder / "tokenizer.json")
 
 
 def check_scalars(h):
@@ -70,7 +73,7 @@ def compare_resaved(h, name, path, tokenizer, texts):
 
 
 def check_fetched(h):
-    """Where transformers 5 rebuilds a tokenizer otherwise than its file, as it does T5's, the file decides."""
+    """Where transformers 5 rebuilds a tokenizer otherwise than its file, as T5's and SmolLM2's, the file decides."""
     from transformers import AutoTokenizer
 
     texts = [text for text in some_texts(h, 13, ["<extra_id_0>", " <mask>"]) if text.isascii() and text.isprintable()]
@@ -79,7 +82,7 @@ def check_fetched(h):
         folder = h.scratch / name.replace("/", "--")
         h.run(["fetch", "-q", name, "-o", folder])
         auto = AutoTokenizer.from_pretrained(name)(texts, truncation=False, verbose=False)["input_ids"]
-        stored = load(folder / "tokenizer.json").encode_batch(texts) if "t5" in name else None
+        stored = load(folder / "tokenizer.json").encode_batch(texts) if "t5" in name or "Smol" in name else None
         expected = [e.ids for e in stored] if stored else auto
         h.compare(f"{name}, fetched", texts, h.encode(["-v", folder], texts, ["ids"]), ([ids] for ids in expected))
 
@@ -93,6 +96,10 @@ def random_normalizer(rng, charsmap):
     ]
     steps += [n.Replace(Regex(" {2,}"), rng.choice([" ", "▁"]))]
     steps += [n.Replace(rng.choice(["``", "e", " ", "a "]), rng.choice(['"', "", "x y"]))]
+    steps += [n.Nmt(), n.ByteLevel(), n.Prepend("▁"), n.Replace(" ", "▁")]
+    steps += [
+        n.Replace(Regex(rng.choice([r"\s+", r" +\z", r"\A +| +\z", r"\p{M}", r"(?i)s|\d+"])), rng.choice(["", " "]))
+    ]
     return n.Sequence(rng.choices(steps, k=rng.randrange(4)))
 
 
@@ -102,6 +109,8 @@ def random_pre_tokenizer(rng):
     steps = [p.BertPreTokenizer(), p.Whitespace(), p.WhitespaceSplit(), p.Punctuation(behavior)]
     steps += [p.Digits(rng.random() < 0.5), p.ByteLevel(rng.random() < 0.5, use_regex=rng.random() < 0.8)]
     steps += [p.Metaspace(prepend_scheme=rng.choice(["always", "first", "never"]), split=rng.random() < 0.8)]
+    pattern = rng.choice([" ", "▁", "e", Regex(r"\p{N}{1,3}"), Regex(r"\w*"), Regex(r"(?=\s)|\p{Lu}"), Regex(QWEN)])
+    steps += [p.Split(pattern, behavior, rng.random() < 0.3), p.CharDelimiterSplit(rng.choice(" e"))]
     return p.Sequence(rng.choices(steps, k=rng.choice([0, 1, 1, 2, 2, 3])))
 
 
@@ -127,7 +136,9 @@ def check_sequences(h):
         model, trainer = random_model(rng)
         tokenizer = Tokenizer(model)
         tokenizer.normalizer, tokenizer.pre_tokenizer = random_normalizer(rng, charsmap), random_pre_tokenizer(rng)
-        tokenizer.decoder = rng.choice([decoders.ByteLevel(), decoders.Metaspace(), decoders.WordPiece()])
+        tokenizer.decoder = rng.choice(
+            [decoders.ByteLevel(), decoders.Metaspace(), decoders.WordPiece(), decoders.Fuse()]
+        )
         tokenizer.train_from_iterator([text[:60] for text in mixes(seed, 150, AWKWARD)], trainer)
         tokens = random_tokens(rng, tokenizer) if seed % 3 == 0 else []
         tokenizer.add_tokens(tokens)

@@ -115,20 +115,29 @@ count_cuts(
 		counts[steps->list[i].kind - stage->kinds] += cuts;
 }
 
-/* Every kind that can allow a cut was seen to, and what it writes reads back as the same. */
-static void
-check_kinds(const struct stage *stage, const size_t *counts, uint64_t state)
+/* Whether every kind that can allow a cut has been seen to. */
+static bool
+is_covered(const struct stage *stage, const size_t *counts)
 {
 	REQUIRE(stage->count <= KINDS_MAX);
+	for (size_t i = 0; i < stage->count; i++)
+		if (counts[i] == 0 &&
+		    (stage->kinds[i].cut_rule != NULL || stage->kinds[i].rule.keeps != 0))
+			return false;
+	return true;
+}
+
+/* What each kind writes reads back as the same. */
+static void
+check_kinds(const struct stage *stage, uint64_t state)
+{
 	for (size_t i = 0; i < stage->count; i++) {
 		const struct step_kind *kind = &stage->kinds[i];
 		struct steps *first = calloc(2, sizeof(*first)), *second = first + 1;
 		struct buf json[2] = {0};
 
 		twin_input = span_of(kind->name);
-		REQUIRE(first != NULL &&
-		    (counts == NULL || counts[i] > 0 ||
-			(kind->cut_rule == NULL && kind->rule.keeps == 0)));
+		REQUIRE(first != NULL);
 		twin_add_step(first, stage, kind, &state);
 		if (first->count == 1 && !kind->is_internal) {
 			steps_write(first, stage, &json[0]);
@@ -151,10 +160,14 @@ main(int argc, char **argv)
 	uint64_t models = argc > 1 ? strtoull(argv[1], NULL, 10) : MODELS;
 	size_t counts[2][KINDS_MAX] = {0}, inside_words = 0;
 
-	for (uint64_t seed = 0; seed < models; seed++) {
+	for (uint64_t seed = 0;
+	     seed < models || inside_words == 0 || !is_covered(&stage_normalizer, counts[0]) ||
+	     !is_covered(&stage_pretokenizer, counts[1]);
+	     seed++) {
 		struct loaded_model loaded;
 		const struct model *m = &loaded.model;
 
+		REQUIRE(seed < 20 * models);
 		twin_make_model(&loaded, seed);
 
 		size_t cuts = m->cuts.sorts != 0 ? check_model(m, ~seed) : 0;
@@ -164,9 +177,8 @@ main(int argc, char **argv)
 		inside_words += m->cuts.inside_words ? cuts : 0;
 		loaded_model_free(&loaded);
 	}
-	REQUIRE(inside_words > 0);
-	check_kinds(&stage_normalizer, counts[0], 1);
-	check_kinds(&stage_pretokenizer, counts[1], 2);
-	check_kinds(&stage_decoder, NULL, 3);
+	check_kinds(&stage_normalizer, 1);
+	check_kinds(&stage_pretokenizer, 2);
+	check_kinds(&stage_decoder, 3);
 	return 0;
 }

@@ -115,9 +115,7 @@ twin_add_step(
 
 	if (kind == NULL)
 		kind = &stage->kinds[twin_random(state, stage->count)];
-	if (kind->is_internal)
-		REQUIRE(steps_add(steps, stage, kind->name, (struct step){0}, &err) == 0);
-	for (bool done = kind->is_internal; !done; REQUIRE(++tries < 1000)) {
+	for (bool done = false; !done; REQUIRE(++tries < 1000)) {
 		while (steps->count > before)
 			steps_drop(steps);
 		json.len = 0;
@@ -128,7 +126,14 @@ twin_add_step(
 			add_any_value(&json, p, state);
 		}
 		buf_add_char(&json, '}');
-		done = steps_read(steps, stage, buf_span(&json), &err) == 0;
+		if (kind->is_internal)
+			done = steps_add(steps, stage, kind->name, (struct step){0}, &err) == 0 &&
+			    parameters_read(
+				kind->parameters, buf_span(&json), steps_last(steps), &err) == 0 &&
+			    (kind->prepare == NULL ||
+				kind->prepare(steps, buf_span(&json), &err) == 0);
+		else
+			done = steps_read(steps, stage, buf_span(&json), &err) == 0;
 	}
 	buf_free(&json);
 }

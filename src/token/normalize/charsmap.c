@@ -18,6 +18,9 @@
 /* A cluster with fewer bytes is looked up whole. */
 #define CLUSTER_BYTES 6
 
+/* No real key comes near this, but a damaged trie can have a loop. */
+#define KEY_BYTES_MAX 256
+
 static uint32_t
 word_at(struct span map, size_t i)
 {
@@ -99,30 +102,58 @@ charsmap_has_space(struct span map)
 	    ' ';
 }
 
-/* Find the text of the shortest key that starts the characters. */
-static bool
-look_up(struct span map, const struct aligned_char *chars, size_t count, struct span *text)
+bool
+charsmap_has_inner_space(struct span map)
 {
-	char key[CLUSTER_BYTES + UTF8_BYTES_MAX];
-	size_t len = 0, slot = children_of(0, word_at(map, 1));
+	for (size_t slot = 0; slot < unit_count(map); slot++)
+		if ((word_at(map, 1 + slot) & (IS_LEAF | 0xff)) == ' ')
+			return true;
+	return false;
+}
 
-	for (size_t i = 0; i < count; i++)
-		len += utf8_put(key + len, chars[i].cp);
-	for (size_t i = 0; i < len && key[i] != '\0'; i++) {
-		uint32_t unit = word_at(map, 1 + (slot ^= (uint8_t)key[i]));
+/* Return the length of the shortest or the longest key that starts `key`, and set its text; or 0.
+ */
+static size_t
+match(struct span map, struct span key, bool longest, struct span *text)
+{
+	size_t slot = children_of(0, word_at(map, 1)), len = 0;
 
-		if ((unit & (IS_LEAF | 0xff)) != (uint8_t)key[i])
-			return false;
+	for (size_t i = 0;
+	     i < min_size(key.len, KEY_BYTES_MAX) && key.data[i] != '\0' && (longest || len == 0);
+	     i++) {
+		uint32_t unit = word_at(map, 1 + (slot ^= (uint8_t)key.data[i]));
+
+		if ((unit & (IS_LEAF | 0xff)) != (uint8_t)key.data[i])
+			break;
 		slot = children_of(slot, unit);
 		if (unit & HAS_LEAF) {
 			struct span rest =
 			    span_from(texts_of(map), word_at(map, 1 + slot) & ~IS_LEAF);
 
 			*text = span_take(&rest, '\0');
-			return true;
+			len = i + 1;
 		}
 	}
-	return false;
+	return len;
+}
+
+size_t
+charsmap_match(struct span map, struct span text, struct span *replacement)
+{
+	size_t len = match(map, text, true, replacement);
+
+	return len < text.len && utf8_is_continuation(text.data[len]) ? 0 : len;
+}
+
+static bool
+look_up(struct span map, const struct aligned_char *chars, size_t count, struct span *text)
+{
+	char key[CLUSTER_BYTES + UTF8_BYTES_MAX];
+	size_t len = 0;
+
+	for (size_t i = 0; i < count; i++)
+		len += utf8_put(key + len, chars[i].cp);
+	return match(map, (struct span){key, len}, false, text) > 0;
 }
 
 /* Append a text that stands for `count` characters.  Return as charsmap_apply does. */

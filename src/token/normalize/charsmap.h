@@ -16,6 +16,12 @@ size_t charsmap_longest(struct span map);
 /* Whether some key starts with a space. */
 bool charsmap_has_space(struct span map);
 
+/* Whether a space is anywhere in some key. */
+bool charsmap_has_inner_space(struct span map);
+
+/* The length of the longest key that starts the text, or 0; and what it is replaced with. */
+size_t charsmap_match(struct span map, struct span text, struct span *replacement);
+
 /*
  * Append the mapped text to `out`, with the changes that chars_realign needs.
  * Return 1 if the first character was removed, which Hugging Face overlooks, so

@@ -3,7 +3,9 @@
 #include "token/normalize/charsmap.h"
 #include "token/normalize/grapheme.h"
 #include "token/normalize/normalizer.h"
+#include "token/normalize/sentencepiece.h"
 #include "token/pretokenize/byte_level.h"
+#include "token/pretokenize/pretokenizer.h"
 #include "token/recipe.h"
 
 static size_t
@@ -236,7 +238,7 @@ prepare_charsmap(struct steps *steps, struct span json, struct error *err)
 	(void)json;
 	if (charsmap_check(buf_span(&step->content), err) < 0)
 		return -1;
-	step->longest = charsmap_longest(buf_span(&step->content));
+	step->longest = step->kind->most_added + charsmap_longest(buf_span(&step->content));
 	return 0;
 }
 
@@ -301,6 +303,11 @@ static const struct step_kind kinds[] = {
 	    .rule = {CUT_BEFORE_SPACE | CUT_BEFORE_MARK, .sees_start = true}, .normalize = prepend},
 	{"Precompiled", PARAMETERS({STEP("precompiled_charsmap", BASE64, content)}), .prepare = prepare_charsmap,
 	    .cut_rule = charsmap_rule, .normalize = apply_charsmap, .is_local = charsmap_is_local},
+	{"SentencePiece", true, PARAMETERS({STEP("remove_extra_whitespaces", FLAG, cleanup)},
+	    {STEP("space", CHAR, mark)}, {STEP("add_dummy_prefix", CHOICE, scheme), PREFIX_ALWAYS, metaspace_schemes},
+	    {STEP("precompiled_charsmap", BASE64, content)}), .prepare = prepare_charsmap,
+	    .cut_rule = sentencepiece_rule, .normalize = sentencepiece_normalize, .is_local = sentencepiece_is_local,
+	    .most_added = 1},
 };
 /* clang-format on */
 

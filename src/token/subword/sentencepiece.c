@@ -1,0 +1,302 @@
+/*
+ * The sentencepiece library's two models.  They differ from Hugging Face's: its
+ * Unigram adds floats over the whole text, and its BPE has no list of merges, but
+ * joins whichever neighbours make the piece with the best score.
+ */
+#include <float.h>
+#include <stdlib.h>
+
+#include "token/token.h"
+
+#define UNKNOWN_PENALTY 10
+#define USER_DEFINED_SCORE_PER_BYTE 0.1
+
+/* The library takes a sum this large off the scores, to keep their precision. */
+#define SUM_MAX 100000
+
+static inline enum piece_type
+type_of(const struct model *m, int32_t id)
+{
+	return id < 0 ? PIECE_UNKNOWN : (enum piece_type)m->subword.sentencepiece.types.data[id];
+}
+
+/* Control pieces and the like are not found in a text, even where it spells them. */
+static inline int32_t
+find_piece(const struct model *m, struct span text)
+{
+	int32_t id = vocab_find(&m->vocab, text);
+	enum piece_type type = type_of(m, id);
+
+	return type == PIECE_NORMAL || type == PIECE_USER_DEFINED || type == PIECE_UNUSED ? id : -1;
+}
+
+/* Append text[start..end) as a piece; or with no id, as bytes or as part of an unknown token. */
+static int
+emit(const struct model *m, struct span text, size_t start, size_t end, int32_t id,
+    struct tokens *out)
+{
+	if (start > 0 && span_starts(span_from(text, start), span_of(CUT_MARK_TEXT)) &&
+	    !span_ends(span_slice(text, 0, start), CUT_MARK_TEXT))
+		out->word_count++;
+	if (id >= 0)
+		return tokens_push(out, id, start, end);
+	if (start == 0 || out->ids[out->count - 1] != m->unk_id)
+		return subword_add_unknown(m, text, start, end, out);
+	if (out->detailed)
+		out->offsets[out->count - 1].end = (uint32_t)end;
+	return 0;
+}
+
+/* A tiling's `piece` is 0 until some path reaches it. */
+static inline void
+offer(struct tiling *best, size_t start, size_t end, int32_t id, float score)
+{
+	float sum = score + (float)best[start].score;
+
+	if (best[end].piece == 0 || sum > best[end].score)
+		best[end] = (struct tiling){sum, (uint64_t)(uint32_t)id << 32 | (end - start)};
+}
+
+/* Offer each piece that starts here.  Return the end of the longest, or `start`. */
+static size_t
+offer_pieces(const struct subword_state *state, struct span text, size_t start)
+{
+	const struct model *m = state->model;
+	const struct trie *index = state->index;
+	size_t slot = TRIE_ROOT, reach = start,
+	       first_end = start + utf8_size(utf8_at(text.data, start));
+	uint64_t node = index != NULL ? index->nodes[slot] : 0;
+	bool has_single = false;
+
+	for (size_t end = start; end < text.len && end - start < m->vocab.longest;) {
+		uint32_t cp = utf8_next(text.data, &end);
+
+		if (index != NULL && !trie_step(index, &slot, &node, cp))
+			break;
+
+		int32_t id = index != NULL ? trie_value(node) :
+					     vocab_find(&m->vocab, span_slice(text, start, end));
+
+		if (type_of(m, id) == PIECE_NORMAL)
+			offer(state->tilings, start, end, id, (float)m->subword.unigram.scores[id]);
+		else if (type_of(m, id) == PIECE_USER_DEFINED)
+			offer(state->tilings, start, end, id,
+			    (float)(USER_DEFINED_SCORE_PER_BYTE * (double)(end - start - 1)));
+		else
+			continue;
+		has_single |= end == first_end;
+		reach = end;
+	}
+	if (!has_single)
+		offer(
+		    state->tilings, start, first_end, -1, (float)m->subword.unigram.unknown_score);
+	return max_size(reach, first_end);
+}
+
+static int
+split_unigram(struct subword_state *state, struct span text, struct tokens *out)
+{
+	if (ARRAY_RESERVE(state->tilings, state->tiling_cap, text.len + 1) < 0)
+		return -1;
+
+	struct tiling *best = memset(state->tilings, 0, (text.len + 1) * sizeof(*best));
+
+	for (size_t start = 0, reach = 0; start < text.len; utf8_next(text.data, &start)) {
+		float sum = (float)best[start].score;
+
+		for (size_t i = start; (sum < -SUM_MAX || sum > SUM_MAX) && i <= reach; i++)
+			best[i].score = (float)best[i].score - sum;
+		reach = max_size(reach, offer_pieces(state, text, start));
+	}
+	/* Move each piece of the best path from its end to its start. */
+	for (uint64_t piece = best[text.len].piece, end = text.len; end > 0;) {
+		uint64_t earlier = best[end -= (uint32_t)piece].piece;
+
+		best[end].piece = piece;
+		piece = earlier;
+	}
+	for (size_t start = 0, end; start < text.len; start = end) {
+		end = start + (uint32_t)best[start].piece;
+		if (emit(state->model, text, start, end, (int32_t)(best[start].piece >> 32), out) <
+		    0)
+			return -1;
+	}
+	return 0;
+}
+
+/* The best score gives the least number. */
+static uint64_t
+priority_of(const struct model *m, int32_t id)
+{
+	float score = (float)m->subword.unigram.scores[id] + 0.0F; /* so that -0 is 0 */
+	uint32_t bits;
+
+	memcpy(&bits, &score, sizeof(bits));
+	return bits >> 31 ? bits : INT32_MAX - bits;
+}
+
+/* A symbol's index is its first byte.  Return the piece that it makes with the next, or -1. */
+static int32_t
+find_merge(const struct subword_state *state, struct span text, uint32_t left)
+{
+	const struct model *m = state->model;
+	const struct bpe_symbol *symbols = state->bpe.symbols;
+
+	if (left == UINT32_MAX || symbols[left].len == 0 || symbols[left].next == text.len ||
+	    type_of(m, symbols[left].id) == PIECE_USER_DEFINED ||
+	    type_of(m, symbols[symbols[left].next].id) == PIECE_USER_DEFINED)
+		return -1;
+	return find_piece(m, span_slice(text, left, symbols[symbols[left].next].next));
+}
+
+static int
+queue_merge(struct subword_state *state, struct span text, uint32_t left)
+{
+	const struct model *m = state->model;
+	int32_t id = find_merge(state, text, left);
+
+	if (type_of(m, id) == PIECE_UNUSED) {
+		if (state->left_lengths == NULL &&
+		    (state->left_lengths = calloc(m->vocab.indexed, sizeof(uint32_t))) == NULL)
+			return -1;
+		state->left_lengths[id] = state->bpe.symbols[left].len;
+	}
+	return id < 0 ? 0 : heap_push(&state->bpe.heap, priority_of(m, id) << 32 | left);
+}
+
+/* A user-defined piece is one symbol from the start, and never merges. */
+static int
+list_symbols(struct subword_state *state, struct span text)
+{
+	const struct model *m = state->model;
+	struct bpe_state *s = &state->bpe;
+
+	if (ARRAY_RESERVE(s->symbols, s->cap, text.len) < 0)
+		return -1;
+	s->count = text.len;
+	s->heap.count = 0;
+	for (uint32_t at = 0, previous = UINT32_MAX, len; at < text.len; previous = at, at += len) {
+		int32_t id = -1;
+
+		len = (uint32_t)trie_longest(
+		    &m->subword.sentencepiece.user_defined, TRIE_ROOT, span_from(text, at), &id);
+		if (len == 0) {
+			len = (uint32_t)utf8_size(utf8_at(text.data, at));
+			id = find_piece(m, span_slice(text, at, at + len));
+		}
+		s->symbols[at] = (struct bpe_symbol){id, len, previous, at + len};
+		if (queue_merge(state, text, previous) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* An unused piece serves on the way to a longer one.  If it is left, it falls apart again. */
+static void
+undo_unused(const struct subword_state *state, struct span text, uint32_t at)
+{
+	struct bpe_symbol *s = state->bpe.symbols;
+
+	while (type_of(state->model, s[at].id) == PIECE_UNUSED) {
+		uint32_t middle =
+		    at + (state->left_lengths != NULL ? state->left_lengths[s[at].id] : 0);
+
+		if (middle > at) {
+			s[middle] = (struct bpe_symbol){
+			    find_piece(state->model, span_slice(text, middle, s[at].next)),
+			    .next = s[at].next};
+			s[at].next = middle;
+		}
+		s[at].id =
+		    middle > at ? find_piece(state->model, span_slice(text, at, middle)) : -1;
+	}
+}
+
+static int
+split_bpe(struct subword_state *state, struct span text, struct tokens *out)
+{
+	struct bpe_state *s = &state->bpe;
+
+	if (list_symbols(state, text) < 0)
+		return -1;
+	while (s->heap.count > 0) {
+		uint64_t top = heap_pop(&s->heap);
+		uint32_t left = (uint32_t)top;
+		int32_t id = find_merge(state, text, left);
+
+		/* An earlier merge may have taken either symbol. */
+		if (id < 0 || priority_of(state->model, id) != top >> 32)
+			continue;
+		bpe_join(s, left, id);
+		if (queue_merge(state, text, s->symbols[left].previous) < 0 ||
+		    queue_merge(state, text, left) < 0)
+			return -1;
+	}
+	for (uint32_t at = 0; at < text.len; at = s->symbols[at].next) {
+		undo_unused(state, text, at);
+		if (emit(state->model, text, at, s->symbols[at].next, s->symbols[at].id, out) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int
+cuts_before_marks(const struct model *m, struct cuts *cuts)
+{
+	int rc = type_of(m, find_piece(m, span_of(CUT_MARK_TEXT))) == PIECE_NORMAL;
+
+	for (int32_t id = 0; rc > 0 && (size_t)id < m->vocab.indexed; id++) {
+		struct span piece = vocab_entry_text(&m->vocab, (size_t)id);
+
+		/* How an unused piece falls apart depends on where else in the text it was made. */
+		rc = type_of(m, id) != PIECE_UNUSED;
+		for (size_t at = 1; rc > 0 && at < piece.len; at++)
+			if (span_starts(span_from(piece, at), span_of(CUT_MARK_TEXT)))
+				rc = subword_add_crossing(cuts, span_slice(piece, 0, at));
+	}
+	return rc;
+}
+
+static struct span
+user_defined_key(const void *model, size_t i, int32_t *id)
+{
+	const struct model *m = model;
+
+	*id = (int32_t)i;
+	return type_of(m, *id) == PIECE_USER_DEFINED ? vocab_entry_text(&m->vocab, i) : span_of("");
+}
+
+int
+sentencepiece_list_user_defined(const struct model *m, struct trie *t, struct error *err)
+{
+	int rc = trie_build(
+	    t, (struct trie_keys){m, user_defined_key, m->subword.sentencepiece.types.len});
+
+	return rc > 0 ? 0 :
+	    rc < 0    ? error_memory(err) :
+			error_set(err, "there are too many user-defined pieces");
+}
+
+static int
+finish(struct model *m, struct error *err)
+{
+	float lowest = FLT_MAX;
+
+	for (int32_t id = 0; (size_t)id < m->vocab.indexed; id++) {
+		if (type_of(m, id) == PIECE_UNKNOWN)
+			m->unk_id = id;
+		if (type_of(m, id) == PIECE_NORMAL && m->subword.unigram.scores[id] < lowest)
+			lowest = (float)m->subword.unigram.scores[id];
+	}
+	m->subword.unigram.unknown_score = lowest - UNKNOWN_PENALTY;
+	if (m->subword.fallback.wanted ? !m->subword.fallback.complete : m->unk_id < 0)
+		return error_set(
+		    err, "the model lacks its unknown piece, or some of its byte pieces");
+	return sentencepiece_list_user_defined(m, &m->subword.sentencepiece.user_defined, err);
+}
+
+const struct subword_kind subword_sentencepiece_unigram = {"SentencePiece Unigram",
+    .wants_index = true, .numbers_words = true, .finish = finish, .split = split_unigram};
+
+const struct subword_kind subword_sentencepiece_bpe = {"SentencePiece BPE", .numbers_words = true,
+    .finish = finish, .split = split_bpe, .cuts_before_marks = cuts_before_marks};
