@@ -22,7 +22,7 @@ Depends: ${depends#*=}
 Recommends: curl, ca-certificates
 Section: text
 Priority: optional
-Description: turn text into BERT inputs
+Description: turn text into a model's inputs
  A Unix filter that applies WordPiece exactly as Hugging Face tokenizers
  does, and writes ids, masks, segments and offsets.
 EOF

@@ -12,7 +12,7 @@ folder() {
 
 @test "a .model file has no template, a word at each run of marks, and the same offsets on both paths" {
 	for model in t5.model llama.model; do
-		answers $model >$model
+		answers $model >whole && mv whole $model
 		feed 'red  the\n' -v $model -F words
 		same "${out::1} ${out: -1}" '0 1'
 		mixed_text 300 >text

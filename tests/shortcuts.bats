@@ -96,6 +96,11 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	answers roberta >t.json
 	counters -v t.json <<<"kites $(printf 'red%.0s' {1..2000})"
 	same "$quick_bpe $windowed" '1 1'
+	answers llama.model >t.model
+	mixed_text 200 | tr -d ' \n' >word
+	counters -v t.model word
+	[ "$windowed" -gt 0 ]
+	cmp <(wptok -v t.model -F ids,words,offsets word) <(WPTOK_SIMD=plain wptok -v t.model -F ids,words,offsets word)
 }
 
 @test "Unigram's walks are prefetched" {

@@ -1,4 +1,4 @@
-/* wptok turns text into BERT inputs.  src/README.md is the map of the code. */
+/* wptok turns text into a model's inputs.  src/README.md is the map of the code. */
 #include <stdlib.h>
 
 #include "base/counters.h"

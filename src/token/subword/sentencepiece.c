@@ -30,11 +30,14 @@ find_piece(const struct model *m, struct span text)
 	return type == PIECE_NORMAL || type == PIECE_USER_DEFINED || type == PIECE_UNUSED ? id : -1;
 }
 
-/* Append text[start..end) as a piece; or with no id, as bytes or as part of an unknown token. */
+/* Append a part of the text as a piece; or with no id, as bytes or as part of an unknown token. */
 static int
-emit(const struct model *m, struct span text, size_t start, size_t end, int32_t id,
+emit(const struct subword_state *state, struct span text, struct range piece, int32_t id,
     struct tokens *out)
 {
+	const struct model *m = state->model;
+	size_t start = piece.start, end = piece.end;
+
 	if (start > 0 && span_starts(span_from(text, start), span_of(CUT_MARK_TEXT)) &&
 	    !span_ends(span_slice(text, 0, start), CUT_MARK_TEXT))
 		out->word_count++;
@@ -115,10 +118,9 @@ split_unigram(struct subword_state *state, struct span text, struct tokens *out)
 		best[end].piece = piece;
 		piece = earlier;
 	}
-	for (size_t start = 0, end; start < text.len; start = end) {
-		end = start + (uint32_t)best[start].piece;
-		if (emit(state->model, text, start, end, (int32_t)(best[start].piece >> 32), out) <
-		    0)
+	for (struct range piece = {0}; piece.end < text.len; piece.start = piece.end) {
+		piece.end += (uint32_t)best[piece.start].piece;
+		if (emit(state, text, piece, (int32_t)(best[piece.start].piece >> 32), out) < 0)
 			return -1;
 	}
 	return 0;
@@ -213,7 +215,7 @@ undo_unused(const struct subword_state *state, struct span text, uint32_t at)
 }
 
 static int
-split_bpe(struct subword_state *state, struct span text, struct tokens *out)
+merge_by_scores(struct subword_state *state, struct span text)
 {
 	struct bpe_state *s = &state->bpe;
 
@@ -232,9 +234,27 @@ split_bpe(struct subword_state *state, struct span text, struct tokens *out)
 		    queue_merge(state, text, left) < 0)
 			return -1;
 	}
+	return 0;
+}
+
+static int
+split_bpe(struct subword_state *state, struct span text, struct tokens *out)
+{
+	static const struct bpe_method by_scores = {merge_by_scores, emit};
+	const struct bpe_state *s = &state->bpe;
+	int rc = state->takes_shortcuts && text.len > 2 * BPE_WINDOW_CHARS &&
+		state->model->subword.sentencepiece.is_local ?
+	    bpe_split_in_windows(state, &by_scores, text, out) :
+	    0;
+
+	if (rc != 0)
+		return rc < 0 ? -1 : 0;
+	if (merge_by_scores(state, text) < 0)
+		return -1;
 	for (uint32_t at = 0; at < text.len; at = s->symbols[at].next) {
 		undo_unused(state, text, at);
-		if (emit(state->model, text, at, s->symbols[at].next, s->symbols[at].id, out) < 0)
+		if (emit(state, text, (struct range){at, s->symbols[at].next}, s->symbols[at].id,
+			out) < 0)
 			return -1;
 	}
 	return 0;
@@ -282,7 +302,9 @@ finish(struct model *m, struct error *err)
 {
 	float lowest = FLT_MAX;
 
+	m->subword.sentencepiece.is_local = m->vocab.longest <= BPE_WINDOW_CHARS / 4;
 	for (int32_t id = 0; (size_t)id < m->vocab.indexed; id++) {
+		m->subword.sentencepiece.is_local &= type_of(m, id) != PIECE_UNUSED;
 		if (type_of(m, id) == PIECE_UNKNOWN)
 			m->unk_id = id;
 		if (type_of(m, id) == PIECE_NORMAL && m->subword.unigram.scores[id] < lowest)
