@@ -19,9 +19,9 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 @test "a word is computed once, whichever thread meets it" {
 	yes 'Hello, unbelievable kites' | head -n 40000 >text
 	counters -j1 text
-	same "$misses $hits $reference" '3 159996 0'
+	same "$misses $hits $reference" '4 199996 0'
 	counters -j8 text
-	[ "$misses" -le 12 ]
+	[ "$misses" -le 16 ]
 }
 
 @test "long words, and words of many pieces, are cached too" {
@@ -45,11 +45,14 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	[ "$indexed" -gt 90000 ]
 }
 
-@test "only marks that can move need the reference normalizer" {
-	counters <<<'Café 東京 мир हिन्दी'
+@test "only marks that move need the reference normalizer" {
+	counters <<<$'Café 東京 мир हिन्दी a\xe3\x80\xae'
 	same "$normalized" 0
-	counters <<<$'a\xe3\x80\xae'
+	counters <<<$'a\xf0\x9d\x85\xad\xe3\x80\xae'
 	same "$normalized" 1
+	answers qwen >t.json
+	counters -v t.json <<<'हिन्दी বাংলা ที่นี่'
+	same "$normalized" 0
 	WPTOK_SIMD=plain counters <<<one
 	same "$reference $hits $misses" '1 0 0'
 }
@@ -69,14 +72,29 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	echo 'Héllo, 東京 [MASK] kites' | valgrind -q --error-exitcode=9 wptok --offsets
 }
 
-@test "short lines share a scan, and simple words skip the normalizer" {
-	yes 'hello red kites' | head -n 2000 >in.txt
+@test "short texts share a chunk in every format, and common keys are in the front table" {
+	yes 'hello red kite' | head -n 5000 >in.txt
 	counters -j 1 in.txt
-	((shared_scans > 0 && shared_scans < 100))
-	same "$simple" 3
+	((chunks < 50 && rare_keys < 1000))
+	jq -Rc '{u: ("[SEP]\t" + .)}' in.txt >in.jsonl
+	for command in encode stats words; do
+		eval "$(WPTOK_COUNTERS=1 wptok $command -j 1 --text u in.jsonl 2>&1 >/dev/null | tail -n 1 | cut -d ' ' -f 2-)"
+		((chunks < 50))
+	done
 }
 
-@test "the scan folds case, and cuts at symbols where the model does" {
+@test "the new keys of a chunk are split together, by each family" {
+	seq 1000 | tr 0-9 a-j | sed 's/^/the red/' >text
+	for model in bert-uncased roberta qwen mistral unigram; do
+		answers $model >t.json
+		for fields in ids ids,offsets; do
+			counters -v t.json -F $fields text
+			((batched > 900))
+		done
+	done
+}
+
+@test "the cut folds case, and cuts at symbols where the model does" {
 	counters <<<'red Red RED rEd'
 	same "$misses" 1
 	answers roberta >t.json
@@ -84,30 +102,26 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	same "$misses" 4
 }
 
-@test "ideographs come from the character table, and a long text is left at the limit" {
-	counters <<<'東京 京東 東東京'
-	same "$misses" 0
+@test "a long text is left at the limit, even if it is all ideographs" {
+	printf '東京%.0s' {1..30000} >text
+	counters -n 8 text
+	((chunks < 4))
+	counters text
+	((batched > 0 && reference == 0))
 	seq 100000 | tr '\n' ' ' >text
 	counters -n 8 text
 	[ "$misses" -lt 50 ]
 }
 
-@test "BPE merges short words without a heap, and very long ones in windows" {
+@test "BPE merges very long words in windows" {
 	answers roberta >t.json
 	counters -v t.json <<<"kites $(printf 'red%.0s' {1..2000})"
-	same "$quick_bpe $windowed" '1 1'
+	same "$windowed" 1
 	answers llama.model >t.model
 	mixed_text 200 | tr -d ' \n' >word
 	counters -v t.model word
 	[ "$windowed" -gt 0 ]
 	cmp <(wptok -v t.model -F ids,words,offsets word) <(WPTOK_SIMD=plain wptok -v t.model -F ids,words,offsets word)
-}
-
-@test "Unigram's walks are prefetched" {
-	answers unigram >t.json
-	mixed_text 50 >text
-	counters -v t.json text
-	[ "$warmed" -gt 0 ]
 }
 
 @test "a vocabulary is read in bulk" {

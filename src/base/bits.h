@@ -71,6 +71,15 @@ copy_sixteens(void *to, const void *from, size_t len)
 		memcpy((char *)to + at, (const char *)from + at, 16);
 }
 
+/* The same without a branch, for most words and their tokens: it takes at least 48 bytes. */
+static inline void
+copy_short(void *to, const void *from, size_t len)
+{
+	memcpy(to, from, 48);
+	if (unlikely(len > 48))
+		memcpy(to, from, len);
+}
+
 /* Nonzero if a byte is below c (at most 128); the lowest bit set marks it. */
 static inline uint64_t
 bytes_below(uint64_t word, uint8_t c)

@@ -14,6 +14,12 @@ utf8_is_continuation(char c)
 	return (c & 0xc0) == 0x80;
 }
 
+static inline bool
+utf8_uses_byte(unsigned byte)
+{
+	return byte != 0xc0 && byte != 0xc1 && byte <= 0xf4;
+}
+
 /* Return the code point at text[*at], and step over it. */
 static inline uint32_t
 utf8_next(const char *text, size_t *at)

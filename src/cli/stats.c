@@ -133,6 +133,12 @@ check_unknown_rate(void *command, struct error *err)
 }
 
 static void
+expect_record(void *worker, const struct record *record)
+{
+	encoder_expect(((struct worker *)worker)->encoder, record, NO_LIMIT);
+}
+
+static void
 worker_free(void *worker)
 {
 	struct worker *w = worker;
@@ -179,9 +185,9 @@ stats_main(struct options *o, struct error *err)
 {
 	struct stats s = {.options = o};
 	struct run run = {&s.spec,
-	    {&s, sizeof(struct worker), .worker_init = worker_init, .record = measure_record,
-		.end_batch = tally_unknown, .merge = merge, .finish = finish,
-		.worker_free = worker_free},
+	    {&s, sizeof(struct worker), .worker_init = worker_init, .expect = expect_record,
+		.record = measure_record, .end_batch = tally_unknown, .merge = merge,
+		.finish = finish, .worker_free = worker_free},
 	    option_is(o, OPT_FORMAT, "json") ? "json" : "text", check_unknown_rate};
 	int rc = -1;
 

@@ -54,6 +54,12 @@ count_words(void *worker, const struct record *record, struct sink *out, struct 
 }
 
 static void
+expect_record(void *worker, const struct record *record)
+{
+	encoder_expect(((struct worker *)worker)->encoder, record, NO_LIMIT);
+}
+
+static void
 worker_free(void *worker)
 {
 	struct worker *w = worker;
@@ -279,8 +285,9 @@ train_main(struct options *o, struct error *err)
 {
 	struct train t = {.options = o, .folder.path = destination_folder(o)};
 	struct run run = {&t.spec,
-	    {&t, sizeof(struct worker), .worker_init = worker_init, .record = count_words,
-		.merge = merge, .finish = finish, .worker_free = worker_free},
+	    {&t, sizeof(struct worker), .worker_init = worker_init, .expect = expect_record,
+		.record = count_words, .merge = merge, .finish = finish,
+		.worker_free = worker_free},
 	    "text", .folder = t.folder.path != NULL ? &t.folder : NULL};
 	int rc = (option_is_set(o, OPT_ADD) ? prepare_extension : prepare)(&t, o, err);
 

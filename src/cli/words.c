@@ -64,6 +64,12 @@ list_words(void *worker, const struct record *record, struct sink *out, struct e
 }
 
 static void
+expect_record(void *worker, const struct record *record)
+{
+	encoder_expect(((struct worker *)worker)->word.encoder, record, NO_LIMIT);
+}
+
+static void
 worker_free(void *worker)
 {
 	struct worker *w = worker;
@@ -193,7 +199,7 @@ words_main(struct options *o, struct error *err)
 	    .output = {json, option_is_set(o, OPT_KEEP_UNKNOWN)}, .unit = option_unit(o)};
 	struct run run = {&c.spec,
 	    {&c, sizeof(struct worker), .head = write_head, .worker_init = worker_init,
-		.record = list_words, .worker_free = worker_free},
+		.expect = expect_record, .record = list_words, .worker_free = worker_free},
 	    json ? "json" : "tsv"};
 	int rc = -1;
 

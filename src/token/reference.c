@@ -7,6 +7,8 @@ reference_word(
 	struct span letters = span_range(buf_span(&text->text), word);
 	size_t first = out->count;
 
+	if (r->queues_words)
+		return word_queue_add(&r->subword.queue, text, word, out);
 	if (r->numbered_words != NULL) {
 		int32_t number = strset_add(r->numbered_words, letters);
 

@@ -73,6 +73,7 @@ struct step_kind {
 	bool (*is_local)(const struct step *step, uint32_t cp);
 	size_t most_added; /* characters for one, apart from the step's own content */
 	bool decomposes, keeps_spaces;
+	bool parts_before_local; /* what precedes a local character has no effect on what follows */
 
 	/* A pre-tokenizer appends the words of one word of state->in to state->out. */
 	int (*split)(const struct step *step, struct pretokenizer_state *state, struct range word);

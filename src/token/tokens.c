@@ -31,6 +31,26 @@ tokens_shift(struct tokens *t, size_t first, size_t by)
 }
 
 void
+tokens_copy_details(struct tokens *t, const struct tokens *from, size_t first, size_t count,
+    int32_t word_shift, uint32_t byte_shift)
+{
+	int32_t *words = t->words + t->count;
+	struct range *offsets = t->offsets + t->count;
+
+	for (size_t at = 0; at < count; at += SLACK) {
+		uint32_t w __attribute__((vector_size(SLACK * sizeof(*words))));
+		uint32_t o __attribute__((vector_size(SLACK * sizeof(*offsets))));
+
+		memcpy(&w, from->words + first + at, sizeof(w));
+		memcpy(&o, from->offsets + first + at, sizeof(o));
+		w += (uint32_t)word_shift;
+		o += byte_shift;
+		memcpy(words + at, &w, sizeof(w));
+		memcpy(offsets + at, &o, sizeof(o));
+	}
+}
+
+void
 tokens_free(struct tokens *t)
 {
 	free(t->ids);

@@ -24,8 +24,12 @@ def is_uncased(model):
 
 
 def unframed(rows):
-    """Every model here puts one special token at each end."""
+    """BERT puts one special token at each end."""
     return (list(row)[1:-1] for row in rows)
+
+
+def ids_of(encodings):
+    return (e.ids for e in encodings)
 
 
 def on_threads(function, parts):
@@ -45,16 +49,20 @@ def tokenizers(model, path, cores, max_length):
     if max_length:
         tokenizer.enable_truncation(max_length)
     tokenizer.encode_batch_fast(["warm up"])
-    return lambda: tokenizer.encode_batch_fast(lines), lambda result: unframed(e.ids for e in result)
+    return lambda: tokenizer.encode_batch_fast(lines, add_special_tokens=False), ids_of
 
 
 def tokenizers_1(model, path, cores, max_length):
     import tokenizers
 
     tokenizer, lines = tokenizers.Tokenizer.from_file(f"{model}/tokenizer.json").compile(), read_lines(path)
-    options = {"padding": None, "truncation": tokenizers.Truncation(max_length=max_length) if max_length else None}
+    options = {
+        "add_special_tokens": False,
+        "padding": None,
+        "truncation": tokenizers.Truncation(max_length=max_length) if max_length else None,
+    }
     tokenizer.encode_batch(["warm up"], **options)
-    return lambda: tokenizer.encode_batch(lines, **options), lambda result: unframed(e.ids for e in result)
+    return lambda: tokenizer.encode_batch(lines, **options), ids_of
 
 
 def nanotoken(model, path, cores, max_length):
@@ -94,11 +102,40 @@ def tokie(model, path, cores, max_length):
 
     def rows(result):
         ids, offsets = result
-        added = len(tokenizer.encode("", add_special_tokens=True).ids)  # for some models, too few
-        found = (ids[a + (added > 0) : b - (added > 1)].tolist() for a, b in pairwise(offsets))
+        found = (ids[a:b].tolist() for a, b in pairwise(offsets))
         return (next(found, []) if line else [] for line in lines)  # it drops empty lines
 
-    return lambda: tokenizer.encode_files([path], b"\n", add_special_tokens=True), rows
+    return lambda: tokenizer.encode_files([path], b"\n", add_special_tokens=False), rows
+
+
+def fastokens(model, path, cores, max_length):
+    import fastokens
+
+    tokenizer, lines = fastokens.Tokenizer.from_file(f"{model}/tokenizer.json"), read_lines(path)
+    tokenizer.encode_batch_flat(["warm up"])
+
+    def rows(result):
+        ids, offsets = (memoryview(part).cast(code) for part, code in zip(result, "IQ", strict=True))
+        return (ids[a:b].tolist() for a, b in pairwise(offsets))
+
+    return lambda: tokenizer.encode_batch_flat(lines), rows
+
+
+def tiktoken(model, path, cores, max_length):
+    """Its ranks are the ids, it has no normalizer, and it takes one expression."""
+    import tiktoken
+    from tiktoken_ext.openai_public import r50k_pat_str
+    from transformers.convert_slow_tokenizer import bytes_to_unicode
+
+    file, lines = json.loads(Path(model, "tokenizer.json").read_bytes()), read_lines(path)
+    steps = file["pre_tokenizer"].get("pretokenizers", [file["pre_tokenizer"]])
+    (pattern,) = [step["pattern"]["Regex"] for step in steps if step["type"] == "Split"] or [r50k_pat_str]
+    byte_of = {char: byte for byte, char in bytes_to_unicode().items()}
+    vocab, added = file["model"]["vocab"], {token["content"] for token in file["added_tokens"]}
+    ranks = {bytes(byte_of[c] for c in token): rank for token, rank in vocab.items() if token not in added}
+    tokenizer = tiktoken.Encoding("model", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
+    tokenizer.encode_ordinary("warm up")
+    return lambda: [tokenizer.encode_ordinary(line) for line in lines], iter
 
 
 def blingfire(model, path, cores, max_length):
@@ -159,6 +196,8 @@ RIVALS = {
     "nanotoken": nanotoken,
     "gigatoken": gigatoken,
     "tokie": tokie,
+    "fastokens": fastokens,
+    "tiktoken": tiktoken,
     "blingfire": blingfire,
     "flash-tokenizer": flash_tokenizer,
     "tensorflow-text": tensorflow_text,

@@ -260,27 +260,36 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 	buf_free(&text);
 }
 
+/* Some of the parts are expected and not run, some run twice, and some come unexpected. */
 void
 twin_compare_parts(struct twin *t, struct span text, uint64_t *state)
 {
 	struct reference reference = {&t->loaded.model, .subword.model = &t->loaded.model};
+	bool detailed = one_in(state, 2);
 	struct tokens expected = {.detailed = true}, got = {0};
-	struct encoder *e = t->encoders[0][1];
+	struct encoder *e = t->encoders[twin_random(state, t->kernel_count)][detailed];
+	struct cell parts[64];
+	size_t count = 0;
 
 	twin_input = text;
-	encoder_expect(e, text);
-	for (size_t at = 0, len; at < text.len;
-	     at += one_in(state, 4) ? 0 : len + (at + len < text.len)) {
-		len = span_find(span_from(text, at), one_in(state, 3) ? '\t' : ' ');
+	for (size_t at = 0; at < text.len && count < COUNT_OF(parts);
+	     at += parts[count++].text.len + 1) {
+		size_t len = span_find(span_from(text, at), one_in(state, 3) ? '\t' : ' ');
+
+		parts[count] = (struct cell){.text = span_slice(text, at, at + len)};
+		if (!one_in(state, 8))
+			encoder_expect(
+			    e, &(struct record){.texts = &parts[count], .text_count = 1}, NO_LIMIT);
+	}
+	for (size_t i = 0; i < count; i += one_in(state, 4) ? 2 * one_in(state, 2) : 1) {
 		expected.count = 0;
 		expected.word_count = 0;
-		REQUIRE(
-		    reference_encode(&reference, span_slice(text, at, at + len), &expected) == 0);
-		REQUIRE(encoder_run(e, span_slice(text, at, at + len), NO_LIMIT, &got,
-			    &(struct error){0}) == 0);
+		REQUIRE(reference_encode(&reference, parts[i].text, &expected) == 0);
+		REQUIRE(encoder_run(e, parts[i].text, NO_LIMIT, &got, &(struct error){0}) == 0);
 		twin_require_same(&got, &expected, NO_LIMIT);
+		REQUIRE(!detailed || got.word_count == expected.word_count);
 	}
-	encoder_expect(e, span_of(""));
+	encoder_expect(e, NULL, 0);
 	tokens_free(&expected);
 	tokens_free(&got);
 	reference_free(&reference);

@@ -5,7 +5,7 @@
 #include "load/builder.h"
 #include "token/token.h"
 
-#define TWIN_KERNELS 4
+#define TWIN_KERNELS 3
 
 struct twin {
 	struct loaded_model loaded;

@@ -32,11 +32,19 @@ find_id(struct char_table *t, struct reference *r, struct char_entry *entry, enu
 	struct range all = {0, (uint32_t)t->scratch_text.text.len};
 	const struct words *words =
 	    pretokenizer_run(&r->model->pretokenizer, &r->pretokenizer, &t->scratch_text, all);
+	bool queues_words = r->queues_words;
 
 	t->scratch_tokens.count = 0;
-	if (words == NULL ||
-	    (words->count == 1 &&
-		reference_word(r, words->text, words->ranges[0], &t->scratch_tokens) < 0))
+	r->queues_words = false;
+
+	int rc = words == NULL ?
+	    -1 :
+	    words->count == 1 ?
+	    reference_word(r, words->text, words->ranges[0], &t->scratch_tokens) :
+	    0;
+
+	r->queues_words = queues_words;
+	if (rc < 0)
 		return -1;
 	if (t->scratch_tokens.count == 1)
 		entry->id = t->scratch_tokens.ids[0];
@@ -65,6 +73,8 @@ describe(struct char_table *t, struct reference *r, uint32_t cp, struct char_ent
 	}
 	if (kind == KIND_ALONE && find_id(t, r, entry, &kind) < 0)
 		return -1;
+	if (kind != KIND_NONLOCAL && normal.len == utf8_size(cp) && utf8_at(normal.data, 0) == cp)
+		kind |= KIND_UNCHANGED;
 	atomic_store_explicit(&entry->kind, (uint8_t)kind, memory_order_release);
 	return 0;
 }

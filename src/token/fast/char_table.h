@@ -11,6 +11,7 @@
 #include "token/reference.h"
 
 #define CHAR_TABLE_PAGE 256
+#define CHAR_TEXT_BYTES 10
 
 /* These are bits, so that those of a whole key can be gathered with OR. */
 enum char_kind {
@@ -19,11 +20,12 @@ enum char_kind {
 	KIND_SEPARATOR = 2, /* it ends a word */
 	KIND_ALONE = 4,     /* it is a word of its own, with the one token `id` */
 	KIND_MIXED = 8,     /* its text is known, but the pre-tokenizer must see it */
-	KIND_NONLOCAL = 16  /* its text depends on its neighbours, so the normalizer must see it */
+	KIND_NONLOCAL = 16, /* its text depends on its neighbours, so the normalizer must see it */
+	KIND_UNCHANGED = 32 /* beside one of the first four: its text is the character itself */
 };
 
 struct char_entry {
-	char text[10]; /* normalized */
+	char text[CHAR_TEXT_BYTES]; /* normalized */
 	uint8_t len;
 	_Atomic uint8_t kind; /* stored last, which publishes the rest */
 	int32_t id;

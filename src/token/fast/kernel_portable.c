@@ -1,10 +1,12 @@
-/* The kernel for any CPU: its vector is a single byte. */
-#include "base/bits.h"
+/* The kernel for any CPU: its vector is a single byte, or a single number. */
+#include "base/buf.h"
 
 #define KERNEL
 #define WHEN(test) ((test) ? 0xff : 0)
+#define LANES 1
 
 typedef uint8_t vec;
+typedef uint32_t lanes __attribute__((vector_size(4)));
 typedef const uint8_t *lut;
 
 static inline lut
@@ -24,6 +26,62 @@ vec_bits(vec v)
 {
 	return v & 1;
 }
+
+static inline unsigned
+lanes_bits(lanes v)
+{
+	return v[0] >> 31;
+}
+
+static inline unsigned
+lanes_nonzero(lanes v)
+{
+	return v[0] != 0;
+}
+
+static inline lanes
+lanes_pack(lanes v, unsigned bits)
+{
+	(void)bits;
+	return v;
+}
+
+static inline lanes
+lanes_widen(const uint16_t *values)
+{
+	return (lanes){values[0]};
+}
+
+static inline lanes
+lanes_low_bits(lanes count, uint16_t less)
+{
+	static const uint8_t ones[32] = {
+	    255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
+	lanes mask;
+
+	memcpy(&mask, ones + 16 - min_size(count[0] / 8, 16) + less / 8, sizeof(mask));
+	return mask;
+}
+
+static inline void
+lanes_columns(const char *base, const uint16_t *places, size_t scale, lanes columns[4])
+{
+	memcpy(columns, base + places[0] * scale, 16);
+}
+
+static inline uint32_t
+least_of_rows(const uint32_t *first, const uint32_t *last)
+{
+	uint32_t least = UINT32_MAX;
+
+	for (; first <= last; first += 8)
+#pragma GCC unroll 8
+		for (size_t i = 0; i < 8; i++)
+			least = first[i] < least ? first[i] : least;
+	return least;
+}
+
+#include "token/fast/kernel_words.h"
 
 #include "token/fast/kernel_generic.h"
 

@@ -53,9 +53,9 @@ write_result(const struct chars *result, struct aligned_text *out)
 	return 0;
 }
 
-int
-normalizer_run(const struct steps *n, struct normalizer_state *state, struct span text,
-    struct aligned_text *out)
+/* Make the text the first step's input. */
+static int
+begin(struct normalizer_state *state, struct span text)
 {
 	state->in.count = 0;
 	regex_allow(&state->regex, text.len);
@@ -67,6 +67,15 @@ normalizer_run(const struct steps *n, struct normalizer_state *state, struct spa
 		if (chars_add(&state->in, cp, (struct range){start, (uint32_t)at}, 0) < 0)
 			return -1;
 	}
+	return 0;
+}
+
+int
+normalizer_run(const struct steps *n, struct normalizer_state *state, struct span text,
+    struct aligned_text *out)
+{
+	if (begin(state, text) < 0)
+		return -1;
 	for (size_t i = 0; i < n->count; i++)
 		if (run_step(&n->list[i], state) < 0)
 			return -1;
@@ -116,6 +125,28 @@ normalizer_run_char(const struct steps *n, struct normalizer_state *state, uint3
 	}
 	*local &= !state->needs_whole;
 	return write_result(&state->in, out);
+}
+
+int
+normalizer_leaves_cluster(const struct steps *n, struct normalizer_state *state, struct span text)
+{
+	size_t at = 0;
+
+	state->is_inner = true;
+	if (begin(state, text) < 0)
+		return -1;
+	for (const struct step *step = n->list; step < n->list + n->count; step++) {
+		if (!step->kind->parts_before_local && !all_are_local(step, &state->in))
+			return 0;
+		if (run_step(step, state) < 0)
+			return -1;
+	}
+	for (const struct aligned_char *c = state->in.items; c < state->in.items + state->in.count;
+	     c++)
+		if (at == text.len || c->source.start != at || c->cp != utf8_next(text.data, &at) ||
+		    c->source.end != at)
+			return 0;
+	return at == text.len && !state->ends_in_space && !state->needs_whole;
 }
 
 bool

@@ -47,6 +47,13 @@ int normalizer_run(const struct steps *n, struct normalizer_state *state, struct
 int normalizer_run_char(const struct steps *n, struct normalizer_state *state, uint32_t cp,
     struct aligned_text *out, bool *local);
 
+/*
+ * Return 1 if a character and the non-local ones after it stay as they are, sources
+ * and all, whatever local characters stand around them; 0 if they may not; or -1.
+ */
+int normalizer_leaves_cluster(
+    const struct steps *n, struct normalizer_state *state, struct span text);
+
 /* Whether some text might grow beyond NORMALIZER_GROWTH_MAX. */
 bool normalizer_may_refuse(const struct steps *n);
 

@@ -274,7 +274,7 @@ charsmap_rule(const struct step *step)
 
 #define COMPOSING                                                    \
 	.rule = {CUTS_ALL & ~CUTS_AROUND}, .normalize = normal_form, \
-	.is_local = composition_is_local
+	.is_local = composition_is_local, .parts_before_local = true
 #define DECOMPOSING .rule = {CUTS_ALL}, .normalize = normal_form, .decomposes = true
 #define MAPPING(function) .rule = {CUTS_ALL}, .map = (function)
 
@@ -302,7 +302,8 @@ static const struct step_kind kinds[] = {
 	{"Prepend", PARAMETERS({STEP("prepend", TEXT, content)}),
 	    .rule = {CUT_BEFORE_SPACE | CUT_BEFORE_MARK, .sees_start = true}, .normalize = prepend},
 	{"Precompiled", PARAMETERS({STEP("precompiled_charsmap", BASE64, content)}), .prepare = prepare_charsmap,
-	    .cut_rule = charsmap_rule, .normalize = apply_charsmap, .is_local = charsmap_is_local},
+	    .cut_rule = charsmap_rule, .normalize = apply_charsmap, .is_local = charsmap_is_local,
+	    .parts_before_local = true},
 	{"SentencePiece", true, PARAMETERS({STEP("remove_extra_whitespaces", FLAG, cleanup)},
 	    {STEP("space", CHAR, mark)}, {STEP("add_dummy_prefix", CHOICE, scheme), PREFIX_ALWAYS, metaspace_schemes},
 	    {STEP("precompiled_charsmap", BASE64, content)}), .prepare = prepare_charsmap,

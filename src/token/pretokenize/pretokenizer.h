@@ -29,6 +29,7 @@ struct words {
 struct pretokenizer_state {
 	bool opens_text; /* no added token or cut precedes the text, which has its sources */
 	bool takes_shortcuts;
+	bool keeps_bytes; /* the last step, a ByteLevel, leaves its spelling to the subword model */
 	struct regex_state regex;
 	struct words in, out;
 	struct aligned_text rewritten[2], prefixed;

@@ -242,7 +242,7 @@ split_bpe(struct subword_state *state, struct span text, struct tokens *out)
 {
 	static const struct bpe_method by_scores = {merge_by_scores, emit};
 	const struct bpe_state *s = &state->bpe;
-	int rc = state->takes_shortcuts && text.len > 2 * BPE_WINDOW_CHARS &&
+	int rc = state->kernel != NULL && text.len > 2 * BPE_WINDOW_CHARS &&
 		state->model->subword.sentencepiece.is_local ?
 	    bpe_split_in_windows(state, &by_scores, text, out) :
 	    0;

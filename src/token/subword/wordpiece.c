@@ -6,7 +6,7 @@
  *	unaffable  ->  una  ##ffa  ##ble
  */
 #include "base/utf8.h"
-#include "token/token.h"
+#include "token/subword/wordpiece_batch.h"
 
 bool
 wordpiece_too_long(const struct wordpiece *w, struct span word)
@@ -87,6 +87,7 @@ match_whole_word(struct subword_state *state, struct span word, struct tokens *o
 const struct subword_kind subword_wordpiece = {"WordPiece",
     PARAMETERS({SUBWORD("continuing_subword_prefix", MARKER, wordpiece.marker)},
 	{SUBWORD("max_input_chars_per_word", NUMBER, wordpiece.max_word)}),
-    .wants_index = true, .split = split};
+    .wants_index = true, .split = split, .takes_keys = wordpiece_takes_keys,
+    .split_keys = wordpiece_split_keys};
 
 const struct subword_kind subword_whole_words = {"WordLevel", .split = match_whole_word};

@@ -1,0 +1,75 @@
+/*
+ * WordPiece for all the new keys of a chunk.  They are spelled as codes, one for each
+ * normalized character, and then every word goes one letter down the piece index in turn.
+ *
+ *	"Kités東"	spell	k	i  t  e  s	東's id  the key's end
+ *			match	kite's id  .  .  .  ##s's id
+ *			deal	each key gets the ids before its end
+ *
+ * The loops over vectors are in wordpiece_generic.h.
+ */
+#ifndef TOKEN_WORDPIECE_BATCH_H
+#define TOKEN_WORDPIECE_BATCH_H
+
+#include "token/fast/engine.h"
+
+/* A letter's code has its character, until the id of a token that starts there takes that place. */
+#define CODE_LETTER (UINT32_C(1) << 31)
+#define CODE_HAS_ID (UINT32_C(1) << 30)
+#define CODE_VALUE (CODE_HAS_ID - 1)
+enum { CODE_UNSEEN, CODE_SEPARATOR, CODE_DROPPED };
+
+/* Ids that no token has: for a key's end, and for a character that has no code. */
+#define CODE_KEY_END (VOCAB_ID_MAX + 1)
+#define CODE_UNSPELLED (VOCAB_ID_MAX + 2)
+
+/* The last of these stands for every later character too, and so stays unseen. */
+#define CODED_CHARS 0x10000
+
+#define CODES_MAX ((CHAR_TEXT_BYTES + 1) * ENGINE_BYTES + ENGINE_SLACK)
+
+/* The words on their way down the index.  Places are in `codes`. */
+struct walks {
+	uint32_t slot[ENGINE_ROOM],
+	    parent[ENGINE_ROOM]; /* the node to look at, and whose child it must be */
+	uint32_t at[ENGINE_ROOM],
+	    piece[ENGINE_ROOM]; /* that node's letter, and the piece's first */
+	uint32_t best[ENGINE_ROOM],
+	    best_code[ENGINE_ROOM]; /* what follows the piece's longest match */
+
+	/* Within a round: the node and the code after its letter; and the tokens that were found.
+	 */
+	uint32_t node_low[ENGINE_ROOM], node_high[ENGINE_ROOM], next_code[ENGINE_ROOM];
+	uint32_t matched_at[ENGINE_ROOM], matched_codes[ENGINE_ROOM];
+};
+
+struct wordpiece_batch {
+	struct engine *engine;
+	uint32_t codes_by_char[CODED_CHARS];
+
+	/* The keys, each followed by a space; and where their characters start. */
+	char text[2 * ENGINE_ROOM];
+	uint16_t char_starts[2 * ENGINE_ROOM];
+
+	uint32_t codes[CODES_MAX]; /* the first is a separator */
+	uint16_t
+	    sources[CODES_MAX]; /* if the engine is detailed, the start of each code's character */
+	size_t code_count;
+	bool has_unspelled;
+
+	struct walks walks;
+	uint32_t key_ends[ENGINE_ROOM];
+};
+
+/* As the hooks of struct subword_kind. */
+bool wordpiece_takes_keys(const struct model *m);
+int wordpiece_split_keys(struct engine *e);
+
+/* For the kernels: append the codes of some characters, one by one.  Fails only for want of memory.
+ */
+int wordpiece_spell(struct wordpiece_batch *b, const uint16_t *starts, size_t count);
+
+/* For the kernels: make the word around a letter one unknown token. */
+void wordpiece_give_up(struct wordpiece_batch *b, size_t at);
+
+#endif
