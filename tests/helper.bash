@@ -55,7 +55,7 @@ fails() {
 
 # counters ARG...: run wptok, and set $threads, $hits and the rest of WPTOK_COUNTERS.
 counters() {
-	line=$(WPTOK_COUNTERS=1 wptok -q "$@" 2>&1 >/dev/null) && eval "${line#wptok: }"
+	line=$(WPTOK_COUNTERS=1 wptok "$@" -q 2>&1 >/dev/null) && eval "${line#wptok: }"
 }
 
 skip_if_sanitized() {

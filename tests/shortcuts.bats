@@ -78,7 +78,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	((chunks < 50 && rare_keys < 1000))
 	jq -Rc '{u: ("[SEP]\t" + .)}' in.txt >in.jsonl
 	for command in encode stats words; do
-		eval "$(WPTOK_COUNTERS=1 wptok $command -j 1 --text u in.jsonl 2>&1 >/dev/null | tail -n 1 | cut -d ' ' -f 2-)"
+		counters $command -j 1 --text u in.jsonl
 		((chunks < 50))
 	done
 }
@@ -130,6 +130,9 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 		counters -v t.json </dev/null
 		[ "$bulk_entries" -gt 100 ]
 	done
+	answers roberta >t.json
+	counters -v t.json </dev/null
+	[ "$bulk_merges" -gt 50 ]
 }
 
 @test "short rows need one check for room, and the table of numerals grows" {

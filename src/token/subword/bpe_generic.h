@@ -61,7 +61,7 @@ lay_out(struct bpe_batch *b, const struct batch_word *word, size_t base, size_t 
 }
 
 /* Choose each word's next merge, and return how many words have one. */
-static KERNEL size_t
+static __attribute__((noinline)) KERNEL size_t
 pick_merges(struct bpe_batch *b, size_t count)
 {
 	const struct bpe_merge *merges = b->bpe->merges;
@@ -82,7 +82,7 @@ pick_merges(struct bpe_batch *b, size_t count)
 }
 
 /* Make the merges, and return how many new pairs of neighbours there are. */
-static KERNEL size_t
+static __attribute__((noinline)) KERNEL size_t
 join_symbols(struct bpe_batch *b, size_t count)
 {
 	const struct bpe_merge *merges = b->bpe->merges;
@@ -108,7 +108,7 @@ join_symbols(struct bpe_batch *b, size_t count)
 }
 
 /* Give each pair that merges its priority.  Most do not, and the filter spares them the table. */
-static KERNEL void
+static __attribute__((noinline)) KERNEL void
 rank_pairs(struct bpe_batch *b, size_t count)
 {
 	const struct bpe_table t = b->bpe->table;
