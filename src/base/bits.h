@@ -40,6 +40,12 @@ load32(const uint8_t *p)
 	return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
 }
 
+static inline uint16_t
+load16(const char *p)
+{
+	return (uint16_t)((uint8_t)p[0] | (uint8_t)p[1] << 8);
+}
+
 static inline void
 store64(void *p, uint64_t word)
 {

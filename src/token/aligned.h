@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-#include "base/buf.h"
+#include "base/utf8.h"
 
 /* A zeroed one is empty. */
 struct aligned_text {
@@ -30,7 +30,18 @@ aligned_reserve(struct aligned_text *a, size_t more)
 	return a->has_sources ? ARRAY_RESERVE(a->sources, a->cap, a->text.len + more) : 0;
 }
 
-int aligned_add(struct aligned_text *a, uint32_t cp, struct range source);
+static inline int
+aligned_add(struct aligned_text *a, uint32_t cp, struct range source)
+{
+	size_t at = a->text.len;
+
+	if (aligned_reserve(a, UTF8_BYTES_MAX) < 0)
+		return -1;
+	a->text.len += utf8_put(a->text.data + at, cp);
+	while (a->has_sources && at < a->text.len)
+		a->sources[at++] = source;
+	return 0;
+}
 
 /* Append from->text[start..end), with its sources. */
 int aligned_copy(struct aligned_text *a, const struct aligned_text *from, size_t start, size_t end);

@@ -34,6 +34,7 @@ trace(struct tracing *t, const struct step *step)
 int
 cuts_add_open_ending(struct cuts *c, struct span ending)
 {
+	c->is_first_byte[(uint8_t)ending.data[0]] = true;
 	c->is_last_byte[(uint8_t)ending.data[ending.len - 1]] = true;
 	c->longest_ending = max_size(c->longest_ending, ending.len);
 	return strset_add(&c->open_endings, ending) < 0 ? -1 : 0;
@@ -134,7 +135,7 @@ cuts_is_open(const struct cuts *c, struct span normal, bool ends_in_space)
 	if (normal.len == 0 || !c->is_last_byte[(uint8_t)normal.data[normal.len - 1]])
 		return false;
 	for (size_t len = min_size(normal.len, c->longest_ending); len > 0; len--)
-		if (strset_find(&c->open_endings, span_from(normal, normal.len - len)) >= 0)
+		if (c->is_first_byte[(uint8_t)normal.data[normal.len - len]] && strset_find(&c->open_endings, span_from(normal, normal.len - len)) >= 0)
 			return true;
 	return false;
 }

@@ -45,7 +45,7 @@ struct cuts {
 
 	/* No cut may follow these in normalized text, as "new" if "new york" is an added token. */
 	struct strset open_endings;
-	bool is_last_byte[256]; /* of some ending */
+	bool is_first_byte[256], is_last_byte[256]; /* of some ending */
 	size_t longest_ending;
 };
 

@@ -79,8 +79,11 @@ struct step_kind {
 	int (*split)(const struct step *step, struct pretokenizer_state *state, struct range word);
 	enum char_role (*role)(
 	    const struct step *step, uint32_t cp); /* NULL if always contextual */
-	unsigned classes;                          /* of the characters that it splits at */
-	bool rewrites;                             /* the text, into state->target */
+	/* Optional: whether a word of such characters stays whole, with or without a space in
+	 * front. */
+	bool (*leaves_whole)(const struct step *step, uint32_t cp, bool is_first);
+	unsigned classes; /* of the characters that it splits at */
+	bool rewrites;    /* the text, into state->target */
 
 	/* A decoder turns one list of tokens into the next. */
 	void (*decode)(const struct step *step, struct decoding *d);

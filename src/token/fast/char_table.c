@@ -75,6 +75,13 @@ describe(struct char_table *t, struct reference *r, uint32_t cp, struct char_ent
 		return -1;
 	if (kind != KIND_NONLOCAL && normal.len == utf8_size(cp) && utf8_at(normal.data, 0) == cp)
 		kind |= KIND_UNCHANGED;
+	if ((kind & KIND_UNCHANGED) && r->subword.takes_bytes)
+		kind |= (pretokenizer_leaves_whole(&r->model->pretokenizer, cp, true) ?
+				KIND_OPENS_WORD :
+				0) |
+		    (pretokenizer_leaves_whole(&r->model->pretokenizer, cp, false) ?
+			    KIND_CONTINUES_WORD :
+			    0);
 	atomic_store_explicit(&entry->kind, (uint8_t)kind, memory_order_release);
 	return 0;
 }

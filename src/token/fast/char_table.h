@@ -21,7 +21,12 @@ enum char_kind {
 	KIND_ALONE = 4,     /* it is a word of its own, with the one token `id` */
 	KIND_MIXED = 8,     /* its text is known, but the pre-tokenizer must see it */
 	KIND_NONLOCAL = 16, /* its text depends on its neighbours, so the normalizer must see it */
-	KIND_UNCHANGED = 32 /* beside one of the first four: its text is the character itself */
+
+	/* Beside one of the first four: its text is the character itself; and then, */
+	KIND_UNCHANGED = 32,
+	KIND_OPENS_WORD =
+	    64, /* for a model that takes bytes, it may start a word that is left whole, */
+	KIND_CONTINUES_WORD = 128 /* or go on with one */
 };
 
 struct char_entry {

@@ -96,6 +96,13 @@ least_of_rows(const uint32_t *first, const uint32_t *last)
 	return vminvq_u32(least);
 }
 
+static inline uint32_t
+find_in_row(const uint32_t *row, uint32_t value)
+{
+	return lanes_bits((lanes)((lanes)vld1q_u32(row) == value)) |
+	    lanes_bits((lanes)((lanes)vld1q_u32(row + 4) == value)) << 4;
+}
+
 #include "token/fast/kernel_words.h"
 
 #include "token/fast/kernel_generic.h"

@@ -81,6 +81,17 @@ least_of_rows(const uint32_t *first, const uint32_t *last)
 	return least;
 }
 
+static inline uint32_t
+find_in_row(const uint32_t *row, uint32_t value)
+{
+	uint32_t bits = 0;
+
+#pragma GCC unroll 8
+	for (size_t i = 0; i < 8; i++)
+		bits |= (uint32_t)(row[i] == value) << i;
+	return bits;
+}
+
 #include "token/fast/kernel_words.h"
 
 #include "token/fast/kernel_generic.h"

@@ -49,6 +49,10 @@ const struct words *pretokenizer_run(const struct steps *p, struct pretokenizer_
 
 enum char_role pretokenizer_role(const struct steps *p, uint32_t cp);
 
+/* Whether every step says so, as leaves_whole in struct step_kind.  They may still respell the
+ * word. */
+bool pretokenizer_leaves_whole(const struct steps *p, uint32_t cp, bool is_first);
+
 void pretokenizer_state_free(struct pretokenizer_state *state);
 
 /* Metaspace's settings, which its decoder shares. */

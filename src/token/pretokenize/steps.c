@@ -75,6 +75,13 @@ chars_rule(const struct step *step)
 		(chars_role(step, CUT_MARK) == CHAR_SEPARATOR ? CUT_BEFORE_MARK : 0U)};
 }
 
+static bool
+chars_leave_whole(const struct step *step, uint32_t cp, bool is_first)
+{
+	(void)is_first;
+	return !splits_at(step, cp) && !splits_at(step, ' ');
+}
+
 static int
 prepare_chars(struct steps *steps, struct span json, struct error *err)
 {
@@ -145,6 +152,13 @@ matches_rule(const struct step *step)
 	return (struct cut_rule){known->keeps, known->splits};
 }
 
+static bool
+matches_leave_whole(const struct step *step, uint32_t cp, bool is_first)
+{
+	return step->pattern.known != NULL && step->behavior == SPLIT_ISOLATED &&
+	    known_pattern_leaves(step->pattern.known, cp, is_first);
+}
+
 /* Format 2.0 writes Metaspace's splitting as a step of its own.  Give it back. */
 static int
 prepare_matches(struct steps *steps, struct span json, struct error *err)
@@ -163,7 +177,9 @@ prepare_matches(struct steps *steps, struct span json, struct error *err)
 	return 0;
 }
 
-#define AT_CHARS .cut_rule = chars_rule, .split = split_at_chars, .role = chars_role
+#define AT_CHARS                                                             \
+	.cut_rule = chars_rule, .split = split_at_chars, .role = chars_role, \
+	.leaves_whole = chars_leave_whole
 
 /* clang-format off */
 static const struct step_kind kinds[] = {
@@ -177,12 +193,14 @@ static const struct step_kind kinds[] = {
 	{"CharDelimiterSplit", PARAMETERS({STEP("delimiter", CHAR, mark)}), AT_CHARS},
 	{"Split", PARAMETERS({STEP("behavior", CHOICE, behavior), SPLIT_ISOLATED, behaviors},
 	    {STEP("invert", FLAG, invert)}, {STEP("pattern", PATTERN, pattern)}),
-	    .prepare = prepare_matches, .cut_rule = matches_rule, .split = split_at_matches},
+	    .prepare = prepare_matches, .cut_rule = matches_rule, .split = split_at_matches,
+	    .leaves_whole = matches_leave_whole},
 	{"Metaspace", PARAMETERS(METASPACE_PARAMETERS, {STEP("split", FLAG, splits), true}),
 	    .prepare = metaspace_prepare, .cut_rule = metaspace_rule, .split = metaspace_step, .rewrites = true},
 	{"ByteLevel", PARAMETERS({STEP("add_prefix_space", FLAG, prefixed), true},
 	    {"trim_offsets", PARAMETER_TRUE}, {STEP("use_regex", FLAG, splits), true}),
-	    .prepare = byte_level_prepare, .cut_rule = byte_level_rule, .split = byte_level_step, .rewrites = true},
+	    .prepare = byte_level_prepare, .cut_rule = byte_level_rule, .split = byte_level_step, .rewrites = true,
+	    .leaves_whole = byte_level_leaves_whole},
 	{"NFKC", true, .split = nfkc_step, .role = nfkc_role, .rewrites = true},
 };
 /* clang-format on */

@@ -12,6 +12,7 @@ struct cut_rule metaspace_rule(const struct step *step);
 
 int byte_level_prepare(struct steps *steps, struct span json, struct error *err);
 int byte_level_step(const struct step *step, struct pretokenizer_state *state, struct range word);
+bool byte_level_leaves_whole(const struct step *step, uint32_t cp, bool is_first);
 struct cut_rule byte_level_rule(const struct step *step);
 
 /* Append a word, unless it is empty. */

@@ -8,15 +8,15 @@ typedef uint16_t batch_links __attribute__((vector_size(BATCH_ROW * sizeof(uint1
 static inline KERNEL void
 lay_out_bytes(struct bpe_batch *b, const char *bytes, size_t row)
 {
-	const struct bpe *bpe = b->bpe;
+	const uint32_t *pairs = b->bpe->byte_pairs;
+	const int32_t *ids = b->bpe->byte_ids;
 
 #pragma GCC unroll 8
 	for (size_t i = 0; i < BATCH_ROW; i++) {
-		size_t two = (uint8_t)bytes[i] | (size_t)(uint8_t)bytes[i + 1] << 8;
+		size_t two = load16(bytes + i);
 
-		b->ids[row + i] = bpe->byte_ids[two & 0xff];
-		b->priorities[row + i] =
-		    (bpe->byte_pairs[two] ^ BPE_NO_PRIORITY) + (uint32_t)(row + i);
+		b->ids[row + i] = ids[two & 0xff];
+		b->priorities[row + i] = pairs[two] + (uint32_t)(row + i);
 	}
 }
 
@@ -64,19 +64,18 @@ lay_out(struct bpe_batch *b, const struct batch_word *word, size_t base, size_t 
 static __attribute__((noinline)) KERNEL size_t
 pick_merges(struct bpe_batch *b, size_t count)
 {
-	const struct bpe_merge *merges = b->bpe->merges;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		struct batch_extent word = b->busy[i];
-		uint32_t least =
-		    least_of_rows(b->priorities + word.first, b->priorities + word.last);
+	for (size_t i = 0; i < count; i++)
+		b->picks[i] = least_of_rows(
+		    b->priorities + b->busy[i].first, b->priorities + b->busy[i].last);
+	for (size_t i = 0; i < count; i += LANES) {
+		lanes picks = lanes_load(b->picks + i);
+		unsigned merging = lanes_nonzero(~picks >> BPE_LANE_BITS) & lanes_live(count - i);
 
-		__builtin_prefetch(
-		    &merges[least < BPE_NO_PRIORITY ? least >> BPE_LANE_BITS : 0].result);
-		b->busy[kept] = word;
-		b->picks[kept] = least;
-		kept += least < BPE_NO_PRIORITY;
+		lanes_append(b->picks + kept, picks, merging);
+		lanes_append((uint32_t *)b->busy + kept, lanes_load(b->busy + i), merging);
+		kept += lanes_count(merging);
 	}
 	return kept;
 }
@@ -85,13 +84,13 @@ pick_merges(struct bpe_batch *b, size_t count)
 static __attribute__((noinline)) KERNEL size_t
 join_symbols(struct bpe_batch *b, size_t count)
 {
-	const struct bpe_merge *merges = b->bpe->merges;
+	const int32_t *results = b->bpe->table.results;
 	size_t pairs = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		size_t at = b->picks[i] % BATCH_LANES, left = b->previous[at], gone = b->next[at],
 		       right = b->next[gone];
-		int32_t id = merges[b->picks[i] >> BPE_LANE_BITS].result, left_id = b->ids[left],
+		int32_t id = results[b->picks[i] >> BPE_LANE_BITS], left_id = b->ids[left],
 			right_id = b->ids[right];
 
 		b->ids[at] = id;
@@ -107,35 +106,30 @@ join_symbols(struct bpe_batch *b, size_t count)
 	return pairs;
 }
 
-/* Give each pair that merges its priority.  Most do not, and the filter spares them the table. */
+/* Give each new pair its priority. */
 static __attribute__((noinline)) KERNEL void
 rank_pairs(struct bpe_batch *b, size_t count)
 {
 	const struct bpe_table t = b->bpe->table;
-	size_t kept = 0;
 
+	for (size_t i = 0; i < count; i++)
+		prefetch_far(b->homes[i] = bpe_home(&t, b->pairs[i] >> BPE_RANK_BITS));
 	for (size_t i = 0; i < count; i++) {
-		uint64_t pair = b->pairs[i], key = pair >> BPE_RANK_BITS;
-		size_t bit = bpe_filter_bit(&t, key), passes = t.filter[bit / 64] >> bit % 64 & 1;
+		const struct bpe_bucket *home = b->homes[i];
+		uint64_t key = b->pairs[i] >> BPE_RANK_BITS;
+		uint32_t lane = b->pairs[i] % BATCH_LANES,
+			 ways = find_in_row(home->tags, (uint32_t)key);
+		uint32_t rank = home->values[__builtin_ctz(ways | 1 << (BPE_WAYS - 1))] ^
+		    (uint32_t)(key >> 32 << BPE_RANK_BITS);
+		uint32_t absent = -(uint32_t)(ways == 0);
 
-		__builtin_prefetch(t.slots + (bpe_home(&t, key) & -passes));
-		b->pairs[kept] = pair;
-		kept += passes;
-	}
-	for (size_t i = 0; i < kept; i++) {
-		uint64_t lane = b->pairs[i] % BATCH_LANES, key = b->pairs[i] >> BPE_RANK_BITS,
-			 least = UINT64_MAX;
-		const uint64_t *home = t.slots + bpe_home(&t, key);
-
-#pragma GCC unroll 4
-		for (size_t way = 0; way < BPE_WAYS; way++) {
-			uint64_t rest = home[way] ^ (key << BPE_RANK_BITS | BPE_NO_RANK);
-
-			least = rest < least ? rest : least;
-		}
-		if (unlikely(least >= BPE_NO_RANK))
-			least = ~*bpe_slot(&t, key) & BPE_NO_RANK;
-		b->priorities[lane] = (uint32_t)(least << BPE_LANE_BITS | lane);
+		/* Another key has this tag, or the bucket may have spilled. */
+		if (unlikely(((rank >> BPE_RANK_BITS & ~absent) |
+				 (home->tags[BPE_WAYS - 1] & absent)) != 0))
+			rank = bpe_rank(&t, key);
+		else
+			rank |= absent;
+		b->priorities[lane] = rank << BPE_LANE_BITS | lane;
 	}
 }
 
@@ -178,7 +172,7 @@ static KERNEL void
 merge_words(struct bpe_batch *b)
 {
 	struct batch_extent extents[BATCH_ROWS];
-	uint8_t order[BATCH_ROWS];
+	uint16_t order[BATCH_ROWS];
 	size_t count = 0, base = BATCH_ROW, pairs = 0;
 
 	b->ids[BATCH_ROW - 1] = BATCH_DEAD;
