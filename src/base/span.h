@@ -120,6 +120,15 @@ span_find(struct span s, char c)
 	return at != NULL ? (size_t)(at - s.data) : s.len;
 }
 
+/* The length up to and including the last c; 0 if there is none. */
+static inline size_t
+span_through_last(struct span s, char c)
+{
+	while (s.len > 0 && s.data[s.len - 1] != c)
+		s.len--;
+	return s.len;
+}
+
 static inline bool
 span_has(struct span s, char c)
 {

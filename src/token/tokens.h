@@ -15,6 +15,25 @@ struct tokens {
 	int32_t word_count;
 };
 
+/* The tokens of some lines.  Line i has those after place ends[i] and before ends[i + 1]. */
+struct token_lines {
+	struct tokens tokens;
+	uint32_t *ends;
+	size_t count, cap;
+};
+
+static inline size_t
+token_lines_first(const struct token_lines *lines, size_t i)
+{
+	return (uint32_t)(lines->ends[i] + 1);
+}
+
+static inline size_t
+token_lines_length(const struct token_lines *lines, size_t i)
+{
+	return lines->ends[i + 1] - token_lines_first(lines, i);
+}
+
 /* Every function here fails only for want of memory. */
 int tokens_grow(struct tokens *t, size_t more);
 
@@ -74,5 +93,6 @@ void tokens_copy_details(struct tokens *t, const struct tokens *from, size_t fir
     int32_t word_shift, uint32_t byte_shift);
 
 void tokens_free(struct tokens *t);
+void token_lines_free(struct token_lines *lines);
 
 #endif

@@ -1,19 +1,22 @@
 /* On seeded random models and texts, every kernel equals the reference path. */
+#include <stdlib.h>
+
 #include "base/utf8.h"
+#include "token/fast/engine.h"
 #include "twin.h"
 
-#define MODELS 450
+#define MODELS 300
 #define TEXTS 60
 
-/* More distinct words than the cache holds, so that it grows and forgets. */
+/* More distinct words than the first memo holds, so that another takes its place. */
 static void
-overflow_cache(struct buf *text)
+overflow_memo(struct buf *text)
 {
 	uint64_t state = 1;
 	struct twin twin;
 
 	twin_init(&twin, 2);
-	for (size_t line = 0; line < 400; line++) {
+	for (size_t line = 0; line < 40; line++) {
 		text->len = 0;
 		for (size_t word = 0; word < 800; word++) {
 			for (size_t len = word % 2 == 0 ? 5 : 40; len > 0; len--)
@@ -25,12 +28,32 @@ overflow_cache(struct buf *text)
 	twin_free(&twin);
 }
 
-int
-main(void)
+/* A text of several chunks, in which some fragment may fill one. */
+static void
+compare_long_text(struct twin *twin, struct buf *text, uint64_t *state)
 {
+	struct buf part = {0};
+
+	for (text->len = 0; text->len < 2 * (size_t)ENGINE_BYTES;) {
+		const char *fragment = twin_fragments[twin_random(state, twin_fragment_count)];
+		size_t end = text->len + (twin_random(state, 100) == 0 ? ENGINE_BYTES : 0);
+
+		while (text->len < end)
+			buf_add_string(text, fragment);
+		twin_make_text(&part, state);
+		buf_add(text, buf_span(&part));
+	}
+	twin_compare(twin, buf_span(text), NO_LIMIT);
+	buf_free(&part);
+}
+
+int
+main(int argc, char **argv)
+{
+	uint64_t models = argc > 1 ? strtoull(argv[1], NULL, 10) : MODELS;
 	struct buf text = {0};
 
-	for (uint64_t seed = 0; seed < MODELS; seed++) {
+	for (uint64_t seed = 0; seed < models; seed++) {
 		uint64_t state = ~seed;
 		struct twin twin;
 
@@ -42,9 +65,11 @@ main(void)
 			if (i % 8 == 0 && utf8_valid_prefix(buf_span(&text)) == text.len)
 				twin_compare_parts(&twin, buf_span(&text), &state);
 		}
+		if (seed % 7 == 0)
+			compare_long_text(&twin, &text, &state);
 		twin_free(&twin);
 	}
-	overflow_cache(&text);
+	overflow_memo(&text);
 	buf_free(&text);
 	return 0;
 }

@@ -157,9 +157,13 @@ twin_make_model(struct loaded_model *loaded, uint64_t seed)
 	if (one_in(&state, 2))
 		vary_settings(&b, &state);
 	fill_vocabulary(&b.model, &state);
-	REQUIRE(vocab_index(&b.model.vocab, &err) == 0);
-	if (!one_in(&state, 3))
-		twin_vary_stages(&b, &state);
+	if (seed % 5 == 4) {
+		twin_make_byte_level(&b, &state);
+	} else {
+		REQUIRE(vocab_index(&b.model.vocab, &err) == 0);
+		if (!one_in(&state, 3))
+			twin_vary_stages(&b, &state);
+	}
 	add_tokens(&b.model, &state);
 	buf_add_string(&b.about.source, "twin");
 	REQUIRE(buf_string(&b.about.source) != NULL && builder_finish(&b, loaded, &err) == 0);

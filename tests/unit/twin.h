@@ -46,6 +46,9 @@ void twin_require_same(const struct tokens *got, const struct tokens *expected, 
 /* Give a builder, whose vocabulary is indexed, made-up steps and any kind of subword model. */
 void twin_vary_stages(struct model_builder *b, uint64_t *state);
 
+/* In its place, for a vocabulary that has no index yet: make the model a byte-level one. */
+void twin_make_byte_level(struct model_builder *b, uint64_t *state);
+
 /* Make up a text of fragments, with a stray byte now and then. */
 void twin_make_text(struct buf *text, uint64_t *state);
 

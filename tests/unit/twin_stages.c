@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/utf8.h"
 #include "token/normalize/charsmap.h"
+#include "token/pretokenize/byte_level.h"
 #include "twin.h"
 
 /* As tests/tools/charsmap.py: each node of the trie has a block of 256 units. */
@@ -162,6 +163,50 @@ add_scores(struct model *m, uint64_t *state)
 	REQUIRE(ARRAY_RESERVE(u->scores, u->cap, m->vocab.count) == 0);
 	for (; u->count < m->vocab.count; u->count++)
 		u->scores[u->count] = -0.1 * (double)twin_random(state, 6);
+}
+
+/* The steps of a language model, with a token for every byte and some for spelled fragments. */
+void
+twin_make_byte_level(struct model_builder *b, uint64_t *state)
+{
+	struct model *m = &b->model;
+	struct buf text = {0};
+	struct error err;
+
+	for (size_t i = 0; i < 900; i++) {
+		char byte = (char)i;
+		struct span bytes =
+		    i < 256 ? (struct span){&byte, 1} : span_of(any_fragment(state));
+
+		text.len = i < 256 || twin_random(state, 2) == 0 || text.len > 20 ? 0 : text.len;
+		REQUIRE(buf_room(&text, 2 * bytes.len) != NULL);
+		for (size_t at = 0; at < bytes.len; at++) {
+			text.len +=
+			    byte_level_spell(text.data + text.len, span_slice(bytes, at, at + 1));
+			if (i < 256 || text.len > 2)
+				REQUIRE(vocab_add(
+					    &m->vocab, buf_span(&text), m->vocab.count, &err) == 0);
+		}
+	}
+	buf_free(&text);
+	REQUIRE(vocab_index(&m->vocab, &err) == 0);
+	buf_add_string(&b->about.own_normalizer, "null");
+	b->about.own_pretokenizer = true;
+	if (twin_random(state, 2) == 0)
+		twin_add_step(&m->normalizer, &stage_normalizer, NULL, state);
+	for (size_t steps = twin_random(state, 3); steps > 0; steps--) {
+		twin_add_step(&m->pretokenizer, &stage_pretokenizer,
+		    stage_kind(&stage_pretokenizer, span_of("\"Split\"")), state);
+		if (twin_random(state, 4) > 0)
+			steps_last(&m->pretokenizer)->behavior = SPLIT_ISOLATED;
+	}
+	REQUIRE(
+	    steps_add(&m->pretokenizer, &stage_pretokenizer, "ByteLevel",
+		(struct step){.splits = m->pretokenizer.count == 0 || twin_random(state, 4) == 0},
+		&err) == 0);
+	m->subword.kind = &subword_bpe;
+	m->subword.bpe.ignore_merges = twin_random(state, 3) == 0;
+	add_merges(m);
 }
 
 void
