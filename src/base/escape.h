@@ -4,19 +4,32 @@
 
 #include "base/buf.h"
 
+typedef uint8_t escape_block __attribute__((vector_size(16)));
+
+/* All ones in each byte that a JSON string must escape. */
+static inline escape_block
+escape_json_bytes(const char *p)
+{
+	escape_block v;
+
+	memcpy(&v, p, sizeof(v));
+	return (escape_block)(((escape_block)(v ^ 2) <= ' ') |
+	    (v == '\\')); /* the XOR moves the quote to the space */
+}
+
 /* The length of the prefix that a JSON string holds without escapes. */
 static inline size_t
 escape_json_prefix(struct span text)
 {
 	size_t at = 0;
 
-	for (; at + 8 <= text.len; at += 8) {
-		uint64_t word = load64(text.data + at);
-		uint64_t found =
-		    bytes_below(word, ' ') | bytes_equal(word, '"') | bytes_equal(word, '\\');
+	for (; at + 16 <= text.len; at += 16) {
+		escape_block v = escape_json_bytes(text.data + at);
+		uint64_t low = load64(&v), high = load64((const char *)&v + 8);
 
-		if (found != 0)
-			return at + (size_t)__builtin_ctzll(found) / 8;
+		if ((low | high) != 0)
+			return at + (low != 0 ? 0 : 8) +
+			    (size_t)__builtin_ctzll(low != 0 ? low : high) / 8;
 	}
 	while (at < text.len && (uint8_t)text.data[at] >= ' ' && text.data[at] != '"' &&
 	    text.data[at] != '\\')

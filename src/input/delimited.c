@@ -3,7 +3,7 @@
 #include "input/header.h"
 #include "input/reader.h"
 
-enum { OUTSIDE_QUOTES, INSIDE_QUOTES, AFTER_QUOTES, HAD_QUOTES = 4 };
+enum { OUTSIDE_QUOTES, INSIDE_QUOTES, AFTER_QUOTES };
 
 static int
 open_tsv(struct layout *l, struct span opening, struct error *err)
@@ -68,7 +68,8 @@ is_blank_csv(struct dialect d, struct span row)
 	return !quoted && (separated || !span_has(row, '"'));
 }
 
-/* Move u->scanned to the first CR or LF outside quotes, or to the end. */
+/* Move u->scanned to the first CR or LF outside quotes, or to the end.  Count the line ends inside.
+ */
 static void
 scan_csv(const struct layout *l, struct span rest, struct cut *u)
 {
@@ -76,33 +77,21 @@ scan_csv(const struct layout *l, struct span rest, struct cut *u)
 	    .rows = {['"' % 16] = 1 << '"' / 16, ['\n'] = 1, ['\r'] = 1}};
 
 	while (u->scanned < rest.len) {
-		struct span ahead = span_from(rest, u->scanned);
-		size_t state = u->state % HAD_QUOTES;
-		size_t skip = state == INSIDE_QUOTES ? span_find(ahead, '"') :
-						       l->spec->kernel->find(&stops, ahead);
+		size_t skip = l->spec->kernel->find(&stops, span_from(rest, u->scanned)),
+		       at = u->scanned += skip;
 
-		u->scanned += skip;
-		if (state == AFTER_QUOTES && skip > 0)
-			u->state = HAD_QUOTES + (state = OUTSIDE_QUOTES);
-		if (skip == ahead.len || ahead.data[skip] != '"')
+		if (u->state == AFTER_QUOTES && skip > 0)
+			u->state = OUTSIDE_QUOTES;
+		if (at == rest.len || (rest.data[at] != '"' && u->state != INSIDE_QUOTES))
 			return;
-		if (state == INSIDE_QUOTES)
-			u->state = HAD_QUOTES + AFTER_QUOTES;
-		else if (state == AFTER_QUOTES || opens_cell(l->dialect, rest, u->scanned))
-			u->state = HAD_QUOTES + INSIDE_QUOTES;
+		if (rest.data[at] != '"')
+			u->lines += rest.data[at] == '\r' || rest.data[at - 1] != '\r';
+		else if (u->state == INSIDE_QUOTES)
+			u->state = AFTER_QUOTES;
+		else if (u->state == AFTER_QUOTES || opens_cell(l->dialect, rest, at))
+			u->state = INSIDE_QUOTES;
 		u->scanned++;
 	}
-}
-
-/* The line ends inside a row's quoted cells. */
-static size_t
-count_line_ends(const struct layout *l, struct span row)
-{
-	size_t count = l->spec->kernel->count(row, '\n');
-
-	while (span_take(&row, '\r'), row.len > 0)
-		count += row.data[0] != '\n';
-	return count;
 }
 
 /* A row ends at LF, CRLF or CR.  The splitter sees to an LF that a later read brings. */
@@ -118,7 +107,7 @@ cut_csv(const struct layout *l, struct span rest, bool last, struct cut *u)
 	u->text = span_slice(rest, 0, u->scanned);
 	span_skip(&u->text, UTF8_BOM);
 	u->size = u->scanned + (span_starts(ending, span_of("\r\n")) ? 2 : ending.len > 0);
-	u->lines = 1 + (u->state >= HAD_QUOTES ? count_line_ends(l, u->text) : 0);
+	u->lines++;
 	u->blank = is_blank_csv(l->dialect, u->text);
 	return true;
 }

@@ -10,12 +10,12 @@
 /* Byte-level BPE's spelling of a space, which is trimmed whatever the model. */
 #define BYTE_LEVEL_SPACE 0x120
 
-static bool
+static inline bool
 is_trimmed(const char *text, size_t at)
 {
 	uint32_t cp = utf8_at(text, at);
 
-	return cp == BYTE_LEVEL_SPACE || unicode_is_space(cp);
+	return cp == BYTE_LEVEL_SPACE || (unicode_classes(cp) & UNICODE_SPACE) != 0;
 }
 
 static size_t
@@ -64,7 +64,8 @@ model_trim_offsets(const struct model *m, const struct cell *cell, struct tokens
 		if (m->trimming == TRIM_BUT_FIRST_SPACE && leading == 1 &&
 		    (i == 0 || bytes->start == origin))
 			leading = 0;
-		bytes->start += (uint32_t)utf8_advance(source, leading);
+		for (; leading > 0 && bytes->start < bytes->end; leading--)
+			bytes->start += (uint32_t)utf8_size(utf8_at(cell->text.data, bytes->start));
 		for (; trailing > 0 && bytes->end > bytes->start; trailing--)
 			bytes->end = (uint32_t)utf8_back(cell->text.data, bytes->end);
 	}

@@ -53,12 +53,12 @@ lanes_widen(const uint16_t *values)
 }
 
 /* Each lane's number becomes those of its four bytes.  One past the last gives 0. */
-static inline lanes
-lanes_pack(lanes v, unsigned bits)
+static inline void
+lanes_pack(uint32_t *to, lanes v, unsigned bits)
 {
 	lanes bytes = lanes_widen(kernel_bit_positions[bits]) * 0x04040404 + 0x03020100;
 
-	return (lanes)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)bytes);
+	vst1q_u8((uint8_t *)to, vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)bytes));
 }
 
 /* A shift by 32 to 128 gives 0, whichever way it is taken. */
@@ -96,14 +96,7 @@ least_of_rows(const uint32_t *first, const uint32_t *last)
 	return vminvq_u32(least);
 }
 
-static inline uint32_t
-find_in_row(const uint32_t *row, uint32_t value)
-{
-	return lanes_bits((lanes)((lanes)vld1q_u32(row) == value)) |
-	    lanes_bits((lanes)((lanes)vld1q_u32(row + 4) == value)) << 4;
-}
-
-#include "token/fast/kernel_words.h"
+#include "token/fast/kernel_narrow.h"
 
 #include "token/fast/kernel_generic.h"
 

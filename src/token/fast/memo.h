@@ -33,12 +33,6 @@ struct memo_entry {
 	uint8_t len, count, word_count, flags;
 };
 
-/* Where a token lies in its key, and its word's index, counting from the key's first. */
-struct token_detail {
-	uint16_t start, end;
-	int32_t word;
-};
-
 /* What the threads share.  Zero it and initialize the lock before use. */
 struct memo_pool {
 	pthread_mutex_t lock; /* for replacing the table, and for counting its users */

@@ -61,7 +61,7 @@ lay_out(struct bpe_batch *b, const struct batch_word *word, size_t base, size_t 
 }
 
 /* Choose each word's next merge, and return how many words have one. */
-static __attribute__((noinline)) KERNEL size_t
+static KERNEL size_t
 pick_merges(struct bpe_batch *b, size_t count)
 {
 	size_t kept = 0;
@@ -81,7 +81,7 @@ pick_merges(struct bpe_batch *b, size_t count)
 }
 
 /* Make the merges, and return how many new pairs of neighbours there are. */
-static __attribute__((noinline)) KERNEL size_t
+static KERNEL size_t
 join_symbols(struct bpe_batch *b, size_t count)
 {
 	const int32_t *results = b->bpe->table.results;
@@ -107,7 +107,7 @@ join_symbols(struct bpe_batch *b, size_t count)
 }
 
 /* Give each new pair its priority. */
-static __attribute__((noinline)) KERNEL void
+static KERNEL void
 rank_pairs(struct bpe_batch *b, size_t count)
 {
 	const struct bpe_table t = b->bpe->table;

@@ -26,8 +26,7 @@ _Static_assert(TRIE_PARENT_SHIFT + TRIE_SLOT_BITS == 64, "a node fills one word"
 struct trie {
 	uint64_t *nodes; /* 0 in an empty slot */
 	size_t size;
-	double *weights; /* by slot, if trie_weigh has been called */
-	struct pages memory, weight_memory;
+	struct pages memory;
 };
 
 /* A place in a walk is a slot.  No node has either of these as a child, or the second as parent. */
@@ -47,9 +46,6 @@ struct trie_keys {
  * for a node to name; or -1 for want of memory.
  */
 int trie_build(struct trie *t, struct trie_keys keys);
-
-/* Put each key's weight, given by value, beside its node; and minus infinity elsewhere. */
-int trie_weigh(struct trie *t, const double *by_value);
 
 /* Where a node's child for cp lies, if it has one.  Slot 0 is always empty. */
 static inline size_t

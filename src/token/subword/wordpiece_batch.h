@@ -43,6 +43,8 @@ struct walks {
 	uint32_t matched_at[ENGINE_ROOM], matched_codes[ENGINE_ROOM];
 };
 
+_Static_assert(2 * ENGINE_BYTES <= UINT16_MAX, "two bytes hold a place in the keys");
+
 struct wordpiece_batch {
 	struct engine *engine;
 	uint32_t codes_by_char[CODED_CHARS];
@@ -51,14 +53,20 @@ struct wordpiece_batch {
 	char text[2 * ENGINE_ROOM];
 	uint16_t char_starts[2 * ENGINE_ROOM];
 
-	uint32_t codes[CODES_MAX]; /* the first is a separator */
-	uint16_t
-	    sources[CODES_MAX]; /* if the engine is detailed, the start of each code's character */
+	uint32_t codes[CODES_MAX];   /* the first is a separator */
+	uint32_t sources[CODES_MAX]; /* if the engine is detailed: each character's end above its
+					start */
 	size_t code_count;
 	bool has_unspelled;
 
 	struct walks walks;
+
+	/* For the tokens, once they are closed up: the source of the last letter, and 1 if it ends
+	 * a word. */
+	uint32_t last_sources[CODES_MAX], ends_word[CODES_MAX];
 	uint32_t key_ends[ENGINE_ROOM];
+
+	uint8_t opens_token[2][256]; /* by the low bytes of the first two letters of added tokens */
 };
 
 /* As the hooks of struct subword_kind. */

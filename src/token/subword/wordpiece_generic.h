@@ -17,6 +17,10 @@ list_chars(struct wordpiece_batch *b, size_t len)
 			bits |= vec_bits(WHEN((vec_load(b->text + at + i) & 0xc0) != 0x80)) << i;
 		start = list_bits(start, bits & live_bits(len - at), at);
 	}
+	/* The lanes past the last character look at zeros. */
+	for (size_t i = 0; i <= LANES; i++)
+		start[i] = (uint16_t)len;
+	memset(b->text + len, 0, sizeof(uint32_t));
 	return (size_t)(start - b->char_starts);
 }
 
@@ -31,7 +35,7 @@ decode_chars(lanes bytes)
 	    lanes_pick(lanes_below(lead, lanes_of(0xe0)), two, three % CODED_CHARS));
 }
 
-/* As wordpiece_spell, for at most SPELLED_AT_ONCE characters, and without their sources. */
+/* As wordpiece_spell, for at most SPELLED_AT_ONCE characters. */
 static inline KERNEL int
 spell_chars(struct wordpiece_batch *b, const uint16_t *starts, size_t count)
 {
@@ -51,12 +55,16 @@ spell_chars(struct wordpiece_batch *b, const uint16_t *starts, size_t count)
 		unsigned live = lanes_live(count - i),
 			 kept = lanes_nonzero(codes ^ CODE_DROPPED) & live;
 
-		if (likely((lanes_nonzero(codes) & live) == live))
-			b->code_count =
-			    (size_t)(lanes_append(b->codes + b->code_count, codes, kept) -
-				b->codes);
-		else if (wordpiece_spell(b, starts + i, lanes_count(live)) < 0)
-			return -1;
+		if (unlikely((lanes_nonzero(codes) & live) != live)) {
+			if (wordpiece_spell(b, starts + i, lanes_count(live)) < 0)
+				return -1;
+			continue;
+		}
+		if (b->engine->detailed)
+			lanes_append(b->sources + b->code_count,
+			    lanes_widen(starts + i) | lanes_widen(starts + i + 1) << 16, kept);
+		lanes_append(b->codes + b->code_count, codes, kept);
+		b->code_count += lanes_count(kept);
 	}
 	return 0;
 }
@@ -66,8 +74,6 @@ spell_keys(struct wordpiece_batch *b, size_t len)
 {
 	size_t chars = list_chars(b, len);
 
-	if (b->engine->detailed)
-		return wordpiece_spell(b, b->char_starts, chars);
 	for (size_t i = 0; i < chars; i += SPELLED_AT_ONCE)
 		if (spell_chars(b, b->char_starts + i, min_size(chars - i, SPELLED_AT_ONCE)) < 0)
 			return -1;
@@ -200,6 +206,25 @@ match_pieces(struct wordpiece_batch *b)
 		load_nodes(b, s->index->nodes, count);
 }
 
+/* Close up the sources of each token's first code, and list those of its last. */
+static inline KERNEL void
+list_sources(struct wordpiece_batch *b)
+{
+	for (size_t at = 1, firsts = 1, lasts = 1, count = b->code_count; at < count; at += LANES) {
+		lanes codes = lanes_load(b->codes + at), next = lanes_load(b->codes + at + 1),
+		      sources = lanes_load(b->sources + at);
+		unsigned live = lanes_live(count - at), is_first = lanes_bits(codes << 1) & live;
+		unsigned is_last =
+		    lanes_bits((codes | codes << 1) & ~(codes & next & ~(next << 1))) & live;
+
+		lanes_append(b->sources + firsts, sources, is_first);
+		lanes_append(b->last_sources + lasts, sources, is_last);
+		lanes_append(b->ends_word + lasts, ~(codes & next) >> 31, is_last);
+		firsts += lanes_count(is_first);
+		lasts += lanes_count(is_last);
+	}
+}
+
 /* Close up the ids among the codes, and point each new key at its own. */
 static KERNEL void
 deal_ids(struct wordpiece_batch *b)
@@ -208,6 +233,8 @@ deal_ids(struct wordpiece_batch *b)
 	const int32_t *ids = (const int32_t *)b->codes + 1;
 	uint32_t *to = b->codes + 1;
 
+	if (e->detailed)
+		list_sources(b);
 	for (size_t at = 1, count = b->code_count; at < count; at += LANES) {
 		lanes v = lanes_load(b->codes + at);
 
