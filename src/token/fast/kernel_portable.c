@@ -1,10 +1,10 @@
-/* The kernel for any CPU.  The compiler makes what it can of its vectors.
- */
+/* The kernel for any CPU.  The compiler makes what it can of its vectors. */
 #include "token/fast/kernel.h"
 
 #define KERNEL
 #define WHEN(test) ((vec)(test))
 #define LANES 4
+#define HAS_SHUFFLE false
 
 typedef uint8_t vec __attribute__((vector_size(16)));
 typedef uint32_t lanes __attribute__((vector_size(16)));

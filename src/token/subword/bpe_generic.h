@@ -87,6 +87,8 @@ join_symbols(struct bpe_batch *b, size_t count)
 	const int32_t *results = b->bpe->table.results;
 	size_t pairs = 0;
 
+	for (size_t i = 0; i < count; i++)
+		__builtin_prefetch(&results[b->picks[i] >> BPE_LANE_BITS]);
 	for (size_t i = 0; i < count; i++) {
 		size_t at = b->picks[i] % BATCH_LANES, left = b->previous[at], gone = b->next[at],
 		       right = b->next[gone];
