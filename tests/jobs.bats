@@ -173,3 +173,39 @@ stand_in() {
 	job=(-i jsonl --text t --spans s --labels 'O,B-X,I-X,B-Y,I-Y' -F labels)
 	gives '{"t":"hello","s":[[0,2,"X"],[2,5,"Y"]]}\n{"t":"hello","s":[[2,5,"Y"],[0,2,"X"]]}\n' '-100 3 -100/-100 1 -100' "${job[@]}"
 }
+
+@test "the decompressors of later shards start early, and the order stays" {
+	for n in one two three; do echo $n >$n.gz; done
+	# The first one finishes only after the last one has.
+	# shellcheck disable=SC2016
+	stand_in gzip 'read -r word; [ $word != one ] || until [ -e three.done ]; do sleep 0.01; done
+	    echo $word; exec >&-; touch $word.done'
+	same "$(timeout 20 wptok -j2 -Fids one.gz two.gz three.gz)" $'2 14 3\n2 15 3\n2 16 3'
+	counters -j1 one.gz two.gz three.gz
+	same "$early_shards" 0
+}
+
+@test "many shards give the rows of their text, and an error comes in its turn" {
+	for n in $(seq 10 40); do mixed_text $((n * n * 3)) | gzip -1 >"$n.gz"; done
+	gzip -dc ./*.gz | wptok -Fids,record >expected
+	for threads in 2 32; do
+		wptok -j$threads -Fids,record ./*.gz | cmp - expected
+	done
+	echo damaged >13.gz
+	rm 14.gz
+	feed '' -j4 -Fids,record {10..20}.gz
+	has "$code $err" '1 wptok: 13.gz: gzip failed'
+	head -n $(((100 + 121 + 144) * 3)) expected | cmp - ../stdout
+}
+
+@test "a signal ends the decompressors that started early" {
+	touch a.gz b.gz c.gz
+	# shellcheck disable=SC2016
+	stand_in gzip 'echo $$ >>pids; trap "" PIPE TERM; while :; do sleep 0.1; done'
+	touch pids
+	wptok -j3 a.gz b.gz c.gz 3>&- &
+	until (($(wc -l <pids) == 3)); do sleep 0.01; done
+	kill $!
+	ended_by TERM $!
+	while read -r pid; do run ! kill -0 "$pid"; done <pids
+}

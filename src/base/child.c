@@ -69,7 +69,8 @@ spawn(struct child *c, const char *const *argv, const posix_spawn_file_actions_t
 	rc = posix_spawnp(
 	    &c->pid, argv[0], actions, &attributes, arguments.as_posix_has_it, environ);
 	c->pid = rc == 0 ? c->pid : 0;
-	signals_kill_on_fatal(c->pid);
+	if (rc == 0)
+		signals_watch_child(c->pid);
 	signals_hold(false);
 	posix_spawnattr_destroy(&attributes);
 	return rc;
@@ -123,7 +124,7 @@ reap(struct child *c)
 	/* Its number stays taken until it is reaped, so the handler cannot kill a stranger. */
 	while (waitid(P_PID, (id_t)c->pid, &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR)
 		continue;
-	signals_kill_on_fatal(0);
+	signals_forget_child(c->pid);
 	(void)waitpid(c->pid, &status, 0);
 	c->pid = 0;
 	return status;

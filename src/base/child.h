@@ -1,4 +1,4 @@
-/* Running another program, without a shell.  One runs at a time, and none outlives wptok. */
+/* Running another program, without a shell.  None outlives wptok. */
 #ifndef BASE_CHILD_H
 #define BASE_CHILD_H
 

@@ -1,5 +1,6 @@
 #include "base/signals.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/wait.h>
@@ -10,15 +11,17 @@ static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, S
     SIGUSR1, SIGUSR2, SIGVTALRM, SIGABRT};
 
 static void (*volatile signal_clean_up)(void);
-static _Atomic pid_t running_child;
+static _Atomic pid_t children[SIGNALS_CHILDREN_MAX];
 
 static void
 die_of(int number)
 {
-	pid_t child = running_child;
+	for (size_t i = 0; i < COUNT_OF(children); i++) {
+		pid_t child = children[i];
 
-	if (child > 0 && kill(-child, SIGKILL) == 0)
-		(void)waitpid(child, NULL, 0);
+		if (child > 0 && kill(-child, SIGKILL) == 0)
+			(void)waitpid(child, NULL, 0);
+	}
 	if (signal_clean_up != NULL)
 		signal_clean_up();
 	(void)signal(number, SIG_DFL);
@@ -56,10 +59,26 @@ signals_on_fatal(void (*clean_up)(void))
 		catch_fatal_signals();
 }
 
-void
-signals_kill_on_fatal(pid_t child)
+static void
+replace_child(pid_t old, pid_t new)
 {
-	running_child = child;
-	if (child > 0)
-		catch_fatal_signals();
+	size_t i = 0;
+
+	while (i + 1 < COUNT_OF(children) && children[i] != old)
+		i++;
+	assert(children[i] == old);
+	children[i] = new;
+}
+
+void
+signals_watch_child(pid_t child)
+{
+	replace_child(0, child);
+	catch_fatal_signals();
+}
+
+void
+signals_forget_child(pid_t child)
+{
+	replace_child(child, 0);
 }

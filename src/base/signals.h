@@ -11,7 +11,11 @@ void signals_hold(bool hold);
 /* Have such a signal call this first, or nothing if it is NULL.  It must be async-signal-safe. */
 void signals_on_fatal(void (*clean_up)(void));
 
-/* Have it kill this child's process group before that, or none if it is 0. */
-void signals_kill_on_fatal(pid_t child);
+#define SIGNALS_CHILDREN_MAX 16
+
+/* Have it kill this child's process group before that; and no longer.  One thread calls at a time.
+ */
+void signals_watch_child(pid_t child);
+void signals_forget_child(pid_t child);
 
 #endif

@@ -12,9 +12,10 @@
 
 int
 source_init(struct source *s, const struct input_spec *spec, const char *const *paths, size_t count,
-    struct error *err)
+    size_t threads, struct error *err)
 {
 	*s = (struct source){.spec = spec, .paths = paths, .path_count = count, .fd = -1};
+	s->later.at_once = threads - 1;
 	return child_pipe(s->wake, err);
 }
 
@@ -29,9 +30,9 @@ source_open_may_block(const struct source *s)
 static void
 close_file(struct source *s)
 {
-	if (s->fd > STDIN_FILENO && s->fd != s->unpacker.output)
+	if (s->fd > STDIN_FILENO && s->fd != s->shard.unpacker.output)
 		(void)close(s->fd);
-	child_stop(&s->unpacker);
+	shard_free(&s->shard);
 	s->fd = -1;
 }
 
@@ -53,14 +54,13 @@ start_unpacker(
 	else if (unpacker->is_parquet && (argv[count] = parquet_query(s->spec, &query)) == NULL)
 		rc = error_memory(err);
 	else
-		rc = child_start(&s->unpacker, argv, s->fd, err);
+		rc = child_start(&s->shard.unpacker, argv, s->fd, err);
 	buf_free(&query);
 	if (rc < 0)
 		return error_locate(err, s->name, 0);
 	(void)close(s->fd);
-	s->unpacker.warning = unpacker->warning;
-	s->fd = s->unpacker.output;
-	s->claimed = s->size = 0;
+	s->shard.unpacker.warning = unpacker->warning;
+	s->fd = s->shard.unpacker.output;
 	return 0;
 }
 
@@ -76,11 +76,17 @@ source_open_next(struct source *s, struct batch *b)
 	s->path_count--;
 	s->fresh = true;
 	s->widened = false;
+	s->claimed = s->size = 0;
+	if (shards_take(&s->later, &s->shard)) {
+		s->fd = s->shard.unpacker.output;
+		return 0;
+	}
 	do
 		s->fd = standard ? STDIN_FILENO : open(s->name, O_RDONLY);
 	while (s->fd < 0 && errno == EINTR);
 	if (s->fd < 0 || fstat(s->fd, &st) < 0)
 		return error_system(&b->err, s->name);
+	s->unpacks_file = S_ISREG(st.st_mode) && unpacker_of_path(s->path) != NULL;
 	if (unpacker_of_path(s->path) != NULL)
 		return start_unpacker(s, unpacker_of_path(s->path), &st, &b->err);
 	/* Files under /proc and /sys state sizes that they do not have. */
@@ -150,17 +156,30 @@ source_read_claim(struct claim claim, struct batch *b)
 static int
 await_input(struct source *s, bool wait)
 {
-	for (;;) {
-		struct pollfd fds[] = {{s->fd, POLLIN}, {s->wake[0], POLLIN},
-		    {s->unpacker.pid > 0 ? s->unpacker.complaints : -1, POLLIN}};
-		int ready = poll(fds, COUNT_OF(fds), wait ? -1 : 0);
+	enum { INPUT, WAKE, COMPLAINTS, LATER };
+	struct child *unpacker = &s->shard.unpacker;
+	bool has_unpacked = s->shard.unpacked.len > 0;
 
-		if (ready < 0 && errno != EINTR)
-			return -1;
-		if (ready > 0 && fds[2].revents != 0 && fds[1].revents == 0)
-			child_listen(&s->unpacker);
-		else if (ready >= 0)
-			return fds[0].revents != 0 && fds[1].revents == 0;
+	for (;;) {
+		struct pollfd fds[LATER + SHARDS_MAX] = {{s->fd, POLLIN}, {s->wake[0], POLLIN},
+		    {unpacker->pid > 0 ? unpacker->complaints : -1, POLLIN}};
+
+		if (s->unpacks_file)
+			shards_start(&s->later, s->paths, s->path_count);
+		shards_watch(&s->later, fds + LATER);
+		if (poll(fds, (nfds_t)(LATER + s->later.count), wait && !has_unpacked ? -1 : 0) <
+		    0) {
+			if (errno != EINTR)
+				return -1;
+			continue;
+		}
+		if (fds[WAKE].revents != 0)
+			return 0;
+		shards_read(&s->later, fds + LATER);
+		if (fds[COMPLAINTS].revents != 0)
+			child_listen(unpacker);
+		else if (has_unpacked || fds[INPUT].revents != 0 || !wait)
+			return has_unpacked || fds[INPUT].revents != 0;
 	}
 }
 
@@ -168,9 +187,9 @@ await_input(struct source *s, bool wait)
 static int
 end_file(struct source *s, struct batch *b)
 {
-	if (s->unpacker.pid > 0 && b->bytes_read > 0)
+	if (s->shard.unpacker.pid > 0 && b->bytes_read > 0)
 		return 0;
-	if (s->unpacker.pid > 0 && child_finish(&s->unpacker, &b->err) < 0)
+	if (s->shard.unpacker.pid > 0 && child_finish(&s->shard.unpacker, &b->err) < 0)
 		return error_locate(&b->err, b->file, 0);
 	b->ends_file = true;
 	close_file(s);
@@ -189,8 +208,11 @@ source_read(struct source *s, size_t len, struct batch *b)
 		if (ready <= 0)
 			return ready < 0 ? error_system(&b->err, b->file) : 0;
 
-		ssize_t got = read(s->fd, b->in.data + b->in.len, len - b->bytes_read);
+		char *to = b->in.data + b->in.len;
+		ssize_t got = (ssize_t)shard_read(&s->later, &s->shard, to, len - b->bytes_read);
 
+		if (got == 0)
+			got = read(s->fd, to, len - b->bytes_read);
 		if (got < 0 && errno != EINTR && errno != EAGAIN)
 			return error_system(&b->err, b->file);
 		if (got == 0)
@@ -216,6 +238,7 @@ void
 source_free(struct source *s)
 {
 	close_file(s);
+	shards_free(&s->later);
 	source_interrupt(s);
 	(void)close(s->wake[0]);
 }

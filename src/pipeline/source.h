@@ -4,9 +4,9 @@
 
 #include <sys/types.h>
 
-#include "base/child.h"
 #include "input/batch.h"
 #include "input/format.h"
+#include "pipeline/shards.h"
 
 struct source {
 	const struct input_spec *spec;
@@ -15,9 +15,12 @@ struct source {
 
 	int fd;                  /* -1 between files */
 	const char *path, *name; /* as given, and for messages */
-	struct child unpacker;   /* if it is running, `fd` is its output */
-	bool fresh;              /* no batch has come from this file yet */
+	struct shard shard;      /* if its unpacker is running, `fd` is its output */
+	struct shards later;
+	bool fresh; /* no batch has come from this file yet */
 	bool widened;
+	bool
+	    unpacks_file; /* after a pipe, later files may be unfinished, so none is opened early */
 	off_t claimed, size; /* of a regular file, as it was when opened */
 	int wake[2];         /* a pipe that ends a wait for input */
 };
@@ -30,7 +33,7 @@ struct claim {
 };
 
 int source_init(struct source *s, const struct input_spec *spec, const char *const *paths,
-    size_t count, struct error *err);
+    size_t count, size_t threads, struct error *err);
 
 /* Whether opening the next file might block, as it does for a FIFO. */
 bool source_open_may_block(const struct source *s);

@@ -364,7 +364,7 @@ stream_run(const struct stream_job *job, struct error *err)
 	    .may_start_threads = true};
 	int rc = slots == NULL || s.threads == NULL ?
 	    error_memory(err) :
-	    source_init(&s.source, job->input, job->paths, job->path_count, err);
+	    source_init(&s.source, job->input, job->paths, job->path_count, job->threads, err);
 
 	if (rc == 0) {
 		for (size_t i = 0; i < slot_count; i++)
