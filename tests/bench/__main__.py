@@ -12,6 +12,7 @@ SECTIONS = {
     "startup": filter.startup,
     "memory": filter.memory,
     "threads": filter.threads,
+    "shards": filter.shards,
     "added": filter.added_tokens,
     "rivals": field.rivals,
     "hostile": hostile.hostile,

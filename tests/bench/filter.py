@@ -1,4 +1,4 @@
-"""wptok as a filter: its start-up, its memory, and what threads and added tokens cost."""
+"""wptok as a filter: its start-up, its memory, and what threads, shards and added tokens cost."""
 
 import json
 import os
@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from bench.timing import figures, process, run_on, table
-from data_sources import encoder_folder
+from data_sources import encoder_folder, llm_folders
 
 
 def startup(b):
@@ -18,6 +18,7 @@ def startup(b):
         b.model(),
         b.model("bert-base-multilingual-cased"),
         *(encoder_folder(b.args.encoders, n) for n in names),
+        *llm_folders(b.args.llms),
     ):
         ours = b.wptok(stdin=b.one_line, vocab=model / "tokenizer.json")
         python = process([sys.executable, "-c", script, model / "tokenizer.json"], stdin=b.one_line)
@@ -25,9 +26,9 @@ def startup(b):
     table("One line, start to exit", ["Model", "ms", "Share of Python's time with `tokenizers` 0.23.3"], rows)
 
 
-def usage(b, *args):
+def usage(b, *args, program=None):
     """CPU seconds, and peak megabytes."""
-    command = ["time", "-f%U %S %M", b.args.wptok, "-q", "-j2", "-v", b.model() / "vocab.txt", *args]
+    command = ["time", "-f%U %S %M", program or b.args.wptok, "-q", "-j2", "-v", b.model() / "vocab.txt", *args]
     user, system, peak = map(
         float, run_on(2, command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr.split()
     )
@@ -53,7 +54,22 @@ def threads(b):
         rows[f"{corpus}: CPU time against `-j1`, and peak memory"] = (
             f"{ratio:.2f}×, {max(p[0][1] for p in pairs):.0f} MB"
         )
+        if b.args.release:
+            pairs = [(usage(b, *args, "-j16"), usage(b, *args, "-j16", program=b.args.release)) for _ in pairs]
+            ratio = statistics.median(now[0] / then[0] for now, then in pairs)
+            rows[f"{corpus}: CPU time against the earlier wptok's"] = f"{ratio:.2f}×"
     figures("Sixteen threads on two cores, which shows repeated work and not scaling", rows)
+
+
+def shards(b):
+    lines, rows = b.corpora["english"], {}
+    parts = [b.write(f"shard{n}", lines[len(lines) * n // 12 : len(lines) * (n + 1) // 12]) for n in range(12)]
+    for program, extension in ("gzip", "gz"), ("zstd", "zst"), ("xz", "xz"), ("bzip2", "bz2"):
+        run_on(2, [program, "-1kq", *parts])
+        paths = [f"{part}.{extension}" for part in parts]
+        ratio = b.ratio(b.wptok("-fbin", *paths, cores=2), process([program, "-dc", *paths]), 5)
+        rows[f"time against `{program} -dc` alone on one core"] = f"{ratio:.2f}×"
+    figures("English in twelve compressed shards, on two cores", rows)
 
 
 def serial_share(b, *args):

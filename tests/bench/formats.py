@@ -4,7 +4,7 @@ import csv
 import json
 
 from bench.filter import serial_share
-from bench.timing import table
+from bench.timing import figures, process, table
 
 
 def formats(b):
@@ -19,8 +19,18 @@ def formats(b):
         "`--encoding latin1`": ["-fbin", "--encoding=latin1", plain],
         "`--pack -n 512`": ["-fbin", "--pack", "-n512", plain],
         "`-f arrow -F ids`": ["-farrow", "-Fids", plain],
+        "`-F ids`": ["-Fids", plain],
         "`-f tsv --offsets`": ["--offsets", plain],
     }
     base = b.wptok(*jobs["lines"])
     rows = ([name, f"{b.ratio(b.wptok(*args), base):.2f}×", serial_share(b, *args)] for name, args in jobs.items())
     table("Formats, on English", ["Input or output", "Time against lines to `-f bin`", "Serial share"], rows)
+    ids, tr = b.wptok("-Fids", plain), process(["tr", "a-z", "A-Z"], stdin=plain)
+    offsets = b.ratio(b.wptok("-Fids", "--offsets", plain), ids)
+    figures(
+        "Text output",
+        {
+            "`-F ids` against `tr a-z A-Z`": f"{b.ratio(ids, tr):.1f}×",
+            "`--offsets` against `-F ids`": f"{offsets:.1f}×",
+        },
+    )
