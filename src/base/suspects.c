@@ -39,7 +39,7 @@ static const struct {
 	"choose one, as with --text COL.0, or give each a record, as with jq -c '{text: .COL[]}'"},
     [SUSPECT_DOUBLED_TOKEN] = {"record",
 	"the text has the template's opening or closing token already, so it is doubled",
-	"--no-special leaves the template out, and --split-special reads it as text"},
+	"--no-special without --eos leaves the template out, and --split-special reads it as text"},
     [SUSPECT_SPAN_IN_CHARS] = {"record", MISPLACED_SPAN, "use --position-unit char"},
     [SUSPECT_SPAN_IN_BYTES] = {"record", MISPLACED_SPAN, "use --position-unit byte"},
     [SUSPECT_SPAN_IN_UTF16] = {"record", MISPLACED_SPAN, "use --position-unit utf16"},

@@ -170,6 +170,8 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 		if (option_is_set(o, role_options[role]))
 			builder_name_role(b, role, span_of(option_text(o, role_options[role])));
 	b->no_special = option_is_set(o, OPT_NO_SPECIAL);
+	b->adds_eos = option_is_set(o, OPT_EOS);
+	b->eos_token = option_text(o, OPT_EOS_TOKEN);
 	m->added.split_special |= option_is_set(o, OPT_SPLIT_SPECIAL);
 	if (apply_wordpiece(m, o, err) < 0 || add_tokens(b, o, err) < 0 ||
 	    (option_is_set(o, OPT_TEMPLATE) && apply_template(b, o, err) < 0))

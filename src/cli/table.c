@@ -133,6 +133,10 @@ const struct option_def option_table[] = {
 	    "in place of [PAD]"},
 	[OPT_NO_SPECIAL] = {"no-special", 0, MODEL, VALUE_FLAG, NULL,
 	    "add no [CLS] or [SEP]"},
+	[OPT_EOS] = {"eos", 0, MODEL & ~WORDS, VALUE_FLAG, NULL,
+	    "end the template with the end-of-sequence token"},
+	[OPT_EOS_TOKEN] = {"eos-token", 0, MODEL & ~WORDS, VALUE_TEXT, "TOKEN",
+	    "that token, in place of the folder's eos_token"},
 	[OPT_SPLIT_SPECIAL] = {"split-special", 0, MODEL, VALUE_FLAG, NULL,
 	    "read [MASK] and the like in the text as plain text"},
 	[OPT_ADD_TOKEN] = {"add-token", 0, MODEL, VALUE_LIST, "TOKEN,...",
@@ -318,6 +322,7 @@ const struct option_conflict option_conflicts[] = {
 };
 
 const struct option_need option_needs[] = {
+	{OPT_EOS_TOKEN, OPT_EOS, OPT_COUNT},
 	{OPT_NO_PAD, OPT_MAX_LENGTH, OPT_COUNT},
 	{OPT_TRUNCATE, OPT_MAX_LENGTH, OPT_COUNT},
 	{OPT_TRUNCATE_SIDE, OPT_MAX_LENGTH, OPT_COUNT},

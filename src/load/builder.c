@@ -9,7 +9,7 @@ static const struct {
     {"pad_token", "[PAD]", "name another with --pad-token, or use --no-pad"},
     {"mask_token", "[MASK]"},
     {"bos_token", ""},
-    {"eos_token", ""},
+    {"eos_token", "", "name another with --eos-token"},
 };
 
 void
@@ -283,6 +283,34 @@ adjust_templates(struct model_builder *b, struct error *err)
 	return replace_in_templates(b, ROLE_SEP, closing, err);
 }
 
+/* Unlike a role's token, this is not made special, so the ids of a text stay as they are. */
+static int
+append_eos(struct model_builder *b, struct error *err)
+{
+	struct model *m = &b->model;
+	struct span token = b->eos_token != NULL ? span_of(b->eos_token) : role_token(b, ROLE_EOS);
+	int32_t id = model_find(m, token);
+
+	if (token.len == 0)
+		return error_set(err,
+		    "%s: the model states no eos_token; name one with --eos-token",
+		    b->about.source.data);
+	if (id < 0)
+		return describe_lack(b->about.source.data, ROLE_EOS, token, err);
+	for (struct template *t = m->templates; t < m->templates + 2; t++) {
+		struct template_slot last = t->slots[t->count - 1];
+
+		if ((last.text >= 0 || last.id != id) &&
+		    template_add(t, (struct template_slot){id, -1, last.segment}, err) < 0)
+			return -1;
+	}
+	if (m->pad_id < 0 && !b->named[ROLE_PAD]) {
+		m->pad_id = id;
+		builder_name_role(b, ROLE_PAD, token);
+	}
+	return buf_check(&b->roles[ROLE_PAD], err);
+}
+
 void
 builder_compose(struct model_builder *b)
 {
@@ -326,7 +354,8 @@ builder_finish(struct model_builder *b, struct loaded_model *out, struct error *
 	m->pad_id = model_find(m, role_token(b, ROLE_PAD));
 	if (m->unk_id < 0 && !b->drops_unknown)
 		return builder_lacks(b, ROLE_UNK, err);
-	if ((b->template != NULL ? build_templates(b, err) : adjust_templates(b, err)) < 0)
+	if ((b->template != NULL ? build_templates(b, err) : adjust_templates(b, err)) < 0 ||
+	    (b->adds_eos && append_eos(b, err) < 0))
 		return -1;
 	if (model_finish(m, err) < 0)
 		return error_locate(err, b->about.source.data, 0);

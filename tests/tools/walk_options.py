@@ -29,6 +29,7 @@ VALUES = {
     "stop-words": "stop.txt", "relation": "1", "entity": "1", "max-unknown": "0", "size": "120", "add": "2",
     "min-count": "3", "token": "red", "id": "5", "revision": "v2", "fields": "tokens", "format": "arrow",
     "dtype": "int64", "output": "out", "completion": "fish", "invalid": "replace", "rejects": "bad",
+    "eos-token": "red", "target": "1", "target-length": "4", "types": "1=int",
 }  # fmt: skip
 # These are not meant to show in the output.
 UNSEEN = {"threads", "quiet"}
