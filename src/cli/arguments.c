@@ -1,7 +1,10 @@
 #include "cli/arguments.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
+
+#include "base/file.h"
 
 #define NAME_BYTES 24
 #define OPERAND 1 /* what getopt_long returns for one, given a leading '-' */
@@ -87,6 +90,22 @@ take_command(struct options *o, const char *word)
 	return false;
 }
 
+/* "--pack stream" names a file, as it always has; but if there is none, the "=" was forgotten. */
+static int
+check_operand(const char *before, const char *operand, struct error *err)
+{
+	struct span name = span_of(before);
+	enum option_id id = span_skip(&name, "--") ? option_named(name) : OPT_COUNT;
+
+	if (id == OPT_COUNT || option_table[id].kind != VALUE_OPTIONAL_CHOICE)
+		return 0;
+	for (const char *const *choice = option_table[id].choices; *choice != NULL; choice++)
+		if (strcmp(operand, *choice) == 0 && !file_exists(operand))
+			return error_set(err, "%s: %s; a value for %s needs \"=\", as in %s=%s",
+			    operand, strerror(ENOENT), before, before, operand);
+	return 0;
+}
+
 int
 arguments_parse(struct options *o, int argc, char **argv, struct error *err)
 {
@@ -107,7 +126,8 @@ arguments_parse(struct options *o, int argc, char **argv, struct error *err)
 			break;
 		if (result == OPERAND)
 			o->operands[o->operand_count++] = optarg;
-		else if (take_option(o, result, word, err) < 0)
+		if ((result == OPERAND ? check_operand(argv[optind - 2], optarg, err) :
+					 take_option(o, result, word, err)) < 0)
 			return -1;
 	}
 	while (optind < argc)

@@ -40,14 +40,18 @@ opposite(enum option_id id)
 	return OPT_COUNT;
 }
 
+/* `trial` has the value that the file gives the option. */
 static bool
-is_overruled(const struct layer *l, enum option_id id)
+is_overruled(const struct layer *l, const struct options *trial, enum option_id id)
 {
 	for (const struct option_conflict *p = option_conflicts; p->first != OPT_COUNT; p++) {
-		enum option_id rival = p->first == id ? p->second : p->first;
+		bool is_first = p->first == id;
+		enum option_id rival = is_first ? p->second : p->first;
 
-		if (p->reason == NULL && (p->first == id || p->second == id) && l->decided[rival] &&
-		    option_is_set(l->options, rival))
+		if (p->reason == NULL && (is_first || p->second == id) && l->decided[rival] &&
+		    option_is_set(l->options, rival) &&
+		    (p->first_is == NULL ||
+			option_holds(is_first ? trial : l->options, p->first, p->first_is)))
 			return true;
 	}
 	return l->decided[id];
@@ -99,7 +103,7 @@ apply_value(struct layer *l, enum option_id id, struct setting s, struct error *
 		return 0;
 	if (id == OPT_CONFIG)
 		l->base = s.value;
-	else if (command_takes(o->command, id) && !is_overruled(l, id))
+	else if (command_takes(o->command, id) && !is_overruled(l, &trial, id))
 		return options_set(o, id, s, err);
 	return 0;
 }

@@ -9,46 +9,75 @@
 #include "cli/run.h"
 #include "pipeline/encode_job.h"
 
+/* The closing line. */
 static void
-report_losses(const struct encode_job *e, const struct loaded_model *loaded)
+report_losses(const struct encode_job *e)
 {
-	const struct losses *l = &e->losses;
-	const struct {
-		uint64_t count;
+	static const struct {
 		const char *what, *fate;
-	} kinds[] = {{l->records, "record", "truncated"},
-	    {l->words, "labelled word", "cut or without a token"},
-	    {l->answers, "answer", "in no window"},
-	    {l->spans_splitting, "span", "splitting a token"},
-	    {l->spans_tokenless, "span", "touching no token"}, {l->spans_cut, "span", "cut"}};
+	} kinds[] = {[LOSS_RECORDS] = {"record", "truncated"},
+	    [LOSS_TARGETS] = {"target", "truncated"},
+	    [LOSS_WORDS] = {"labelled word", "cut or without a token"},
+	    [LOSS_ANSWERS] = {"answer", "in no window"},
+	    [LOSS_SPANS_SPLITTING] = {"span", "splitting a token"},
+	    [LOSS_SPANS_TOKENLESS] = {"span", "touching no token"},
+	    [LOSS_SPANS_CUT] = {"span", "cut"},
+	    [LOSS_STRADDLING] = {"record", "with a token that straddles the prefix's end"},
+	    [LOSS_UNLEARNED] = {"record", "left with no text to learn"}};
+	const uint64_t *counts = e->losses.of;
 	struct error line = {0};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		if (kinds[i].count > 0)
-			error_append(&line, "%s%" PRIu64 " %s%s %s",
-			    line.text[0] != '\0' ? ", " : "", kinds[i].count, kinds[i].what,
-			    plural(kinds[i].count), kinds[i].fate);
+		if (counts[i] > 0)
+			error_append(&line, ", %" PRIu64 " %s%s %s", counts[i], kinds[i].what,
+			    plural(counts[i]), kinds[i].fate);
+	if (e->packing.mode == PACK_WHOLE && e->packed_rows > 0)
+		error_append(&line, ", %" PRIu64 " row%s %.1f%% full", e->packed_rows,
+		    plural(e->packed_rows),
+		    100 * (double)e->packed_tokens / (double)e->packed_rows /
+			(double)e->packing.room);
 	if (line.text[0] != '\0')
-		message_note("%s", line.text);
-	/* Bare ids have no rows to be too long. */
-	if (l->long_rows > 0 && e->output.format != &output_bin)
-		message_note(
-		    "%" PRIu64
-		    " row%s longer than the model's limit of %zu tokens; -n model cuts rows to it",
-		    l->long_rows, l->long_rows == 1 ? " is" : "s are", loaded->about.max_length);
-	if (l->word_lists > 0)
-		model_note_word_lists(&loaded->model);
+		message_note("%s", line.text + strlen(", "));
 }
 
 static void
-note_unparted_records(const struct template *t, const struct options *o)
+note_unparted_records(const struct loaded_model *loaded, const struct options *o)
 {
-	if (t->slots[t->count - 1].text >= 0)
+	const struct template *t = &loaded->model.templates[0];
+	const char *advice =
+	    "use --pack=stream --eos, which ends each with the end-of-sequence token";
+
+	if (loaded->roles[ROLE_EOS].len == 0 && option_is_set(o, OPT_NO_SPECIAL))
+		advice = "leave out --no-special, or use --pack=stream --eos --eos-token TOKEN";
+	else if (loaded->roles[ROLE_EOS].len == 0)
+		advice = "to part them with TOKEN, put \"template: A TOKEN\" in a file for -c, "
+			 "or use --pack=stream --eos --eos-token TOKEN";
+	if (t->slots[t->count - 1].text != ROW_NONE)
 		message_note(
 		    "the template has no closing token, so --pack puts nothing between the records; %s",
-		    option_is_set(o, OPT_NO_SPECIAL) ?
-			"leave out --no-special" :
-			"to part them with TOKEN, put \"template: A TOKEN\" in a file for -c");
+		    advice);
+}
+
+static void
+report(const struct encode_job *e, const struct loaded_model *loaded, const struct options *o)
+{
+	uint64_t long_rows = e->losses.of[LOSS_LONG_ROWS];
+
+	report_losses(e);
+	/* Bare ids have no rows to be too long. */
+	if (long_rows > 0 && e->output.format != &output_bin)
+		message_note(
+		    "%" PRIu64
+		    " row%s longer than the model's limit of %zu tokens; -n model cuts rows to it",
+		    long_rows, long_rows == 1 ? " is" : "s are", loaded->about.max_length);
+	if (e->losses.of[LOSS_WORD_LISTS] > 0)
+		model_note_word_lists(&loaded->model);
+	if (e->pack)
+		note_unparted_records(loaded, o);
+	if (e->framing.labels.alignment == ALIGN_BIO && !option_is_set(o, OPT_SPANS) &&
+	    !labels_have_prefix(&e->framing.labels, "B-"))
+		message_note("no label starts with B-, so --align bio did the same as --align all; "
+			     "rename the labels to the form B-X and I-X");
 }
 
 static int
@@ -69,20 +98,15 @@ encode_main(struct options *o, struct error *err)
 {
 	struct input_spec input = {0};
 	struct loaded_model loaded = {0};
-	struct encode_job e = {&loaded.model, .pack = option_is_set(o, OPT_PACK)};
+	struct encode_job e = {&loaded.model, .pack = option_is_set(o, OPT_PACK),
+	    .packing.mode = (enum pack_mode)option_number(o, OPT_PACK, PACK_FRAMED)};
 	int rc = prepare(&e, &input, &loaded, o, err);
 
 	if (rc == 0)
 		rc = run_job(
 		    o, &(struct run){&input, encode_job(&e, &input), e.output.format->name}, err);
 	if (rc == 0)
-		report_losses(&e, &loaded);
-	if (rc == 0 && e.pack)
-		note_unparted_records(e.framing.shape.template, o);
-	if (rc == 0 && e.framing.labels.alignment == ALIGN_BIO && input.counts[COLUMN_SPANS] == 0 &&
-	    !labels_have_prefix(&e.framing.labels, "B-"))
-		message_note("no label starts with B-, so --align bio did the same as --align all; "
-			     "rename the labels to the form B-X and I-X");
+		report(&e, &loaded, o);
 	encode_job_free(&e);
 	input_spec_free(&input);
 	loaded_model_free(&loaded);

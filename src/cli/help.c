@@ -11,10 +11,10 @@ static const struct {
 	enum option_id first;
 	const char *title;
 } subjects[] = {{OPT_VOCAB, "Model"}, {OPT_INPUT, "Input"}, {OPT_MAX_LENGTH, "Length"},
-    {OPT_LABEL, "Labels"}, {OPT_KEEP_SPECIAL, "This command"}, {OPT_FIELDS, "Output"},
+    {OPT_LM_LABELS, "Labels"}, {OPT_KEEP_SPECIAL, "This command"}, {OPT_FIELDS, "Output"},
     {OPT_THREADS, "General"}, {OPT_COUNT}};
 
-/* Options that share a line, since they differ in one word.  All are taken by the same commands. */
+/* Options that share a line, if the command takes the last of them. */
 static const struct {
 	enum option_id first, last;
 	const char *help;
@@ -22,32 +22,48 @@ static const struct {
     {OPT_CASED, OPT_UNCASED, "keep case and accents, or drop both"},
     {OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS, "whatever the case"},
     {OPT_UNK_TOKEN, OPT_PAD_TOKEN, "for [UNK], ..."},
+    {OPT_EOS, OPT_EOS_TOKEN, "end with the end-of-sequence token, or this one"},
     {OPT_TRUNCATE_SIDE, OPT_PAD_SIDE, "which end to cut, and to pad"},
+    {OPT_OVERLAP, OPT_MAX_FIRST, "slide on, repeating K; cap a pair's first text"},
+    {OPT_TARGET, OPT_TARGET_LENGTH, "add a column's ids as labels"},
+    {OPT_LABEL, OPT_LABELS, "add labels; number their names"},
     {OPT_FLOAT_LABELS, OPT_MULTI_LABEL, "the labels are real numbers, or sets"},
     {OPT_HELP, OPT_VERSION, "print this help, or the version"},
 };
 
+/* Append an option's value, unless the next one on its line has the same. */
+static void
+describe_value(enum option_id id, bool has_next, struct buf *out)
+{
+	const struct option_def *def = &option_table[id];
+	char room[OPTION_ARGUMENT_BYTES], next_room[OPTION_ARGUMENT_BYTES];
+	const char *value = option_argument(def, room),
+		   *next = has_next ? option_argument(def + 1, next_room) : NULL;
+
+	if (value != NULL && (next == NULL || strcmp(value, next) != 0))
+		buf_printf(out, def->kind == VALUE_OPTIONAL_CHOICE ? "[=%s]" : " %s", value);
+}
+
 /* Append the line for an option, or for the family that it opens; return the last option there. */
 static enum option_id
-describe_option(enum option_id id, struct buf *out)
+describe_option(enum command command, enum option_id id, struct buf *out)
 {
 	const struct option_def *def = &option_table[id];
 	const char *help = def->help;
 	size_t start = out->len;
-	char room[OPTION_ARGUMENT_BYTES];
 
 	if (def->letter != 0)
 		buf_printf(out, "  -%c, --%s", def->letter, def->name);
 	else
 		buf_printf(out, "      --%s", def->name);
 	for (size_t i = 0; i < COUNT_OF(families); i++)
-		while (id >= families[i].first && id < families[i].last) {
+		while (id >= families[i].first && id < families[i].last &&
+		    command_takes(command, families[i].last)) {
+			describe_value(id, true, out);
 			buf_printf(out, ", --%s", option_table[++id].name);
 			help = families[i].help;
 		}
-	if (def->kind != VALUE_FLAG)
-		buf_printf(out, def->kind == VALUE_OPTIONAL_CHOICE ? "[=%s]" : " %s",
-		    option_argument(def, room));
+	describe_value(id, false, out);
 
 	int used = (int)(out->len - start);
 
@@ -71,7 +87,7 @@ describe_subjects(enum command command, struct buf *out)
 			if (!titled)
 				buf_printf(out, "%s:\n", subjects[i].title);
 			titled = true;
-			id = describe_option(id, out);
+			id = describe_option(command, id, out);
 		}
 	}
 }
@@ -84,7 +100,6 @@ describe_commands(const struct options *o, struct buf *out)
 			buf_printf(out, "  %-8s%s%s\n", command_table[c].name,
 			    command_table[c].summary,
 			    c == CMD_ENCODE ? " (the default, whose options follow)" : "");
-	buf_add_char(out, '\n');
 }
 
 void
@@ -96,7 +111,7 @@ help_text(const struct options *o, struct buf *out)
 	    o->command_typed ? command->name : "[command]", command->operands);
 	describe_commands(o, out);
 	describe_subjects(o->command, out);
-	buf_printf(out, "\nExamples:\n%s\nSee `man wptok` for the rest.\n", command->examples);
+	buf_printf(out, "\nExamples:\n%sSee `man wptok` for the rest.\n", command->examples);
 }
 
 void

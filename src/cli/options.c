@@ -128,9 +128,9 @@ check_need(struct options *o, const struct option_need *need, struct error *err)
 	return -1;
 }
 
-/* Whether one side of a conflict holds.  An empty prefix is as good as none. */
-static bool
-holds(const struct options *o, enum option_id id, const char *values)
+/* An empty prefix is as good as none. */
+bool
+option_holds(const struct options *o, enum option_id id, const char *values)
 {
 	bool pair = option_is_set(o, OPT_PAIR) ||
 	    (option_is_set(o, OPT_TEXT) && strchr(option_text(o, OPT_TEXT), ',') != NULL);
@@ -148,10 +148,10 @@ static int
 check_conflicts(const struct options *o, bool rivals, struct error *err)
 {
 	for (const struct option_conflict *c = option_conflicts; c->first != OPT_COUNT; c++) {
-		if ((c->reason == NULL) != rivals || !holds(o, c->first, c->first_is) ||
-		    !holds(o, c->second, c->second_is) ||
+		if ((c->reason == NULL) != rivals || !option_holds(o, c->first, c->first_is) ||
+		    !option_holds(o, c->second, c->second_is) ||
 		    (c->if_typed && !option_is_typed(o, c->first)) ||
-		    (c->if_single && !holds(o, OPT_SINGLE_TEXT, NULL)))
+		    (c->if_single && !option_holds(o, OPT_SINGLE_TEXT, NULL)))
 			continue;
 		return rivals ? option_error(o, c->first, err, "cannot be used with --%s",
 				    option_table[c->second].name) :

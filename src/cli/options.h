@@ -27,6 +27,9 @@ int options_set(struct options *o, enum option_id id, struct setting s, struct e
 /* Apply the table's rules on which options go together. */
 int options_check(struct options *o, struct error *err);
 
+/* Whether one side of a conflict holds: the option is set, and to one of any `values`. */
+bool option_holds(const struct options *o, enum option_id id, const char *values);
+
 /* Give a note for each typed option that changed nothing. */
 void options_note_idle(const struct options *o);
 

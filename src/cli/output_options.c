@@ -15,6 +15,8 @@ static const struct {
     {OPT_REJECTS, "record", false},
     {OPT_LABEL, "labels", true},
     {OPT_SPANS, "labels", true},
+    {OPT_LM_LABELS, "labels", true},
+    {OPT_TARGET, "labels", true},
     {OPT_ANSWER, "start", true},
     {OPT_ANSWER, "end", true},
 };
@@ -41,6 +43,9 @@ choose_fields(struct fields *fields, const struct options *o, struct error *err)
 		    !fields_have(&added, additions[i].field))
 			return option_error(o, OPT_FIELDS, err, "names %s, which needs --%s",
 			    additions[i].field, option_table[additions[i].option].name);
+	if (option_is_set(o, OPT_LM_LABELS) || option_is_set(o, OPT_TARGET))
+		fields_replace(
+		    fields, option_is_set(o, OPT_TARGET) ? &field_target : &field_lm_labels);
 	return 0;
 }
 
@@ -54,6 +59,9 @@ check_packable(const struct output_spec *out, const struct options *o, struct er
 			return option_error(o, OPT_PACK, err,
 			    "mixes records in a row, so there is no field %s",
 			    out->fields.list[i]->name);
+	if (fields_have(&out->fields, "positions") && option_holds(o, OPT_PACK, "framed"))
+		return option_error(o, OPT_FIELDS, err,
+		    "names positions, which needs --pack=stream or --pack=whole");
 	return 0;
 }
 
@@ -97,8 +105,8 @@ check_rectangular(const struct output_spec *out, const struct options *o, struct
 static int
 keep_only_field(struct output_spec *out, const struct options *o, struct error *err)
 {
-	static const enum option_id refused[] = {
-	    OPT_FIELDS, OPT_OFFSETS, OPT_KEEP, OPT_WITH_FILENAME, OPT_LABEL, OPT_SPANS, OPT_ANSWER};
+	static const enum option_id refused[] = {OPT_FIELDS, OPT_OFFSETS, OPT_KEEP,
+	    OPT_WITH_FILENAME, OPT_LABEL, OPT_SPANS, OPT_ANSWER, OPT_LM_LABELS, OPT_TARGET};
 	const struct output_format *format = out->format;
 	bool names_it = format->binary && option_is(o, OPT_FIELDS, format->only_field);
 

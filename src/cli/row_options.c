@@ -69,6 +69,7 @@ static int
 choose_labels(struct label_spec *labels, const struct options *o, const struct input_spec *spec,
     struct error *err)
 {
+	labels->are_given = spec->counts[COLUMN_LABEL] + spec->counts[COLUMN_SPANS] > 0;
 	labels->floats = option_is_set(o, OPT_FLOAT_LABELS);
 	labels->alignment = (enum alignment)option_number(
 	    o, OPT_ALIGN, spec->counts[COLUMN_SPANS] > 0 ? ALIGN_BIO : ALIGN_FIRST);
@@ -98,6 +99,7 @@ framing_from_options(
 	f->overlap = option_number(o, OPT_OVERLAP, 0);
 	f->max_first = option_number(o, OPT_MAX_FIRST, NO_LIMIT);
 	f->unit = option_unit(o);
+	f->lm_labels = option_is_set(o, OPT_LM_LABELS);
 	return choose_labels(&f->labels, o, spec, err);
 }
 
@@ -125,6 +127,23 @@ is_left(const struct options *o, enum option_id side, bool by_default)
 	return option_is_set(o, side) ? option_is(o, side, "left") : by_default;
 }
 
+/* A target is padded on the right, whatever side its row is. */
+static int
+fit_target(struct framing *f, const struct options *o, const struct template *t, struct error *err)
+{
+	enum option_id id =
+	    option_is_set(o, OPT_TARGET_LENGTH) ? OPT_TARGET_LENGTH : OPT_MAX_LENGTH;
+	size_t specials = template_special_count(t), length = option_number(o, id, 0);
+
+	if (length > 0 && length < specials)
+		return option_error(o, id, err,
+		    "of %zu cannot hold the %zu special tokens of a target", length, specials);
+	f->target_room = length == 0 ? NO_LIMIT : length - specials;
+	f->target_shape =
+	    (struct row_shape){t, option_is_set(o, OPT_NO_PAD) ? 0 : length, ROW_NO_LABEL};
+	return 0;
+}
+
 int
 framing_fit_model(struct framing *f, const struct options *o, const struct loaded_model *l,
     const struct input_spec *spec, struct error *err)
@@ -136,7 +155,10 @@ framing_fit_model(struct framing *f, const struct options *o, const struct loade
 	f->model_limit = option_is_set(o, OPT_MAX_LENGTH) || l->about.max_length == 0 ?
 	    NO_LIMIT :
 	    l->about.max_length;
-	if (room_from_options(o, t, f->windows || option_is_set(o, OPT_PACK), &f->room, err) < 0)
+	/* A stream is cut anywhere, so its rows need no room for a template. */
+	if (room_from_options(o, option_is(o, OPT_PACK, "stream") ? &(struct template){0} : t,
+		f->windows || option_is_set(o, OPT_PACK), &f->room, err) < 0 ||
+	    (option_is_set(o, OPT_TARGET) && fit_target(f, o, &l->model.templates[0], err) < 0))
 		return -1;
 	if (spec->counts[COLUMN_ANSWER] > 0 && t->slots[0].text >= 0)
 		return option_error(o, OPT_ANSWER, err,

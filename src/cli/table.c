@@ -4,7 +4,7 @@
 
 #include "input/format.h"
 #include "output/writer.h"
-#include "rows/truncate.h"
+#include "rows/packer.h"
 #include "token/recipe.h"
 
 #define ENCODE (1U << CMD_ENCODE)
@@ -37,6 +37,8 @@ static const char *const truncations[] = {[TRUNCATE_LONGEST] = "longest",
     [TRUNCATE_SECOND] = "second",
     [TRUNCATE_ERROR] = "error",
     NULL};
+static const char *const packings[] = {
+    [PACK_FRAMED] = "framed", [PACK_STREAM] = "stream", [PACK_WHOLE] = "whole", NULL};
 static const char *const alignments[] = {
     [ALIGN_FIRST] = "first", [ALIGN_ALL] = "all", [ALIGN_BIO] = "bio", NULL};
 static const char *const units[] = {
@@ -76,7 +78,6 @@ const struct command_def command_table[] = {
 	[CMD_ENCODE] = {"encode", "[file ...]", "text to ids",
 	    "  wptok fetch google-bert/bert-base-uncased\n"
 	    "  echo 'Hello, world!' | wptok -v bert-base-uncased -n 8\n"
-	    "  wptok -v vocab.txt --offsets --json -o out.jsonl corpus.txt\n"
 	    "  wptok -v MODEL sts.csv --text 1,2 --label 3 -n 128 -f npy -o sts.npy\n",
 	    encode_main},
 	[CMD_DECODE] = {"decode", "[file ...]", "ids to text",
@@ -187,8 +188,14 @@ const struct option_def option_table[] = {
 	    "lose nothing: slide on, repeating K tokens", 0, LENGTH_MAX},
 	[OPT_MAX_FIRST] = {"max-first", 0, ENCODE, VALUE_NUMBER, "N",
 	    "with --overlap, cap a pair's first text", 1, LENGTH_MAX},
-	[OPT_PACK] = {"pack", 0, ENCODE, VALUE_FLAG, NULL,
-	    "join the records, and cut them into full rows"},
+	[OPT_PACK] = {"pack", 0, ENCODE, VALUE_OPTIONAL_CHOICE, NULL,
+	    "fill each row with several records", .choices = packings},
+	[OPT_LM_LABELS] = {"lm-labels", 0, ENCODE, VALUE_FLAG, NULL,
+	    "add the ids as labels, but -100 on the prefix"},
+	[OPT_TARGET] = {"target", 0, ENCODE, VALUE_LIST, "COL",
+	    "add this column's ids as labels"},
+	[OPT_TARGET_LENGTH] = {"target-length", 0, ENCODE, VALUE_NUMBER, "N",
+	    "tokens in those labels (default: -n)", 1, LENGTH_MAX},
 	[OPT_LABEL] = {"label", 0, ENCODE, VALUE_LIST, "COL",
 	    "add labels, for each row or each word"},
 	[OPT_LABELS] = {"labels", 0, ENCODE, VALUE_LIST, "A,B,...|@FILE",
@@ -282,6 +289,7 @@ const struct option_def option_table[] = {
 	[OPT_PAD_SEGMENT] = {"pad-segment", 0, ENCODE, VALUE_CHOICE, CHOICES("zero", "next")},
 };
 
+#define MASKS_NEED_SIGN "gives labels of -100, which --dtype uint16 cannot hold"
 #define NEEDS_PAIR "needs a pair of texts; use --pair, or two columns in --text"
 
 const struct option_conflict option_conflicts[] = {
@@ -293,8 +301,11 @@ const struct option_conflict option_conflicts[] = {
 	{OPT_TRUNCATE_SIDE, OPT_OVERLAP},
 	{OPT_FLOAT_LABELS, OPT_LABELS}, {OPT_FLOAT_LABELS, OPT_MULTI_LABEL}, {OPT_ALIGN, OPT_MULTI_LABEL},
 	{OPT_SPANS, OPT_LABEL}, {OPT_SPANS, OPT_PACK}, {OPT_PACK, OPT_WITH_FILENAME},
-	{OPT_PACK, OPT_TRUNCATE}, {OPT_PACK, OPT_TRUNCATE_SIDE}, {OPT_PACK, OPT_OVERLAP},
+	{OPT_PACK, OPT_TRUNCATE, NULL, "framed stream"}, {OPT_PACK, OPT_TRUNCATE_SIDE, NULL, "framed stream"},
+	{OPT_PACK, OPT_OVERLAP}, {OPT_PACK, OPT_TARGET},
 	{OPT_PACK, OPT_KEEP}, {OPT_PACK, OPT_LABEL}, {OPT_PACK, OPT_ANSWER},
+	{OPT_LM_LABELS, OPT_LABEL}, {OPT_LM_LABELS, OPT_SPANS}, {OPT_LM_LABELS, OPT_TARGET},
+	{OPT_TARGET, OPT_LABEL}, {OPT_TARGET, OPT_SPANS},
 	{OPT_ADD, OPT_SIZE},
 	{OPT_TOKEN, OPT_ID}, {OPT_TOKEN, OPT_LIST}, {OPT_TOKEN, OPT_EXPORT},
 	{OPT_ID, OPT_LIST}, {OPT_ID, OPT_EXPORT}, {OPT_LIST, OPT_EXPORT},
@@ -303,6 +314,10 @@ const struct option_conflict option_conflicts[] = {
 	{OPT_MAX_FIRST, OPT_SINGLE_TEXT, NEEDS_PAIR, .if_typed = true},
 	{OPT_SPANS, OPT_TEXT_PAIR, "is for single texts; name one column in --text"},
 	{OPT_PACK, OPT_TEXT_PAIR, "is for single texts, not pairs"},
+	{OPT_LM_LABELS, OPT_PACK, "needs --pack=stream or --pack=whole, which keep each record's own template",
+	    NULL, "framed"},
+	{OPT_LM_LABELS, OPT_DTYPE, MASKS_NEED_SIGN, NULL, "uint16"},
+	{OPT_TARGET, OPT_DTYPE, MASKS_NEED_SIGN, NULL, "uint16"},
 	{OPT_TRUNCATE_SIDE, OPT_TRUNCATE, "has no effect with --truncate error", NULL, "error", true},
 	/* Windows slide over the second text, so that rule alone agrees with them. */
 	{OPT_TRUNCATE, OPT_OVERLAP, "cannot be used with --overlap, which cuts nothing",
@@ -311,7 +326,8 @@ const struct option_conflict option_conflicts[] = {
 	/* The prefix belongs to the first text, so what counts on that text alone cannot go with it. */
 	{OPT_PREFIX, OPT_OVERLAP, "cannot be used with --overlap, since only the first window would have it; "
 	    "use wptok chunk --prefix, and encode the chunks", .if_single = true},
-	{OPT_PREFIX, OPT_PACK, "cannot be used with --pack, since rows mix records; put it in the text, as with sed"},
+	{OPT_PREFIX, OPT_PACK, "cannot be used with --pack, since rows mix records; "
+	    "put it in the text, as with sed, or use --pack=stream", NULL, "framed"},
 	{OPT_PREFIX, OPT_SPANS, "cannot be used with --spans, since it would shift the spans; "
 	    "make it part of the text, and count it in them"},
 	{OPT_PREFIX, OPT_ANSWER, "cannot be used with --answer, since it would shift the answer; "
@@ -323,9 +339,10 @@ const struct option_conflict option_conflicts[] = {
 
 const struct option_need option_needs[] = {
 	{OPT_EOS_TOKEN, OPT_EOS, OPT_COUNT},
-	{OPT_NO_PAD, OPT_MAX_LENGTH, OPT_COUNT},
-	{OPT_TRUNCATE, OPT_MAX_LENGTH, OPT_COUNT},
-	{OPT_TRUNCATE_SIDE, OPT_MAX_LENGTH, OPT_COUNT},
+	{OPT_TARGET_LENGTH, OPT_TARGET, OPT_COUNT},
+	{OPT_NO_PAD, OPT_MAX_LENGTH, OPT_TARGET_LENGTH},
+	{OPT_TRUNCATE, OPT_MAX_LENGTH, OPT_TARGET_LENGTH},
+	{OPT_TRUNCATE_SIDE, OPT_MAX_LENGTH, OPT_TARGET_LENGTH},
 	{OPT_PAD_SIDE, OPT_MAX_LENGTH, OPT_COUNT},
 	{OPT_OVERLAP, OPT_MAX_LENGTH, OPT_COUNT},
 	{OPT_PACK, OPT_MAX_LENGTH, OPT_COUNT},

@@ -12,6 +12,7 @@ const struct role_def role_table[] = {
 	[COLUMN_PREFIX] = {"prefix"},
 	[COLUMN_SPANS] = {"spans", 1, 1, .needs_table = true, .may_be_absent = true, SUSPECT_NO_SPANS},
 	[COLUMN_ANSWER] = {"answer", 2, 2, .needs_table = true, .may_be_absent = true, SUSPECT_NO_ANSWER},
+	[COLUMN_TARGET] = {"target", 1, 1, .needs_table = true, .is_text = true},
 };
 /* clang-format on */
 

@@ -118,6 +118,8 @@ int
 array_write_field(const struct dtype *dtype, const struct row *row, const struct field *field,
     struct sink *out, struct error *err)
 {
+	row = field_row(field, row);
+
 	const struct part *part = row->parts, *end = part + row->part_count;
 	int rc = 0;
 

@@ -47,7 +47,7 @@ describe(const struct output_spec *spec, const struct field *field)
 		c.descr = "<f4";
 		c.bytes = sizeof(float);
 	}
-	c.set_size = field->type == FIELD_VECTOR ? spec->set_size : 0;
+	c.set_size = field->type == FIELD_VECTOR || field->of_target ? spec->set_size : 0;
 	c.bytes *= c.dimensions == 0 ? 1 :
 	    c.set_size > 0           ? c.set_size :
 				       c.dimensions * spec->row_length;

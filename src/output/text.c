@@ -184,8 +184,10 @@ write_row(struct writer *w, const struct row *row, struct sink *out, struct erro
 
 	if (kept_count(w->spec->kept) > 0)
 		line_kept(&c.line, w->spec->kept, row->record, SIZE_MAX);
-	for (size_t i = 0; i < w->spec->fields.count; i++)
+	for (size_t i = 0; i < w->spec->fields.count; i++) {
+		c.row = field_row(w->spec->fields.list[i], row);
 		put_field(&c, w->spec->fields.list[i]);
+	}
 	line_end(&c.line);
 	return sink_flush_if_full(out) < 0 || numerals_adapt(&w->numerals) < 0 ? error_memory(err) :
 										 0;

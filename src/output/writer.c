@@ -42,23 +42,36 @@ is_narrow(const struct output_spec *spec)
 	return spec->format->binary && spec->dtype->max < INT32_MAX;
 }
 
+static bool
+ids_may_overflow(const struct output_spec *spec)
+{
+	return is_narrow(spec) && (int64_t)spec->id_limit - 1 > spec->dtype->max &&
+	    fields_have(&spec->fields, "ids");
+}
+
 bool
 writer_may_overflow(const struct output_spec *spec)
 {
-	for (size_t i = 0; i < spec->fields.count; i++)
-		if (spec->format->rectangular && spec->fields.list[i]->type == FIELD_INTEGER)
+	for (size_t i = 0; i < spec->fields.count; i++) {
+		const struct field *field = spec->fields.list[i];
+
+		if ((spec->format->rectangular && field->type == FIELD_INTEGER) ||
+		    (is_narrow(spec) && strcmp(field->name, "ids") != 0))
 			return true;
-	return is_narrow(spec);
+	}
+	return ids_may_overflow(spec);
 }
 
 int
-writer_check_ids(const struct writer *w, const struct tokens *tokens, struct error *err)
+writer_check_ids(const struct writer *w, const struct row *row, struct error *err)
 {
-	if (!is_narrow(w->spec) || !fields_have(&w->spec->fields, "ids"))
+	if (likely(!ids_may_overflow(w->spec)))
 		return 0;
-	for (size_t i = 0; i < tokens->count; i++)
-		if (tokens->ids[i] > w->spec->dtype->max)
-			return writer_overflow(w->spec->dtype, "ids", tokens->ids[i], err);
+	for (const struct part *part = row->parts; part < row->parts + row->part_count; part++)
+		for (size_t i = 0; i < part->slice.count; i++)
+			if (row_id(row, part, i) > w->spec->dtype->max)
+				return writer_overflow(
+				    w->spec->dtype, "ids", row_id(row, part, i), err);
 	return 0;
 }
 

@@ -24,7 +24,8 @@ struct output_spec {
 	struct fields fields;
 	struct kept_names kept;
 	size_t row_length; /* 0 if rows are not padded */
-	size_t set_size;   /* of FIELD_VECTOR */
+	size_t set_size;   /* of FIELD_VECTOR, or the length of a target */
+	size_t id_limit;   /* every id is less */
 	void *shared;      /* the format's own */
 	bool keep_unknown; /* `tokens` shows an unknown word's text */
 	bool print_header, colour;
@@ -96,7 +97,7 @@ writer_end_batch(struct writer *w, bool failed, struct sink *out, struct error *
 bool writer_may_overflow(const struct output_spec *spec);
 
 /* Check, ahead of writing them, that the ids fit the output. */
-int writer_check_ids(const struct writer *w, const struct tokens *tokens, struct error *err);
+int writer_check_ids(const struct writer *w, const struct row *row, struct error *err);
 
 /* Report a value that the dtype cannot hold. */
 int writer_overflow(const struct dtype *dtype, const char *field, int64_t value, struct error *err);

@@ -6,14 +6,19 @@
 #include "pipeline/pipeline.h"
 #include "rows/packer.h"
 
-/* Zero it and fill in the first four members. */
+/* Zero it and fill in the first four members, and if it packs, packing.mode. */
 struct encode_job {
 	const struct model *model;
 	struct framing framing;
 	struct output_spec output;
 	bool pack;
 
-	struct losses losses; /* once the job has run */
+	struct packing packing;
+
+	/* Once the job has run. */
+	struct losses losses;
+	uint64_t packed_rows, packed_tokens;
+
 	struct pack_carry carry;
 };
 

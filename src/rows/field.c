@@ -14,6 +14,12 @@ slice_of(const struct part *part, const int32_t *items)
 	return (struct values){items + part->slice.first, 0, part->slice.count};
 }
 
+static bool
+is_listed(const struct row *row, const struct part *part, enum packed_list list)
+{
+	return part->text != ROW_NONE && row->packed[list] != NULL;
+}
+
 static struct values
 ids(const struct row *row, const struct part *part)
 {
@@ -31,8 +37,9 @@ mask(const struct row *row, const struct part *part)
 static struct values
 segments(const struct row *row, const struct part *part)
 {
-	(void)row;
-	return same_for_all(part, part->segment);
+	return is_listed(row, part, PACKED_SEGMENTS) ?
+	    slice_of(part, row->packed[PACKED_SEGMENTS]) :
+	    same_for_all(part, part->segment);
 }
 
 static struct values
@@ -52,9 +59,33 @@ sequences(const struct row *row, const struct part *part)
 static struct values
 special(const struct row *row, const struct part *part)
 {
-	if (part->text != ROW_NONE && row->special != NULL)
-		return slice_of(part, row->special);
-	return same_for_all(part, part->text == ROW_NONE);
+	return is_listed(row, part, PACKED_SPECIAL) ? slice_of(part, row->packed[PACKED_SPECIAL]) :
+						      same_for_all(part, part->text == ROW_NONE);
+}
+
+static struct values
+positions(const struct row *row, const struct part *part)
+{
+	if (part->padding)
+		return same_for_all(part, 0);
+	if (is_listed(row, part, PACKED_POSITIONS))
+		return slice_of(part, row->packed[PACKED_POSITIONS]);
+	return (struct values){row->counting + row_position(row, part), 0, part->slice.count};
+}
+
+static struct values
+lm_labels(const struct row *row, const struct part *part)
+{
+	const struct part *text = row->parts;
+
+	if (is_listed(row, part, PACKED_LABELS))
+		return slice_of(part, row->packed[PACKED_LABELS]);
+	if (part->text != ROW_NONE)
+		return (struct values){row->texts[part->text].lm_labels, 0, part->slice.count};
+	while (text->text == ROW_NONE)
+		text++;
+	return same_for_all(part,
+	    part->padding || part < text || row_position(row, part) == 0 ? ROW_NO_LABEL : part->id);
 }
 
 static struct values
@@ -109,6 +140,7 @@ static const struct field table[] = {
     {"sequences", "sequence_ids", FIELD_INDEXES, .values = sequences},
     {"special", "special_tokens_mask", FIELD_FLAGS, .packable = true, .values = special},
     {"pieces", "word_lengths", FIELD_RUN_LENGTHS, .detailed = true, .values = words},
+    {"positions", "position_ids", FIELD_INTEGERS, .packable = true, .values = positions},
     {"length", "length", FIELD_INTEGER, .packable = true, .integer = length},
     {"offsets", "offset_mapping", FIELD_RANGES, .detailed = true},
     {"record", "record", FIELD_INTEGER, .integer = record},
@@ -125,6 +157,11 @@ static const struct field float_label = {"labels", "labels", FIELD_FLOAT},
 			      .values = token_labels},
 			  float_word_labels = {"labels", "labels", FIELD_FLOATS, .detailed = true,
 			      .values = token_labels};
+
+const struct field field_lm_labels = {
+    "labels", "labels", FIELD_INTEGERS, .packable = true, .values = lm_labels};
+const struct field field_target = {
+    "labels", "labels", FIELD_INTEGERS, .of_target = true, .values = ids};
 
 const struct field chunk_fields[CHUNK_FIELDS] = {
     {"record", "record", FIELD_INTEGER, .integer = record},
@@ -176,18 +213,22 @@ fields_add(struct fields *f, const char *name)
 }
 
 void
+fields_replace(struct fields *f, const struct field *field)
+{
+	for (size_t i = 0; i < f->count; i++)
+		if (strcmp(f->list[i]->name, field->name) == 0)
+			f->list[i] = field;
+}
+
+void
 fields_fit_labels(struct fields *f, const struct label_spec *labels)
 {
-	for (size_t i = 0; i < f->count; i++) {
-		if (strcmp(f->list[i]->name, "labels") != 0)
-			continue;
-		if (labels->set_size > 0)
-			f->list[i] = &label_set;
-		else if (labels->per_word)
-			f->list[i] = labels->floats ? &float_word_labels : &word_labels;
-		else
-			f->list[i] = labels->floats ? &float_label : field_named("labels");
-	}
+	if (labels->set_size > 0)
+		fields_replace(f, &label_set);
+	else if (labels->per_word)
+		fields_replace(f, labels->floats ? &float_word_labels : &word_labels);
+	else
+		fields_replace(f, labels->floats ? &float_label : field_named("labels"));
 }
 
 void

@@ -34,8 +34,9 @@ struct values {
 struct field {
 	const char *name, *key; /* for -F, and in the output */
 	enum field_type type;
-	bool detailed; /* it needs words or offsets from the encoder */
-	bool packable; /* it has a meaning in a row that mixes records */
+	bool detailed;  /* it needs words or offsets from the encoder */
+	bool packable;  /* it has a meaning in a row that mixes records */
+	bool of_target; /* it shows the parts of the row's target, not the row's own */
 	struct values (*values)(const struct row *row, const struct part *part);
 	int64_t (*integer)(const struct row *row);
 };
@@ -44,6 +45,9 @@ struct fields {
 	const struct field *list[FIELDS_MAX];
 	size_t count;
 };
+
+/* What `labels` is with --lm-labels, and with --target. */
+extern const struct field field_lm_labels, field_target;
 
 #define CHUNK_FIELDS 6
 
@@ -54,6 +58,12 @@ static inline bool
 field_is_float(const struct field *f)
 {
 	return f->type == FIELD_FLOAT || f->type == FIELD_FLOATS || f->type == FIELD_VECTOR;
+}
+
+static inline const struct row *
+field_row(const struct field *f, const struct row *row)
+{
+	return f->of_target ? row->target : row;
 }
 
 static inline int32_t
@@ -72,6 +82,9 @@ bool fields_have(const struct fields *f, const char *name);
 
 /* Append the field of that name, which exists, unless it is there. */
 void fields_add(struct fields *f, const char *name);
+
+/* Put this in place of the field that has its name, if there is one. */
+void fields_replace(struct fields *f, const struct field *field);
 
 /* Give `labels` the type that these labels need. */
 void fields_fit_labels(struct fields *f, const struct label_spec *labels);

@@ -8,6 +8,7 @@
 enum alignment { ALIGN_FIRST, ALIGN_ALL, ALIGN_BIO };
 
 struct label_spec {
+	bool are_given;          /* by --label or --spans */
 	struct strset names;     /* empty if the labels are numbers */
 	bool names_are_numbers;  /* some name is one, so no number stands for a name */
 	size_t set_size;         /* with --multi-label, the length of the vector */

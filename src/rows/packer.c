@@ -3,131 +3,212 @@
 #include <assert.h>
 #include <stdlib.h>
 
-/* Append ids, with their marks; NULL stands for marks of 0. */
-static int
-append(const struct packer *p, struct packed_text *to, const int32_t *ids, const int32_t *special,
-    size_t count)
+void
+packing_init(struct packing *p, struct framing *records)
 {
-	struct tokens *t = &to->text.tokens;
+	static const struct template text_alone = {{{.text = 0}}, 1};
+	const struct template *t = records->shape.template;
+	struct template_slot closing = t->slots[t->count - 1];
 
-	if (count == 0)
+	p->shape = records->shape;
+	p->room = records->room;
+	p->frame = *t;
+	if (p->mode != PACK_FRAMED) {
+		p->shape.template = &text_alone;
+		p->room += p->mode == PACK_WHOLE ? template_special_count(t) : 0;
+	} else if (closing.text == ROW_NONE) {
+		/* The closing token goes before each record, and the very first is dropped. */
+		p->frame = (struct template){{closing, {.text = 0}}, 2};
+	} else {
+		p->frame = text_alone;
+	}
+	while (p->frame.slots[p->opening].text == ROW_NONE)
+		p->opening++;
+	records->shape.padded_length = 0;
+	records->shape.pad_left = false;
+	records->is_packed = true;
+	if (p->mode != PACK_WHOLE)
+		records->room = NO_LIMIT;
+}
+
+int
+packer_add(struct packer *p, const struct row *record)
+{
+	const struct packing *how = p->packing;
+	const struct part *text = record->parts;
+	struct tokens *t = &p->batch;
+	size_t start = t->count;
+
+	while (text->text == ROW_NONE)
+		text++;
+	if (text->slice.count == 0)
 		return 0;
-	if (tokens_reserve(t, count) < 0 ||
-	    (p->marks_special && ARRAY_RESERVE(to->special, to->special_cap, t->cap) < 0))
+	if (tokens_reserve(t, text->slice.count + how->frame.count) < 0 ||
+	    ARRAY_RESERVE(p->records, p->record_cap, p->record_count + 1) < 0)
 		return -1;
-	memcpy(t->ids + t->count, ids, count * sizeof(*ids));
-	for (size_t i = 0; p->marks_special && i < count; i++)
-		to->special[t->count + i] = special != NULL ? special[i] : 0;
-	t->count += count;
+	for (size_t i = 0; i < how->opening; i++)
+		t->ids[t->count++] = how->frame.slots[i].id;
+	memcpy(t->ids + t->count, record->texts->tokens.ids + text->slice.first,
+	    text->slice.count * sizeof(*t->ids));
+	t->count += text->slice.count;
+	for (size_t i = how->opening + 1; i < how->frame.count; i++)
+		t->ids[t->count++] = how->frame.slots[i].id;
+	p->records[p->record_count++] = (struct packed_record){start,
+	    start + max_size(how->opening + row_text_masked(record->texts, text->slice), 1),
+	    t->count};
 	return 0;
 }
 
-static int
-append_from_batch(const struct packer *p, struct packed_text *to, size_t start, size_t end)
+/* The record that has this token of the batch. */
+static const struct packed_record *
+record_at(const struct packer *p, size_t token)
 {
-	const struct packed_text *from = &p->batch;
+	const struct packed_record *r = p->records;
 
-	return append(p, to, from->text.tokens.ids + start,
-	    p->marks_special ? from->special + start : NULL, end - start);
+	assert(token < p->batch.count);
+	for (size_t count = p->record_count; count > 1; count -= count / 2)
+		r += r[count / 2].start <= token ? count / 2 : 0;
+	return r;
 }
 
-/* The template's closing token goes between records, if it has one. */
+/* Where a row ends that takes the batch's tokens from `start` on, and has so much room for them. */
+static size_t
+row_end(const struct packer *p, size_t start, size_t room)
+{
+	if (p->batch.count - start <= room)
+		return p->batch.count;
+	return p->packing->mode == PACK_WHOLE ? record_at(p, start + room)->start : start + room;
+}
+
+/* The slot of the frame that a record's token fills. */
 static const struct template_slot *
-separator(const struct packer *p)
+slot_at(const struct packing *how, const struct packed_record *r, size_t token)
 {
-	const struct template *t = p->framing->shape.template;
+	size_t from_start = token - r->start, to_end = r->end - token;
 
-	return t->slots[t->count - 1].text < 0 ? &t->slots[t->count - 1] : NULL;
+	return &how->frame.slots[to_end < how->frame.count - how->opening ?
+		how->frame.count - to_end :
+		min_size(from_start, how->opening)];
 }
 
-int
-packer_add(struct packer *p, const struct tokens *record)
-{
-	static const int32_t marked = 1;
-
-	if (record->count > 0 && separator(p) != NULL &&
-	    append(p, &p->batch, &separator(p)->id, &marked, 1) < 0)
-		return -1;
-	return append(p, &p->batch, record->ids, NULL, record->count);
-}
-
+/* Give the row's tokens from `at` on, which are tokens [start, end) of a record, their lists. */
 static void
-swap(struct packed_text *a, struct packed_text *b)
+fill_lists(const struct packer *p, struct packed_row *to, size_t at, const struct packed_record *r,
+    size_t start, size_t end)
 {
-	struct packed_text held = *a;
+	int32_t *const *lists = to->lists;
+	size_t count = end - start;
 
-	*a = *b;
-	*b = held;
+	for (size_t i = 0; lists[PACKED_SPECIAL] != NULL && i < count; i++)
+		lists[PACKED_SPECIAL][at + i] = slot_at(p->packing, r, start + i)->text == ROW_NONE;
+	for (size_t i = 0; lists[PACKED_SEGMENTS] != NULL && i < count; i++)
+		lists[PACKED_SEGMENTS][at + i] = slot_at(p->packing, r, start + i)->segment;
+	if (lists[PACKED_POSITIONS] != NULL)
+		row_count_up(lists[PACKED_POSITIONS] + at, count);
+	if (lists[PACKED_LABELS] != NULL)
+		row_mask_ids(lists[PACKED_LABELS] + at, p->batch.ids + start, count,
+		    max_size(r->first_learned, start + 1) - start);
 }
 
-int
-packer_exchange(struct packer *p, struct pack_carry *carry)
+/* Append tokens [start, end) of the batch to a row. */
+static int
+fill(const struct packer *p, struct packed_row *to, size_t start, size_t end)
 {
-	size_t room = p->framing->room, count = p->batch.text.tokens.count;
-	const struct tokens *unfinished = &carry->unfinished.text.tokens;
+	struct tokens *t = &to->text.tokens;
 
-	assert(p->first_row.text.tokens.count == 0 && unfinished->count < room);
-	if (count == 0)
+	if (start == end)
 		return 0;
-
-	/* Each record has brought a separator to go before it, but the very first needs none. */
-	size_t start = !carry->begun && separator(p) != NULL;
-
-	carry->begun = true;
-	p->next = min_size(start + room - unfinished->count, count);
-	p->end = count - (count - p->next) % room;
-	if (append_from_batch(p, &carry->unfinished, start, p->next) < 0)
+	if (tokens_reserve(t, end - start) < 0)
 		return -1;
-	if (unfinished->count == room)
-		swap(&p->first_row, &carry->unfinished);
-	return append_from_batch(p, &carry->unfinished, p->end, count);
+	for (size_t i = 0; i < PACKED_LISTS; i++)
+		if (p->packing->wanted[i] &&
+		    ARRAY_RESERVE(to->lists[i], to->caps[i], t->cap + ROW_SLACK) < 0)
+			return -1;
+	memcpy(t->ids + t->count, p->batch.ids + start, (end - start) * sizeof(*t->ids));
+	for (const struct packed_record *r = record_at(p, start); start < end; r++) {
+		size_t stop = min_size(r->end, end);
+
+		fill_lists(p, to, t->count, r, start, stop);
+		t->count += stop - start;
+		start = stop;
+	}
+	return 0;
 }
 
 void
 packer_take_rest(struct packer *p, struct pack_carry *carry)
 {
-	swap(&p->first_row, &carry->unfinished);
+	struct packed_row empty = p->filled;
+
+	empty.text.tokens.count = 0;
+	p->filled = carry->unfinished;
+	p->is_filled = p->filled.text.tokens.count > 0;
+	carry->unfinished = empty;
 }
 
-const struct row *
+int
+packer_exchange(struct packer *p, struct pack_carry *carry)
+{
+	size_t room = p->packing->room, count = p->batch.count;
+	const struct tokens *unfinished = &carry->unfinished.text.tokens;
+
+	assert(!p->is_filled && unfinished->count < room);
+	if (count == 0)
+		return 0;
+
+	size_t start = p->packing->mode == PACK_FRAMED && !carry->begun ? p->packing->opening : 0;
+
+	carry->begun = true;
+	p->end = p->next = row_end(p, start, room - unfinished->count);
+	if (fill(p, &carry->unfinished, start, p->next) < 0)
+		return -1;
+	if (p->next < count || unfinished->count == room)
+		packer_take_rest(p, carry);
+	while (count - p->end >= room)
+		p->end = row_end(p, p->end, room);
+	return fill(p, &carry->unfinished, p->end, count);
+}
+
+int
 packer_next(struct packer *p)
 {
-	struct packed_text *source = &p->first_row;
-	struct slice slice = {0, source->text.tokens.count};
+	size_t start = p->next;
 
-	source->text.tokens.count = 0;
-	if (slice.count == 0 && p->next == p->end) {
-		p->batch.text.tokens.count = p->next = p->end = 0;
-		return NULL;
+	if (!p->is_filled && start == p->end) {
+		p->batch.count = p->record_count = p->next = p->end = 0;
+		return 0;
 	}
-	if (slice.count == 0) {
-		source = &p->batch;
-		slice = (struct slice){p->next, p->framing->room};
-		p->next += slice.count;
+	if (!p->is_filled) {
+		p->next = row_end(p, start, p->packing->room);
+		p->filled.text.tokens.count = 0;
+		if (fill(p, &p->filled, start, p->next) < 0)
+			return -1;
 	}
-	p->row.model = p->model;
-	p->row.texts = &source->text;
-	p->row.special = source->special;
-	row_frame(&p->row, &p->framing->shape, &slice);
-	return &p->row;
+	p->is_filled = false;
+	p->row.texts = &p->filled.text;
+	memcpy(p->row.packed, p->filled.lists, sizeof(p->row.packed));
+	row_frame(&p->row, &p->packing->shape, &(struct slice){0, p->filled.text.tokens.count});
+	return 1;
 }
 
 static void
-packed_text_free(struct packed_text *t)
+packed_row_free(struct packed_row *row)
 {
-	tokens_free(&t->text.tokens);
-	free(t->special);
+	tokens_free(&row->text.tokens);
+	for (size_t i = 0; i < PACKED_LISTS; i++)
+		free(row->lists[i]);
 }
 
 void
 packer_free(struct packer *p)
 {
-	packed_text_free(&p->batch);
-	packed_text_free(&p->first_row);
+	tokens_free(&p->batch);
+	free(p->records);
+	packed_row_free(&p->filled);
 }
 
 void
 pack_carry_free(struct pack_carry *carry)
 {
-	packed_text_free(&carry->unfinished);
+	packed_row_free(&carry->unfinished);
 }

@@ -24,6 +24,33 @@ row_frame(struct row *row, const struct row_shape *shape, const struct slice *sl
 	}
 }
 
+size_t
+row_position(const struct row *row, const struct part *part)
+{
+	size_t position = 0;
+
+	for (const struct part *earlier = row->parts; earlier < part; earlier++)
+		position += earlier->padding ? 0 : earlier->slice.count;
+	return position;
+}
+
+void
+row_count_up(int32_t *to, size_t count)
+{
+	int32_t numbers __attribute__((vector_size(ROW_SLACK * sizeof(*to)))) = {0, 1, 2, 3};
+
+	for (size_t i = 0; i < count; i += ROW_SLACK, numbers += ROW_SLACK)
+		memcpy(to + i, &numbers, sizeof(numbers));
+}
+
+void
+row_mask_ids(int32_t *to, const int32_t *ids, size_t count, size_t masked)
+{
+	memcpy(to, ids, count * sizeof(*to));
+	for (size_t i = 0; i < min_size(masked, count); i++)
+		to[i] = ROW_NO_LABEL;
+}
+
 const struct range *
 row_offsets(
     const struct row *row, const struct part *part, size_t from, size_t count, struct range *room)

@@ -16,6 +16,9 @@ struct row_text {
 	struct span text;
 	struct tokens tokens;
 	struct units units;
+	size_t prefix_tokens; /* for --lm-labels: how many end inside the prefix */
+	int32_t *lm_labels;   /* for each token of the row's slice */
+	size_t lm_label_cap;
 };
 
 /* Token i as the vocabulary spells it; or if asked, an unknown one as the text does. */
@@ -31,6 +34,13 @@ row_text_token(const struct row_text *t, const struct model *m, size_t i, bool k
 struct slice {
 	size_t first, count;
 };
+
+/* How many of a slice's tokens belong to the prefix. */
+static inline size_t
+row_text_masked(const struct row_text *t, struct slice s)
+{
+	return min_size(max_size(t->prefix_tokens, s.first) - s.first, s.count);
+}
 
 struct part {
 	int32_t text; /* 0 or 1; ROW_NONE for a special token or padding */
@@ -54,6 +64,9 @@ struct label {
 	float real;
 };
 
+/* What a packed row must list for each token, since its one text mixes records. */
+enum packed_list { PACKED_SPECIAL, PACKED_SEGMENTS, PACKED_POSITIONS, PACKED_LABELS, PACKED_LISTS };
+
 struct row {
 	struct part parts[TEMPLATE_SLOTS + 1];
 	size_t part_count;
@@ -62,7 +75,9 @@ struct row {
 	const struct row_text *texts;
 	const struct record *record;
 	uint64_t window;
-	const int32_t *special;     /* in a packed row, 1 for each token between records */
+	const int32_t *packed[PACKED_LISTS]; /* those that a packed row has; else NULL */
+	const int32_t *counting;    /* 0, 1, 2 and so on, for an unpacked row's positions */
+	const struct row *target;   /* whose ids are this row's labels */
 	const struct label *labels; /* the row's one, or one for each word */
 	size_t label_count;
 	const int32_t *token_labels; /* if so, for each token, as in struct labels */
@@ -71,6 +86,23 @@ struct row {
 
 /* Lay the slices of the texts out in the template, and pad. */
 void row_frame(struct row *row, const struct row_shape *shape, const struct slice *slices);
+
+/* How many tokens precede a part, leaving padding aside. */
+size_t row_position(const struct row *row, const struct part *part);
+
+/* Write 0, 1, 2 and so on, and scribble on up to ROW_SLACK numbers after them. */
+#define ROW_SLACK 4
+void row_count_up(int32_t *to, size_t count);
+
+/* Copy ids, but for the first `masked`, which get ROW_NO_LABEL. */
+void row_mask_ids(int32_t *to, const int32_t *ids, size_t count, size_t masked);
+
+static inline int32_t
+row_id(const struct row *row, const struct part *part, size_t i)
+{
+	return part->text == ROW_NONE ? part->id :
+					row->texts[part->text].tokens.ids[part->slice.first + i];
+}
 
 /* A part's ith token, as row_text_token gives it. */
 static inline struct span

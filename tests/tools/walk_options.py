@@ -53,7 +53,7 @@ def run(command, args, data):
 
 def options_of(command):
     listing = run(command, ["--help"], b"")[1].decode()
-    return dict(re.findall(r"^ +(?:-\w, )?--([\w-]+)( \S)?", listing, re.MULTILINE))
+    return set(re.findall(r"(?:^ +|, )--([\w-]+)", listing, re.MULTILINE))
 
 
 def main():
@@ -62,16 +62,17 @@ def main():
     Path("added").mkdir()
     shutil.copy(os.environ["WPTOK_VOCAB"], "added/vocab.txt")
     Path("added/added_tokens.json").write_text('{"Zébra": 58}')
-    options = {name: takes for command in [*COMMANDS, "fetch"] for name, takes in options_of(command).items()}
+    options = {name for command in [*COMMANDS, "fetch"] for name in options_of(command)}
     assert len(options) > 50
     idle = []
     for command, (args, data) in COMMANDS.items():
-        for name in options.keys() - UNSEEN:
+        for name in options - UNSEEN:
             if f"{command} --{name}" in DEFAULTS:
                 continue
             more, setting = SETTINGS.get(f"{command} --{name}") or SETTINGS.get(name, (b"", []))
-            option = f"--{name}={VALUES[name]}" if options[name] else f"--{name}"
+            option = f"--{name}={VALUES[name]}" if name in VALUES else f"--{name}"
             result = run(command, [*args, *setting, option], data + more)
+            assert b"needs a value" not in result[2], option
             if result[0] != 2 and result == run(command, [*args, *setting], data + more):
                 idle.append(f"{command} {option}")
     print(*sorted(idle), sep="\n", end="")
