@@ -164,3 +164,27 @@ reads() {
 	wptok chunk -n 99 in.jsonl --text k >out
 	run -1 env LC_ALL=C grep -a '[[:cntrl:]]' out
 }
+
+@test "--types gives kept columns their types in JSON and Arrow" {
+	printf '%s\n' t,i,f,b,s 'a, 007,3,TRUE,12' 'a,1.0,.1,0,' 'a,,  ,,x' a,-9223372036854775808,1e300,false,null >in.csv
+	job=(in.csv --text t --keep 'i,f,b,s' --types 'i=int,f=float,b=bool,s=string' -F length)
+	gives '' '{"i":7,"f":3.0,"b":true,"s":"12","length":3}/{"i":1,"f":0.1,"b":false,"s":"","length":3}/'\
+'{"i":null,"f":null,"b":null,"s":"x","length":3}/{"i":-9223372036854775808,"f":1e+300,"b":false,"s":"null","length":3}' \
+		"${job[@]}" --json
+	for _ in 1 2 3 4 5 6 7; do sed 1d in.csv >>more.csv && cat more.csv >>in.csv; done
+	wptok "${job[@]}" -f arrow | from_arrow | jq -c . | cmp - <(wptok "${job[@]}" --json | jq -c .)
+	same "$(echo '{"t":"a","s":null}' | wptok chunk -n 9 -i jsonl --text t --keep s --types s=string -f arrow | from_arrow | jq .s)" null
+	gives '{"t":"a","n":2}' '{"n":2.0,"text":"a"}' words -i jsonl --text t --keep n --types n=float --json -F text
+}
+
+@test "a value of another type than --types says is a bad record" {
+	for pair in int:1.5 int:9223372036854775808 'int:"1"' 'int:[1]' int:true float:1e999 'float:"x"' bool:1 string:1 'string:["a"]'; do
+		fails 1 "stdin:1: the column \"k\" has ${pair#*:}, which is not of the type ${pair%%:*}" \
+			"{\"t\":\"a\",\"k\":${pair#*:}}" -i jsonl --text t --keep k --types "k=${pair%%:*}" --json
+	done
+	gives 't,k\na,nan\na,2\n' '{"k":2.0,"record":1}' -i csv --text t --keep k --types k=float --json -F record --rejects bad
+	fails 2 'names j, which --keep does not' '' -i csv --text t --keep k --types j=int --json
+	fails 2 'not "k=date"' '' -i csv --text t --keep k --types k=date --json
+	fails 2 'names k twice' '' -i csv --text t --keep k --types k=int,k=bool --json
+	fails 2 'is for -f json and -f arrow' '' -i csv --text t --keep k --types k=int
+}

@@ -1,10 +1,12 @@
 #include "cli/input_options.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 #include "cli/message.h"
 #include "input/prefix.h"
 #include "input/recode.h"
+#include "input/types.h"
 #include "input/unpacker.h"
 
 #define DEFAULT_MAX_RECORD ((size_t)256 << 20)
@@ -168,6 +170,53 @@ choose_columns(struct input_spec *spec, const struct options *o, struct error *e
 	return input_spec_index(spec) < 0 ? error_memory(err) : 0;
 }
 
+/* A column's name may have an "=" of its own, so the type follows the last. */
+static int
+choose_type(struct input_spec *spec, const struct options *o, struct span item, struct error *err)
+{
+	size_t after = span_through_last(item, '='), kept = 0;
+	const struct span *names = spec->columns + spec->counts[COLUMN_TEXT];
+	struct span column = span_trim(span_slice(item, 0, after - (after > 0)));
+	enum cell_type type = TYPE_INT;
+
+	while (
+	    type_name(type) != NULL && !span_is(span_trim(span_from(item, after)), type_name(type)))
+		type++;
+	if (after == 0 || type_name(type) == NULL)
+		return option_error(o, OPT_TYPES, err,
+		    "takes COL=int, float, bool or string, not \"%.*s\"", SPAN_SHOWN(item));
+	while (kept < spec->counts[COLUMN_KEPT] && !span_equal(names[kept], column))
+		kept++;
+	if (kept == spec->counts[COLUMN_KEPT])
+		return option_error(
+		    o, OPT_TYPES, err, "names %.*s, which --keep does not", SPAN_SHOWN(column));
+	if (spec->types[kept] != TYPE_AS_READ)
+		return option_error(o, OPT_TYPES, err, "names %.*s twice", SPAN_SHOWN(column));
+	spec->types[kept] = type;
+	return 0;
+}
+
+static int
+choose_types(struct input_spec *spec, const struct options *o, struct error *err)
+{
+	struct items items = option_items(o, OPT_TYPES);
+	struct span item;
+
+	if (o->command != CMD_CHUNK && !option_is(o, OPT_FORMAT, "json") &&
+	    !option_is(o, OPT_FORMAT, "arrow"))
+		return option_is_typed(o, OPT_TYPES) ?
+		    option_error(
+			o, OPT_TYPES, err, "is for -f json and -f arrow, which have types") :
+		    0;
+	if (items.more &&
+	    (spec->types = calloc(spec->counts[COLUMN_KEPT], sizeof(*spec->types))) == NULL)
+		return error_memory(err);
+	while (items_next(&items, &item))
+		if (choose_type(spec, o, item, err) < 0)
+			return -1;
+	return 0;
+}
+
 static int
 choose_separator(struct input_spec *spec, const struct options *o, struct error *err)
 {
@@ -198,7 +247,7 @@ check_format(const struct input_spec *spec, const struct format *f, const struct
 	for (enum column_role role = 0; role < COLUMN_ROLES; role++)
 		refused[option_of(role)] =
 		    !f->tabular && (!f->per_word || role_table[role].needs_table);
-	refused[OPT_PREFIX] = f->per_word;
+	refused[OPT_PREFIX] = refused[OPT_TYPES] = f->per_word;
 	/* Even from YAML, since columns that were ignored would lose data. */
 	for (enum option_id id = 0; id < OPT_COUNT; id++)
 		if (refused[id] && option_is_set(o, id))
@@ -243,7 +292,8 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 	spec->nul_ends = option_is_set(o, OPT_NULL);
 	spec->pretokenized = option_is_set(o, OPT_PRETOKENIZED);
 	if (choose_encoding(spec, o, err) < 0 || choose_format(spec, o, err) < 0 ||
-	    choose_columns(spec, o, err) < 0 || choose_separator(spec, o, err) < 0)
+	    choose_columns(spec, o, err) < 0 || choose_types(spec, o, err) < 0 ||
+	    choose_separator(spec, o, err) < 0)
 		return -1;
 	for (size_t i = 0; i < o->operand_count; i++)
 		if (check_format(spec, input_format_of(spec, o->operands[i]), o, err) < 0)

@@ -145,8 +145,8 @@ output_kept_names(struct kept_names *kept, const struct options *o, const struct
 	struct strset seen = {0};
 	int rc = 0;
 
-	*kept = (struct kept_names){
-	    in->columns + in->counts[COLUMN_TEXT], in->counts[COLUMN_KEPT], in->with_file};
+	*kept = (struct kept_names){in->columns + in->counts[COLUMN_TEXT], in->counts[COLUMN_KEPT],
+	    in->with_file, in->types};
 	for (size_t i = 0; i < kept->count && rc == 0; i++)
 		if (strset_add(&seen, kept->names[i]) < 0)
 			rc = error_memory(err);

@@ -1,6 +1,7 @@
 #include "cli/row_options.h"
 
 #include "load/textfile.h"
+#include "rows/number.h"
 
 enum unit
 option_unit(const struct options *o)
@@ -52,7 +53,7 @@ fit_names(struct label_spec *labels, const struct options *o, const struct input
 
 	for (size_t i = 0; i < labels->names.count; i++)
 		labels->names_are_numbers |=
-		    labels_whole_number(strset_get(&labels->names, i), &unused);
+		    number_read_whole(strset_get(&labels->names, i), &unused);
 	if (spec->counts[COLUMN_SPANS] > 0 && strset_find(&labels->names, span_of("O")) < 0)
 		return option_error(
 		    o, OPT_SPANS, err, "needs --labels, with O and each label's B- and I- forms");

@@ -153,6 +153,8 @@ const struct option_def option_table[] = {
 	    "copy these columns to the output"},
 	[OPT_WITH_FILENAME] = {"with-filename", 'H', ENCODE | CHUNK | WORDS, VALUE_FLAG, NULL,
 	    "and before them, the file's name"},
+	[OPT_TYPES] = {"types", 0, ENCODE | CHUNK | WORDS, VALUE_LIST, "COL=TYPE,...",
+	    "keep as int, float, bool or string"},
 	[OPT_PREFIX] = {"prefix", 0, ENCODE | CHUNK | STATS, VALUE_TEXT, "TEXT",
 	    "put this before the text; {COL} is a column"},
 	[OPT_HEADER] = {"header", 0, STREAM, VALUE_FLAG, NULL,
@@ -340,6 +342,7 @@ const struct option_conflict option_conflicts[] = {
 const struct option_need option_needs[] = {
 	{OPT_EOS_TOKEN, OPT_EOS, OPT_COUNT},
 	{OPT_TARGET_LENGTH, OPT_TARGET, OPT_COUNT},
+	{OPT_TYPES, OPT_KEEP, OPT_COUNT},
 	{OPT_NO_PAD, OPT_MAX_LENGTH, OPT_TARGET_LENGTH},
 	{OPT_TRUNCATE, OPT_MAX_LENGTH, OPT_TARGET_LENGTH},
 	{OPT_TRUNCATE_SIDE, OPT_MAX_LENGTH, OPT_TARGET_LENGTH},
@@ -358,6 +361,7 @@ const struct option_need option_needs[] = {
 const struct option_idle option_idles[] = {
 	{OPT_SPLIT_SPECIAL, DECODE, "decode reads no text"},
 	{OPT_PREFIX_SPACE, DECODE, "decode reads no text"},
+	{OPT_UNK_TOKEN, DECODE, "decode reads no text"},
 	{OPT_NO_SPECIAL, WORDS, "words adds no template"},
 	{OPT_OFFSETS, CHUNK | WORDS, "start and end are always given; name a unit to change theirs"},
 	{OPT_COUNT},

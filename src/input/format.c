@@ -71,6 +71,7 @@ input_spec_free(struct input_spec *spec)
 	column_index_free(&spec->exact);
 	column_index_free(&spec->folded);
 	free(spec->columns);
+	free(spec->types);
 }
 
 static int

@@ -27,6 +27,7 @@ struct input_spec {
 
 	struct span *columns; /* in the order of their roles */
 	size_t column_count, counts[COLUMN_ROLES];
+	enum cell_type *types;             /* of each kept column; or NULL */
 	struct column_index exact, folded; /* filled by input_spec_index */
 
 	char separator; /* of CSV; 0 to find it out */

@@ -24,9 +24,17 @@ arrow_add_column(struct arrow_stream *s, struct arrow_type type)
 void
 arrow_add_kept(struct arrow_stream *s, struct kept_names kept)
 {
+	static const enum arrow_item items[] = {[TYPE_AS_READ] = ARROW_STRING,
+	    [TYPE_INT] = ARROW_SIGNED,
+	    [TYPE_FLOAT] = ARROW_FLOAT,
+	    [TYPE_BOOL] = ARROW_BOOL,
+	    [TYPE_STRING] = ARROW_STRING};
+
 	s->schema.count = 0;
 	for (size_t i = 0; i < kept_count(kept); i++)
-		arrow_add_column(s, (struct arrow_type){kept_name(kept, i), ARROW_STRING});
+		arrow_add_column(s,
+		    (struct arrow_type){
+			kept_name(kept, i), items[kept_type(kept, i)], sizeof(int64_t)});
 }
 
 void
@@ -129,13 +137,28 @@ hand_over(struct arrow_writer *w, struct sink *out)
 	return sink_end_record(out);
 }
 
+static void
+put_kept(struct arrow_column *c, enum cell_type type, const struct cell *cell)
+{
+	bool is_null = type != TYPE_AS_READ && cell->kind == CELL_NULL;
+
+	if (type != TYPE_AS_READ)
+		buf_add_char(&c->items, !is_null);
+	if (type != TYPE_AS_READ &&
+	    type != TYPE_STRING) /* a double's bits are read as an integer's */
+		buf_add_binary(&c->values.buf, is_null ? 0 : (uint64_t)cell->value.integer,
+		    type == TYPE_BOOL ? 1 : sizeof(int64_t));
+	else if (!is_null)
+		line_cell_text(&c->values.buf, cell);
+}
+
 struct arrow_column *
 arrow_begin_row(struct arrow_writer *w, struct kept_names kept, const struct record *r)
 {
 	if (reserve_rows(&w->table, w->stream->schema.count, 1) < 0)
 		return NULL;
 	for (size_t i = 0; i < kept_count(kept); i++)
-		line_cell_text(&w->table.columns[i].values.buf, kept_cell(kept, r, i));
+		put_kept(&w->table.columns[i], kept_type(kept, i), kept_cell(kept, r, i));
 	return w->table.columns + kept_count(kept);
 }
 

@@ -26,7 +26,7 @@ struct arrow_writer {
 
 void arrow_add_column(struct arrow_stream *s, struct arrow_type type);
 
-/* Start the schema anew with the kept columns, as strings. */
+/* Start the schema anew with the kept columns. */
 void arrow_add_kept(struct arrow_stream *s, struct kept_names kept);
 
 /* Append the schema. */

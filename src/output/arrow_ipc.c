@@ -11,9 +11,16 @@
 #include "base/bits.h"
 #include "output/flatbuffer.h"
 
-enum { VERSION_5 = 4, SINGLE_PRECISION = 1 };
+enum { VERSION_5 = 4, SINGLE_PRECISION = 1, DOUBLE_PRECISION = 2 };
 enum { HEADER_SCHEMA = 1, HEADER_BATCH = 3 };
-enum { TYPE_INT = 2, TYPE_FLOAT = 3, TYPE_UTF8 = 5, TYPE_LIST = 12, TYPE_FIXED_LIST = 16 };
+enum {
+	KIND_INT = 2,
+	KIND_FLOAT = 3,
+	KIND_UTF8 = 5,
+	KIND_BOOL = 6,
+	KIND_LIST = 12,
+	KIND_FIXED_LIST = 16
+};
 
 /* Begin a message, and return the place of the link to its header. */
 static size_t
@@ -47,7 +54,7 @@ add_field(
 {
 	size_t field =
 	    flat_table(b, link, (uint64_t[]){FLAT_LINK, true, type, FLAT_LINK, 0, FLAT_LINK}, 6);
-	size_t children = type == TYPE_LIST || type == TYPE_FIXED_LIST;
+	size_t children = type == KIND_LIST || type == KIND_FIXED_LIST;
 
 	flat_vector(b, flat_field(field, 0), name.len, name);
 	flat_table(b, flat_field(field, 3), (uint64_t[]){first, second}, 2);
@@ -60,15 +67,18 @@ add_type(struct buf *b, size_t link, const struct arrow_type *t)
 	struct span name = t->is_list ? span_of("item") : t->name;
 
 	if (t->is_list)
-		link = add_field(b, link, t->name, TYPE_LIST, 0, 0);
+		link = add_field(b, link, t->name, KIND_LIST, 0, 0);
 	if (t->in_pairs)
-		link = add_field(b, link, name, TYPE_FIXED_LIST, 2, 0);
+		link = add_field(b, link, name, KIND_FIXED_LIST, 2, 0);
 	if (t->item == ARROW_STRING)
-		add_field(b, link, name, TYPE_UTF8, 0, 0);
+		add_field(b, link, name, KIND_UTF8, 0, 0);
 	else if (t->item == ARROW_FLOAT)
-		add_field(b, link, name, TYPE_FLOAT, SINGLE_PRECISION, 0);
+		add_field(b, link, name, KIND_FLOAT,
+		    t->size == sizeof(float) ? SINGLE_PRECISION : DOUBLE_PRECISION, 0);
+	else if (t->item == ARROW_BOOL)
+		add_field(b, link, name, KIND_BOOL, 0, 0);
 	else
-		add_field(b, link, name, TYPE_INT, 8 * t->size, t->item == ARROW_SIGNED);
+		add_field(b, link, name, KIND_INT, 8 * t->size, t->item == ARROW_SIGNED);
 }
 
 void
@@ -110,9 +120,9 @@ add_buffer(struct body *b, struct span bytes)
 	}
 }
 
-/* Each array starts with a bit for each item that is not null, or with nothing. */
+/* Add bytes of 0 and 1 as a bit each. */
 static void
-add_array(struct body *b, size_t length, struct span flags)
+add_bits(struct body *b, struct span flags)
 {
 	b->scratch.len = 0;
 	for (size_t at = 0; at < flags.len; at += 8)
@@ -121,9 +131,16 @@ add_array(struct body *b, size_t length, struct span flags)
 			    UINT64_C(0x0102040810204080) >>
 			56,
 		    1);
+	add_buffer(b, buf_span(&b->scratch));
+}
+
+/* Each array starts with a bit for each item that is not null, or with nothing. */
+static void
+add_array(struct body *b, size_t length, struct span flags)
+{
 	buf_add_binary(&b->arrays, length, 8);
 	buf_add_binary(&b->arrays, span_count(flags, '\0'), 8);
-	add_buffer(b, buf_span(&b->scratch));
+	add_bits(b, flags);
 }
 
 /* Add where each of `count` parts starts, from their sizes, which lie `stride` bytes apart. */
@@ -154,7 +171,7 @@ add_column(struct body *b, const struct arrow_schema *schema, const struct arrow
 	size_t stride = schema->count * sizeof(*t->extents);
 	bool strings = type->item == ARROW_STRING;
 
-	add_array(b, t->rows, none);
+	add_array(b, t->rows, type->is_list ? none : items);
 	if (type->is_list && strings) {
 		add_offsets(b, &t->extents[i].items, t->rows, stride, sizeof(uint32_t));
 		add_array(b, items.len / sizeof(uint32_t), none);
@@ -168,7 +185,7 @@ add_column(struct body *b, const struct arrow_schema *schema, const struct arrow
 	} else if (strings) {
 		add_offsets(b, &t->extents[i].values, t->rows, stride, 1);
 	}
-	add_buffer(b, values);
+	(type->item == ARROW_BOOL ? add_bits : add_buffer)(b, values);
 }
 
 void

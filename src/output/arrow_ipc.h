@@ -4,7 +4,7 @@
 
 #include "base/sink.h"
 
-enum arrow_item { ARROW_SIGNED, ARROW_UNSIGNED, ARROW_FLOAT, ARROW_STRING };
+enum arrow_item { ARROW_SIGNED, ARROW_UNSIGNED, ARROW_FLOAT, ARROW_BOOL, ARROW_STRING };
 
 struct arrow_type {
 	struct span name;
@@ -22,9 +22,11 @@ struct arrow_schema {
 
 /* The sink never drains: it is there for the writers of numbers. */
 struct arrow_column {
-	struct sink values;
-	struct buf items; /* in a list of strings, each one's uint32_t length; or for each item that
-			     could be null, 0 if it is */
+	struct sink values; /* a boolean takes a byte here */
+
+	/* In a list of strings, each one's uint32_t length.  Else, if items can be null, 0 for each
+	 * that is. */
+	struct buf items;
 	size_t values_done, items_done; /* the bytes of the rows that have been counted, or moved */
 };
 

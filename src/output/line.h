@@ -8,7 +8,8 @@
 struct kept_names {
 	const struct span *names;
 	size_t count;
-	bool with_file; /* a column `file` goes before those */
+	bool with_file;              /* a column `file` goes before those */
+	const enum cell_type *types; /* or NULL */
 };
 
 static inline size_t
@@ -21,6 +22,13 @@ static inline struct span
 kept_name(struct kept_names kept, size_t i)
 {
 	return i < kept.with_file ? span_of("file") : kept.names[i - kept.with_file];
+}
+
+static inline enum cell_type
+kept_type(struct kept_names kept, size_t i)
+{
+	return i < kept.with_file || kept.types == NULL ? TYPE_AS_READ :
+							  kept.types[i - kept.with_file];
 }
 
 static inline const struct cell *

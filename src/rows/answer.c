@@ -1,6 +1,7 @@
 #include "rows/answer.h"
 
 #include "rows/labels.h"
+#include "rows/number.h"
 #include "rows/position.h"
 
 static int
@@ -14,7 +15,7 @@ locate(const struct record *r, enum unit unit, struct range *bytes, struct error
 	if (position->is_list || r->cells[COLUMN_ANSWER][1].is_list)
 		return error_set(err,
 		    "--answer takes single values; choose one of a list, as in answers.text.0");
-	if (!labels_whole_number(position->text, &start) || start < 0)
+	if (!number_read_whole(position->text, &start) || start < 0)
 		return error_set(err, "the answer's position \"%.*s\" is not a whole number from 0",
 		    SPAN_SHOWN(position->text));
 

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/python.h"
 #include "rows/labels.h"
+#include "rows/number.h"
 
 int
 labels_as_json(const struct cell *cell, struct buf *store, struct span *json)
@@ -39,7 +40,7 @@ read_flag(const struct cell *cell, struct label *label, struct error *err)
 		number = 1;
 	else if (text.len == 5 && strncasecmp(text.data, "false", 5) == 0)
 		number = 0;
-	else if (cell->is_list || !labels_whole_number(text, &number) || number < 0 || number > 1)
+	else if (cell->is_list || !number_read_whole(text, &number) || number < 0 || number > 1)
 		return error_set(err, "the label \"%.*s\" is neither 0 nor 1", SPAN_SHOWN(text));
 	*label = as_label(number == 1);
 	return 0;

@@ -3,88 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "rows/number.h"
 #include "token/unicode.h"
-
-/* Of what strtod reads, this leaves out hexadecimal, "inf" and "nan". */
-#define DECIMAL "0123456789+-.eE"
-
-/* A larger number that was written with an exponent has probably been rounded. */
-#define EXPONENT_FORM_MAX INT64_C(1000000000000000)
-
-static struct span
-trimmed(struct span text)
-{
-	text.len = unicode_skip_space_back(text, text.len);
-	return span_from(text, unicode_skip_space(text, 0));
-}
-
-/* A spreadsheet or pandas may write the whole number 1 as 1.0. */
-static struct span
-without_zero_fraction(struct span text)
-{
-	size_t point = span_find(text, '.');
-
-	if (point < text.len && span_count(span_from(text, point), '0') == text.len - point - 1)
-		text.len = point;
-	return text;
-}
-
-static bool
-signed_number(struct span text, int64_t *number)
-{
-	bool negative = span_skip(&text, "-");
-	uint64_t size;
-
-	if (!negative)
-		span_skip(&text, "+");
-	if (!span_number(text, INT64_MAX, &size))
-		return false;
-	*number = negative ? -(int64_t)size : (int64_t)size;
-	return true;
-}
-
-/*
- * And numpy.savetxt writes it as 1.000000000000000000e+00.  This moves the
- * point in the text, since strtod would round 1e-400 to a whole number.
- */
-static bool
-whole_with_exponent(struct span text, int64_t *number)
-{
-	struct span fraction = span_take(&text, span_has(text, 'e') ? 'e' : 'E');
-	struct span whole = span_take(&fraction, '.');
-	bool negative = span_skip(&whole, "-");
-	int64_t exponent, value = 0;
-
-	if (!negative)
-		span_skip(&whole, "+");
-	if (!signed_number(text, &exponent) || exponent > 400 || whole.len + fraction.len == 0)
-		return false;
-
-	int64_t digits = (int64_t)(whole.len + fraction.len), point = (int64_t)whole.len + exponent;
-
-	for (int64_t i = 0; i < digits || i < point; i++) {
-		size_t at = (size_t)i;
-		char c = (char)(i >= digits ? '0' :
-			at < whole.len      ? whole.data[at] :
-					      fraction.data[at - whole.len]);
-
-		if (!ascii_is_digit(c) || (i >= point && c != '0') || value > EXPONENT_FORM_MAX)
-			return false;
-		if (i < point)
-			value = value * 10 + (c - '0');
-	}
-	*number = negative ? -value : value;
-	return value <= EXPONENT_FORM_MAX;
-}
-
-bool
-labels_whole_number(struct span text, int64_t *number)
-{
-	text = without_zero_fraction(trimmed(text));
-	if (span_has(text, 'e') || span_has(text, 'E'))
-		return whole_with_exponent(text, number);
-	return signed_number(text, number);
-}
 
 bool
 labels_have_prefix(const struct label_spec *spec, const char *prefix)
@@ -101,8 +21,9 @@ labels_find_name(const struct label_spec *spec, struct label *label, struct erro
 	int64_t number = -1;
 
 	label->number = strset_find(&spec->names, label->text);
-	if (label->number < 0 && labels_whole_number(label->text, &number))
-		label->number = strset_find(&spec->names, without_zero_fraction(label->text));
+	if (label->number < 0 && number_read_whole(label->text, &number))
+		label->number =
+		    strset_find(&spec->names, number_without_zero_fraction(label->text));
 	if (label->number >= 0)
 		return 0;
 	if (spec->names_are_numbers || (uint64_t)number >= spec->names.count)
@@ -115,23 +36,17 @@ labels_find_name(const struct label_spec *spec, struct label *label, struct erro
 static int
 read_float(struct labels *l, struct label *label, struct error *err)
 {
-	char *end;
+	double real;
 
-	l->scratch.len = 0;
-	buf_add(&l->scratch, label->text);
-
-	const char *text = buf_string(&l->scratch);
-
-	if (text == NULL)
-		return error_memory(err);
 	/* Through double, as NumPy goes. */
-	label->real = (float)strtod(text, &end);
-	if (end == text || end != text + label->text.len || !isfinite(label->real) ||
-	    strspn(text, DECIMAL) != label->text.len)
-		return error_set(err, "the label \"%.*s\" is not a number that float32 holds%s",
-		    SPAN_SHOWN(label->text),
-		    span_has(label->text, ',') ? "; a decimal comma must be a point" : "");
-	return 0;
+	if (number_read_real(label->text, &l->scratch, &real) &&
+	    isfinite(label->real = (float)real))
+		return 0;
+	if (l->scratch.failed)
+		return error_memory(err);
+	return error_set(err, "the label \"%.*s\" is not a number that float32 holds%s",
+	    SPAN_SHOWN(label->text),
+	    span_has(label->text, ',') ? "; a decimal comma must be a point" : "");
 }
 
 static int
@@ -142,12 +57,12 @@ add_value(struct labels *l, const struct label_spec *spec, struct span text, str
 
 	struct label *label = &l->values[l->count++];
 
-	*label = (struct label){.text = trimmed(text)};
+	*label = (struct label){.text = number_trimmed(text)};
 	if (spec->names.count > 0)
 		return labels_find_name(spec, label, err);
 	if (spec->floats)
 		return read_float(l, label, err);
-	if (!labels_whole_number(text, &label->number))
+	if (!number_read_whole(text, &label->number))
 		return error_set(err,
 		    "the label \"%.*s\" is not a whole number; list names with --labels, or use --float-labels",
 		    SPAN_SHOWN(label->text));
@@ -182,7 +97,7 @@ labels_are_per_word(const struct label_spec *spec, const struct record *r)
 	/* JSON would have an array for word labels, so a lone value there labels the row. */
 	if (count == 1)
 		return r->texts[0].item_count == 1 && r->cells[COLUMN_LABEL]->json.len == 0;
-	return strset_find(&spec->names, trimmed(r->cells[COLUMN_LABEL]->text)) < 0;
+	return strset_find(&spec->names, number_trimmed(r->cells[COLUMN_LABEL]->text)) < 0;
 }
 
 static int

@@ -54,9 +54,6 @@ size_t labels_lost(const struct labels *l, const struct label_spec *spec,
 
 bool labels_have_prefix(const struct label_spec *spec, const char *prefix);
 
-/* Read a whole number, with outer spaces or written as 1.0. */
-bool labels_whole_number(struct span text, int64_t *number);
-
 void labels_free(struct labels *l);
 
 #endif

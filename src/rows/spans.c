@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "rows/number.h"
 #include "rows/position.h"
 #include "token/unicode.h"
 
@@ -50,8 +51,8 @@ add_span(struct spans *s, const struct label_spec *spec, struct span item, struc
 
 	if (json_type(label) == JSON_ARRAY && json_index(label, 1).len == 0)
 		label = json_index(label, 0);
-	if (!labels_whole_number(part_of(item, 0, "start", "start_offset"), &start) ||
-	    !labels_whole_number(part_of(item, 1, "end", "end_offset"), &end) ||
+	if (!number_read_whole(part_of(item, 0, "start", "start_offset"), &start) ||
+	    !number_read_whole(part_of(item, 1, "end", "end_offset"), &end) ||
 	    json_index(item, 3).len > 0 ||
 	    (json_type(label) != JSON_STRING && json_type(label) != JSON_NUMBER))
 		return error_set(err,

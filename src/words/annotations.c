@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "rows/labels.h"
+#include "rows/number.h"
 
 static int
 read_values(struct annotations *a, const struct cell *cell, const struct cell *words,
@@ -43,7 +44,7 @@ read_heads(struct annotations *a, const struct record *r, struct error *err)
 	if (tree_start(&a->tree, count) < 0)
 		return error_memory(err);
 	for (word = 0; word < count; word++) {
-		if (!labels_whole_number(a->values[word], &head) || (uint64_t)head > count) {
+		if (!number_read_whole(a->values[word], &head) || (uint64_t)head > count) {
 			error_format(err, false,
 			    "the head \"%.*s\" of word %zu is not a number from 0 to %zu",
 			    SPAN_SHOWN(a->values[word]), word + 1, count);

@@ -13,7 +13,7 @@ from pathlib import Path
 TEXT = "Hello, Café kités KITES kites [MASK] qq 😀 red hello\tone two, two\nred\0green\n".encode()
 COMMANDS = {
     "encode": ([], TEXT),
-    "decode": ([], b"2 5 1 27 28 0 3\t6\n"),
+    "decode": ([], b"2 5 24 1 27 28 0 3\t6\n"),
     "chunk": (["-n", "9"], TEXT),
     "words": ([], TEXT),
     "stats": ([], TEXT),
@@ -22,7 +22,7 @@ COMMANDS = {
 }
 VALUES = {
     "vocab": "builtin", "config": "word-lm", "add-token": "qq", "input": "files", "text": "2", "keep": "1",
-    "unk-token": "hello", "cls-token": "red", "sep-token": "red", "pad-token": "[UNK]", "prefix": "one ",
+    "unk-token": "red", "cls-token": "red", "sep-token": "red", "pad-token": "red", "prefix": "one ",
     "delimiter": ";", "encoding": "utf-16", "max-record-bytes": "2", "max-length": "5", "overlap": "2",
     "truncate": "error", "truncate-side": "left", "pad-side": "left", "max-first": "1", "label": "1",
     "labels": "a", "spans": "1", "align": "all", "answer": "1,2", "position-unit": "byte", "head": "1",
