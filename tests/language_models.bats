@@ -140,3 +140,12 @@ GPT=(--no-special --eos --eos-token .)
 		--target-length 4|needs --target
 	END
 }
+
+@test "decode --raw escapes and adds nothing, so byte-level BPE restores a file" {
+	answers roberta >m.json
+	printf ' one\r\n\n\tC:\\new  é 😀 \n' >in
+	wptok -v m.json -i files in | wptok decode -v m.json --raw | cmp - in
+	gives '14 15\n19\n' 'one twosix' decode --raw
+	gives '14 15\n' 'one two' decode --raw -c <(echo 'json: true')
+	fails 2 'cannot be used with --json' '' decode --raw --json
+}

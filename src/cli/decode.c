@@ -7,7 +7,7 @@
 struct decode {
 	struct input_spec spec;
 	struct loaded_model loaded;
-	bool keep_special, pieces, json;
+	bool keep_special, pieces, json, raw;
 };
 
 struct worker {
@@ -80,6 +80,10 @@ decode_record(void *worker, const struct record *record, struct sink *out, struc
 	if (model_decode(m, &w->decoding, w->tokens.ids, w->tokens.count, w->decode->pieces, err) <
 	    0)
 		return -1;
+	if (w->decode->raw) {
+		buf_add(&out->buf, buf_span(&w->decoding.out.text));
+		return 0;
+	}
 	/* A line end inside a token would shift every later row. */
 	buf_add_string(&out->buf, w->decode->json ? "{\"text\":" : "");
 	(w->decode->json ? escape_json : escape_breaks)(&out->buf, buf_span(&w->decoding.out.text));
@@ -110,8 +114,8 @@ decode_main(struct options *o, struct error *err)
 {
 	struct decode d = {.keep_special = option_is_set(o, OPT_KEEP_SPECIAL),
 	    .pieces = option_is(o, OPT_FIELDS, "tokens"),
+	    .raw = option_is_set(o, OPT_RAW),
 	    .json = option_is_typed(o, OPT_JSON), /* in YAML, that key is for the other commands */
-
 	    .spec.reads_ids = true};
 	struct run run = {&d.spec,
 	    {&d, sizeof(struct worker), .worker_init = worker_init, .record = decode_record,

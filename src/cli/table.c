@@ -217,6 +217,8 @@ const struct option_def option_table[] = {
 
 	[OPT_KEEP_SPECIAL] = {"keep-special", 0, DECODE, VALUE_FLAG, NULL,
 	    "keep [CLS], [SEP] and [PAD]"},
+	[OPT_RAW] = {"raw", 0, DECODE, VALUE_FLAG, NULL,
+	    "print the exact text, with no escapes or line ends"},
 	[OPT_STOP_WORDS] = {"stop-words", 0, WORDS, VALUE_PATH, "FILE",
 	    "the words for is_stop"},
 	[OPT_HEAD] = {"head", 0, WORDS, VALUE_LIST, "COL",
@@ -297,7 +299,7 @@ const struct option_def option_table[] = {
 const struct option_conflict option_conflicts[] = {
 	{OPT_CASED, OPT_UNCASED},
 	{OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS},
-	{OPT_JSON, OPT_FORMAT},
+	{OPT_JSON, OPT_FORMAT}, {OPT_RAW, OPT_JSON},
 	{OPT_NO_PAD, OPT_PAD_SIDE},
 	{OPT_PAIR, OPT_TEXT},
 	{OPT_TRUNCATE_SIDE, OPT_OVERLAP},
