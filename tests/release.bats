@@ -42,7 +42,7 @@ examples() {
 }
 
 @test "each command's help fits two screens" {
-	for command in '' decode chunk words stats train vocab fetch; do
+	for command in '' decode count chunk words stats train vocab fetch; do
 		wptok $command --help >help
 		[ "$(wc -l <help)" -le 72 ]
 		run -1 grep '.\{81\}' help

@@ -59,7 +59,7 @@ add(struct suspect *sum, struct suspect part)
 void
 suspicion_add(struct suspicion *s, enum suspect_kind kind, uint64_t line)
 {
-	if ((s->kinds >> kind & 1) == 0) {
+	if (!suspicion_has(s, kind)) {
 		s->kinds |= 1U << kind;
 		s->of[kind].count = 1;
 		s->of[kind].line = line;

@@ -54,6 +54,12 @@ struct suspects {
 	} kinds[SUSPECT_KIND_COUNT];
 };
 
+static inline bool
+suspicion_has(const struct suspicion *s, enum suspect_kind kind)
+{
+	return (s->kinds >> kind & 1) != 0;
+}
+
 /* Count a line of the record, unless it is the one that was first counted. */
 void suspicion_add(struct suspicion *s, enum suspect_kind kind, uint64_t line);
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 
@@ -82,12 +83,17 @@ take_option(struct options *o, int result, const char *word, struct error *err)
 static bool
 take_command(struct options *o, const char *word)
 {
-	for (enum command command = 0; command < CMD_COUNT; command++)
-		if (strcmp(word, command_table[command].name) == 0) {
-			o->command = command;
-			return true;
-		}
-	return false;
+	enum command command = 0;
+	struct stat st;
+
+	while (command < COMMAND_COUNT && strcmp(word, command_table[command].name) != 0)
+		command++;
+	/* Scripts could name a file so before there was such a command. */
+	o->count_is_file = command == CMD_COUNT && stat(word, &st) == 0 && S_ISREG(st.st_mode);
+	if (command == COMMAND_COUNT || o->count_is_file)
+		return false;
+	o->command = command;
+	return true;
 }
 
 /* "--pack stream" names a file, as it always has; but if there is none, the "=" was forgotten. */

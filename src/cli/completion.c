@@ -27,7 +27,7 @@ add_choices(struct buf *out, const struct option_def *def)
 static void
 add_command_names(struct buf *out)
 {
-	for (enum command c = 0; c < CMD_COUNT; c++)
+	for (enum command c = 0; c < COMMAND_COUNT; c++)
 		buf_printf(out, "%s%s", c > 0 ? " " : "", command_table[c].name);
 }
 
@@ -51,7 +51,7 @@ bash_script(struct buf *out)
 		buf_add_string(out, "' ;;\n");
 	}
 	buf_add_string(out, "\tesac\n\t[[ $2 == -* ]] && case ${COMP_WORDS[1]} in\n");
-	for (enum command c = CMD_COUNT; c-- > 0;) {
+	for (enum command c = COMMAND_COUNT; c-- > 0;) {
 		add_case_label(out, c);
 		buf_add_string(out, "words='");
 		for (enum option_id id = 0; id < OPT_COUNT; id++)
@@ -95,7 +95,7 @@ static void
 zsh_script(struct buf *out)
 {
 	buf_add_string(out, "#compdef wptok\nlocal -a specs\ncase $words[2] in\n");
-	for (enum command c = CMD_COUNT; c-- > 0;) {
+	for (enum command c = COMMAND_COUNT; c-- > 0;) {
 		add_case_label(out, c);
 		buf_add_string(out, "specs=(\n");
 		for (enum option_id id = 0; id < OPT_COUNT; id++)
@@ -134,7 +134,7 @@ fish_script(struct buf *out)
 	    "function __wptok_is\n\tset -l word (commandline -opc)[2]\n\tcontains -- \"$word\" ");
 	add_command_names(out);
 	buf_add_string(out, "; or set word encode\n\ttest $word = $argv[1]\nend\n");
-	for (enum command c = 0; c < CMD_COUNT; c++) {
+	for (enum command c = 0; c < COMMAND_COUNT; c++) {
 		buf_printf(out,
 		    "complete -c wptok -n 'test (count (commandline -opc)) = 1' -a %s -d '",
 		    command_table[c].name);

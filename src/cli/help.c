@@ -24,7 +24,7 @@ static const struct {
     {OPT_UNK_TOKEN, OPT_PAD_TOKEN, "for [UNK], ..."},
     {OPT_EOS, OPT_EOS_TOKEN, "end with the end-of-sequence token, or this one"},
     {OPT_TRUNCATE_SIDE, OPT_PAD_SIDE, "which end to cut, and to pad"},
-    {OPT_OVERLAP, OPT_MAX_FIRST, "slide on, repeating K; cap a pair's first text"},
+    {OPT_OVERLAP, OPT_MAX_FIRST, "slide, repeating K; cap the first text"},
     {OPT_TARGET, OPT_TARGET_LENGTH, "add a column's ids as labels"},
     {OPT_LABEL, OPT_LABELS, "add labels; number their names"},
     {OPT_FLOAT_LABELS, OPT_MULTI_LABEL, "the labels are real numbers, or sets"},
@@ -95,7 +95,7 @@ describe_subjects(enum command command, struct buf *out)
 static void
 describe_commands(const struct options *o, struct buf *out)
 {
-	for (enum command c = 0; c < CMD_COUNT; c++)
+	for (enum command c = 0; c < COMMAND_COUNT; c++)
 		if (!o->command_typed || c == o->command)
 			buf_printf(out, "  %-8s%s%s\n", command_table[c].name,
 			    command_table[c].summary,

@@ -51,6 +51,11 @@ check_parquet(
 static int
 choose_format(struct input_spec *spec, const struct options *o, struct error *err)
 {
+	if (o->command == CMD_COUNT && !option_is_set(o, OPT_INPUT) &&
+	    !option_is_set(o, OPT_TEXT)) {
+		spec->format = &format_files;
+		return 0;
+	}
 	for (size_t i = 0; i < o->operand_count; i++)
 		if (check_parquet(spec, o, o->operands[i], err) < 0)
 			return -1;
@@ -286,7 +291,8 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 		o->operands[o->operand_count++] = "-";
 	spec->kernel = kernel_in_use();
 	spec->replace_invalid = option_is(o, OPT_INVALID, "replace");
-	spec->max_record = option_number(o, OPT_MAX_RECORD_BYTES, DEFAULT_MAX_RECORD);
+	spec->max_record = option_number(o, OPT_MAX_RECORD_BYTES,
+	    o->command == CMD_COUNT ? RECORD_BYTES_MAX : DEFAULT_MAX_RECORD);
 	spec->has_rejects = option_is_set(o, OPT_REJECTS);
 	spec->with_file = option_is_set(o, OPT_WITH_FILENAME);
 	spec->nul_ends = option_is_set(o, OPT_NULL);

@@ -76,6 +76,10 @@ run(struct options *o, int argc, char **argv, struct error *err)
 	if (configure_options(o, err) < 0 || options_check(o, err) < 0)
 		return -1;
 	message_set_quiet(option_is_set(o, OPT_QUIET));
+	if (o->count_is_file)
+		message_note(
+		    "\"count\" is read as the file of that name; to say so, write ./count, "
+		    "and for the command, run it from another folder");
 	if (command_table[o->command].run(o, err) < 0)
 		return -1;
 	options_note_idle(o);

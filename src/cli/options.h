@@ -16,6 +16,7 @@ struct setting {
 struct options {
 	enum command command;
 	bool command_typed;
+	bool count_is_file; /* and so was not taken for the command */
 	struct setting settings[OPT_COUNT];
 	const char **operands;
 	size_t operand_count;

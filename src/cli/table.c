@@ -9,18 +9,19 @@
 
 #define ENCODE (1U << CMD_ENCODE)
 #define DECODE (1U << CMD_DECODE)
+#define COUNT (1U << CMD_COUNT)
 #define CHUNK (1U << CMD_CHUNK)
 #define WORDS (1U << CMD_WORDS)
 #define STATS (1U << CMD_STATS)
 #define TRAIN (1U << CMD_TRAIN)
 #define VOCAB (1U << CMD_VOCAB)
 #define FETCH (1U << CMD_FETCH)
-#define ALL ((1U << CMD_COUNT) - 1)
+#define ALL ((1U << COMMAND_COUNT) - 1)
 
-#define MODEL (ALL & ~TRAIN & ~FETCH)                  /* the commands that load a model */
-#define RULES (MODEL | TRAIN)                          /* that have its settings */
-#define TEXTS (ENCODE | CHUNK | WORDS | STATS | TRAIN) /* that read text */
-#define STREAM (TEXTS | DECODE)                        /* that read files */
+#define MODEL (ALL & ~TRAIN & ~FETCH)                          /* the commands that load a model */
+#define RULES (MODEL | TRAIN)                                  /* that have its settings */
+#define TEXTS (ENCODE | COUNT | CHUNK | WORDS | STATS | TRAIN) /* that read text */
+#define STREAM (TEXTS | DECODE)                                /* that read files */
 
 #define LENGTH_MAX 1000000000
 
@@ -84,6 +85,10 @@ const struct command_def command_table[] = {
 	    "  echo '101 7592 102' | wptok decode -v bert-base-uncased\n"
 	    "  wptok decode -v vocab.txt -i jsonl -F tokens out.jsonl\n",
 	    decode_main},
+	[CMD_COUNT] = {"count", "[file ...]", "how many tokens each file has",
+	    "  git ls-files -z | xargs -0 wptok count -v MODEL\n"
+	    "  wptok count -v MODEL --text text shards/*.jsonl.zst\n",
+	    count_main},
 	[CMD_CHUNK] = {"chunk", "[file ...]", "text to passages that fit a token budget",
 	    "  wptok chunk -v all-MiniLM-L6-v2 -n 256 --overlap 32 -i files docs/*.txt\n"
 	    "  wptok chunk -v MODEL -n 512 --text body --keep id pages.jsonl\n",
@@ -134,9 +139,9 @@ const struct option_def option_table[] = {
 	    "in place of [PAD]"},
 	[OPT_NO_SPECIAL] = {"no-special", 0, MODEL, VALUE_FLAG, NULL,
 	    "add no [CLS] or [SEP]"},
-	[OPT_EOS] = {"eos", 0, MODEL & ~WORDS, VALUE_FLAG, NULL,
+	[OPT_EOS] = {"eos", 0, MODEL & ~WORDS & ~COUNT, VALUE_FLAG, NULL,
 	    "end the template with the end-of-sequence token"},
-	[OPT_EOS_TOKEN] = {"eos-token", 0, MODEL & ~WORDS, VALUE_TEXT, "TOKEN",
+	[OPT_EOS_TOKEN] = {"eos-token", 0, MODEL & ~WORDS & ~COUNT, VALUE_TEXT, "TOKEN",
 	    "that token, in place of the folder's eos_token"},
 	[OPT_SPLIT_SPECIAL] = {"split-special", 0, MODEL, VALUE_FLAG, NULL,
 	    "read [MASK] and the like in the text as plain text"},
@@ -155,7 +160,7 @@ const struct option_def option_table[] = {
 	    "and before them, the file's name"},
 	[OPT_TYPES] = {"types", 0, ENCODE | CHUNK | WORDS, VALUE_LIST, "COL=TYPE,...",
 	    "keep as int, float, bool or string"},
-	[OPT_PREFIX] = {"prefix", 0, ENCODE | CHUNK | STATS, VALUE_TEXT, "TEXT",
+	[OPT_PREFIX] = {"prefix", 0, ENCODE | COUNT | CHUNK | STATS, VALUE_TEXT, "TEXT",
 	    "put this before the text; {COL} is a column"},
 	[OPT_HEADER] = {"header", 0, STREAM, VALUE_FLAG, NULL,
 	    "skip a header, when columns are numbers"},
@@ -163,7 +168,7 @@ const struct option_def option_table[] = {
 	    "the CSV separator"},
 	[OPT_PRETOKENIZED] = {"pretokenized", 0, TEXTS & ~CHUNK, VALUE_FLAG, NULL,
 	    "white space already marks the words"},
-	[OPT_PAIR] = {"pair", 'p', ENCODE | STATS | TRAIN, VALUE_FLAG, NULL,
+	[OPT_PAIR] = {"pair", 'p', ENCODE | COUNT | STATS | TRAIN, VALUE_FLAG, NULL,
 	    "each line is two texts, with a tab between"},
 	[OPT_NULL] = {"null", 'z', TEXTS, VALUE_FLAG, NULL,
 	    "records end at NUL, not at LF"},
@@ -172,7 +177,7 @@ const struct option_def option_table[] = {
 	[OPT_INVALID] = {"invalid", 0, STREAM, VALUE_CHOICE, NULL,
 	    "what to do with invalid UTF-8", CHOICES("error", "replace")},
 	[OPT_MAX_RECORD_BYTES] = {"max-record-bytes", 0, STREAM, VALUE_NUMBER, "N",
-	    "refuse longer records (default 256 MiB)", 1, RECORD_BYTES_MAX},
+	    "refuse longer records", 1, RECORD_BYTES_MAX},
 	[OPT_REJECTS] = {"rejects", 0, TEXTS, VALUE_PATH, "FILE",
 	    "list bad records there, and go on"},
 
@@ -252,7 +257,7 @@ const struct option_def option_table[] = {
 	    "give offsets into the text, in this unit", .choices = units},
 	[OPT_FORMAT] = {"format", 'f', ENCODE | CHUNK | WORDS, VALUE_CHOICE, NULL,
 	    "the output format", .choice_at = output_format_name},
-	[OPT_JSON] = {"json", 0, ENCODE | DECODE | CHUNK | WORDS | STATS, VALUE_FLAG, NULL,
+	[OPT_JSON] = {"json", 0, ENCODE | DECODE | COUNT | CHUNK | WORDS | STATS, VALUE_FLAG, NULL,
 	    "print JSON"},
 	[OPT_DTYPE] = {"dtype", 0, ENCODE, VALUE_CHOICE, NULL,
 	    "of npy, bin and arrow", .choice_at = dtype_name},
@@ -364,7 +369,7 @@ const struct option_idle option_idles[] = {
 	{OPT_SPLIT_SPECIAL, DECODE, "decode reads no text"},
 	{OPT_PREFIX_SPACE, DECODE, "decode reads no text"},
 	{OPT_UNK_TOKEN, DECODE, "decode reads no text"},
-	{OPT_NO_SPECIAL, WORDS, "words adds no template"},
+	{OPT_NO_SPECIAL, WORDS | COUNT, "this command adds no template"},
 	{OPT_OFFSETS, CHUNK | WORDS, "start and end are always given; name a unit to change theirs"},
 	{OPT_COUNT},
 };

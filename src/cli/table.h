@@ -8,13 +8,14 @@
 enum command {
 	CMD_ENCODE,
 	CMD_DECODE,
+	CMD_COUNT,
 	CMD_CHUNK,
 	CMD_WORDS,
 	CMD_STATS,
 	CMD_TRAIN,
 	CMD_VOCAB,
 	CMD_FETCH,
-	CMD_COUNT
+	COMMAND_COUNT
 };
 
 enum option_id {
@@ -191,7 +192,7 @@ struct command_def {
 	int (*run)(struct options *o, struct error *err);
 };
 
-extern const struct command_def command_table[CMD_COUNT];
+extern const struct command_def command_table[COMMAND_COUNT];
 extern const struct option_def option_table[OPT_COUNT];
 
 /* Each list ends with a row that starts with OPT_COUNT. */
@@ -218,6 +219,7 @@ enum option_id option_named(struct span name);
 
 int encode_main(struct options *o, struct error *err);
 int decode_main(struct options *o, struct error *err);
+int count_main(struct options *o, struct error *err);
 int chunk_main(struct options *o, struct error *err);
 int words_main(struct options *o, struct error *err);
 int stats_main(struct options *o, struct error *err);

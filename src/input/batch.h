@@ -14,6 +14,7 @@ struct batch {
 	const char *path, *file; /* as given, and for messages */
 	bool opens_file, ends_file;
 	size_t bytes_read;
+	uint64_t file_size; /* 0 if it is not known */
 
 	/* Set by the splitter. */
 	uint64_t line, record;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/pages.h"
 #include "base/utf8.h"
 #include "input/unpacker.h"
 
@@ -28,6 +29,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	layout->earlier = s->layout;
 	s->layout = layout;
 	s->stage = AT_START;
+	s->carry.len = 0; /* of a file that failed */
 	s->line = 1;
 	s->empty_rows = 0;
 	s->search = (struct head_search){0};
@@ -91,6 +93,12 @@ join(struct splitter *s, struct batch *b)
 static int
 hold_back(struct splitter *s, struct batch *b, size_t len)
 {
+	/* A file that is one record gets its memory at once, which saves most of the page faults.
+	 */
+	if (b->opens_file && s->layout->format == &format_files && b->file_size > b->bytes_read &&
+	    b->file_size <= s->spec->max_record &&
+	    buf_room(&s->carry, (size_t)b->file_size + 1) != NULL)
+		pages_touch(s->carry.data, (size_t)b->file_size);
 	if (len == 0 && b->start == 0)
 		buf_swap(&s->carry, &b->in); /* a long record is not copied again */
 	else

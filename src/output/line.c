@@ -1,6 +1,7 @@
 #include "output/line.h"
 
 #include "base/escape.h"
+#include "base/utf8.h"
 
 void
 line_token(struct line *l, struct span token)
@@ -13,6 +14,17 @@ void
 line_text(struct line *l, struct span text)
 {
 	(l->json ? escape_json : escape_tsv)(l->out, text);
+}
+
+void
+line_any_text(struct line *l, struct span bytes)
+{
+	struct buf valid = {0};
+
+	utf8_repair(&valid, bytes);
+	line_text(l, buf_span(&valid));
+	l->out->failed |= valid.failed;
+	buf_free(&valid);
 }
 
 /* JSON goes out as it was written, unless that was on several lines. */

@@ -96,6 +96,9 @@ void line_token(struct line *l, struct span token);
 /* Text as a JSON string, or with TSV's escapes. */
 void line_text(struct line *l, struct span text);
 
+/* The same for bytes that may not be UTF-8, such as a file's name. */
+void line_any_text(struct line *l, struct span bytes);
+
 /*
  * The record's kept columns.  Of a list with one item for each word, just
  * that of `word` is written, unless that is SIZE_MAX.

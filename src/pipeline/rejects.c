@@ -5,13 +5,8 @@
 static void
 add_text(struct line *l, const char *key, struct span text)
 {
-	struct buf valid = {0};
-
-	utf8_repair(&valid, text);
 	line_key(l, key);
-	line_text(l, buf_span(&valid));
-	l->out->failed |= valid.failed;
-	buf_free(&valid);
+	line_any_text(l, text);
 }
 
 int

@@ -27,13 +27,14 @@ source_open_may_block(const struct source *s)
 	return stat(s->paths[0], &st) == 0 && !S_ISREG(st.st_mode);
 }
 
-static void
-close_file(struct source *s)
+void
+source_close_file(struct source *s)
 {
 	if (s->fd > STDIN_FILENO && s->fd != s->shard.unpacker.output)
 		(void)close(s->fd);
 	shard_free(&s->shard);
 	s->fd = -1;
+	s->claimed = s->size = 0;
 }
 
 /* Hand the open file to a program, and read from that. */
@@ -48,7 +49,9 @@ start_unpacker(
 
 	for (; unpacker->argv[count] != NULL; count++)
 		argv[count] = unpacker->argv[count];
-	if (unpacker->is_parquet && !S_ISREG(st->st_mode))
+	if (unpacker->is_parquet && s->spec->format == &format_files)
+		rc = error_set(err, "Parquet needs --text, to name the column of text");
+	else if (unpacker->is_parquet && !S_ISREG(st->st_mode))
 		rc = error_set(err,
 		    "Parquet is read from its end, so it must be a regular file; copy it to one");
 	else if (unpacker->is_parquet && (argv[count] = parquet_query(s->spec, &query)) == NULL)
@@ -64,6 +67,14 @@ start_unpacker(
 	return 0;
 }
 
+static void
+name_batch(const struct source *s, struct batch *b)
+{
+	b->path = s->path;
+	b->file = s->name;
+	b->file_size = (uint64_t)s->size;
+}
+
 int
 source_open_next(struct source *s, struct batch *b)
 {
@@ -74,9 +85,9 @@ source_open_next(struct source *s, struct batch *b)
 	s->name = standard ? "stdin" : s->paths[0];
 	s->paths++;
 	s->path_count--;
-	s->fresh = true;
 	s->widened = false;
-	s->claimed = s->size = 0;
+	name_batch(s, b);
+	b->opens_file = true;
 	if (shards_take(&s->later, &s->shard)) {
 		s->fd = s->shard.unpacker.output;
 		return 0;
@@ -98,15 +109,6 @@ source_open_next(struct source *s, struct batch *b)
 	if (source_can_claim(s) && (s->claimed < 0 || lseek(s->fd, s->size, SEEK_SET) < 0))
 		return error_system(&b->err, s->name);
 	return 0;
-}
-
-static void
-name_batch(struct source *s, struct batch *b)
-{
-	b->path = s->path;
-	b->file = s->name;
-	b->opens_file = s->fresh;
-	s->fresh = false;
 }
 
 static int
@@ -192,7 +194,7 @@ end_file(struct source *s, struct batch *b)
 	if (s->shard.unpacker.pid > 0 && child_finish(&s->shard.unpacker, &b->err) < 0)
 		return error_locate(&b->err, b->file, 0);
 	b->ends_file = true;
-	close_file(s);
+	source_close_file(s);
 	return 0;
 }
 
@@ -237,7 +239,7 @@ source_interrupt(struct source *s)
 void
 source_free(struct source *s)
 {
-	close_file(s);
+	source_close_file(s);
 	shards_free(&s->later);
 	source_interrupt(s);
 	(void)close(s->wake[0]);

@@ -17,7 +17,6 @@ struct source {
 	const char *path, *name; /* as given, and for messages */
 	struct shard shard;      /* if its unpacker is running, `fd` is its output */
 	struct shards later;
-	bool fresh; /* no batch has come from this file yet */
 	bool widened;
 	bool
 	    unpacks_file; /* after a pipe, later files may be unfinished, so none is opened early */
@@ -61,6 +60,9 @@ int source_read_claim(struct claim claim, struct batch *b);
  * closed at its end, so every claim must have been read.
  */
 int source_read(struct source *s, size_t len, struct batch *b);
+
+/* Give up on the open file.  Every claim must have been read. */
+void source_close_file(struct source *s);
 
 /* Make source_read return at once, now and from now on.  Needs no lock. */
 void source_interrupt(struct source *s);

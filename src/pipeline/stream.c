@@ -50,6 +50,7 @@ struct stream {
 	size_t unshared_bytes; /* read since a thread was last started */
 	bool committing;
 	bool input_failed; /* a batch holds an error, so read no more */
+	bool skipping;     /* the rest of a file that has failed; the turn to split guards this */
 	bool stopped;      /* the error has been reached */
 	struct thread *threads;
 	size_t thread_count;
@@ -77,6 +78,12 @@ stop(struct stream *s)
 	s->stopped = true;
 	source_interrupt(&s->source);
 	pthread_cond_broadcast(&s->changed);
+}
+
+static bool
+ends_run(const struct stream *s, const struct batch *b)
+{
+	return b->failed && !s->job->goes_on;
 }
 
 static int
@@ -186,10 +193,10 @@ finish(struct stream *s, struct batch_slot *slot)
 
 		int rc = commit(s, slot);
 
-		if (rc == 0 && slot->batch.failed)
+		if (rc == 0 && ends_run(s, &slot->batch))
 			*s->err = slot->batch.err;
 		pthread_mutex_lock(&s->lock);
-		if (rc < 0 || slot->batch.failed)
+		if (rc < 0 || ends_run(s, &slot->batch))
 			stop(s);
 		s->committing = false;
 		s->committed++;
@@ -244,7 +251,9 @@ read_serially(struct stream *s, struct batch_slot *slot, size_t size)
 	if (!b->failed && source_can_claim(source))
 		return source_claim(source, size, b);
 	b->failed = b->failed || source_read(source, size, b) < 0;
-	if (b->failed) {
+	if (b->failed)
+		source_close_file(source);
+	if (ends_run(s, b)) {
 		pthread_mutex_lock(&s->lock);
 		s->input_failed = true;
 		pthread_mutex_unlock(&s->lock);
@@ -286,15 +295,18 @@ split(struct stream *s, struct batch_slot *slot, size_t size)
 
 	uint64_t began = counters_clock();
 
-	if (b->failed)
+	if (b->failed || (s->skipping && !b->opens_file)) {
 		b->in.len = b->start = 0;
-	else
+		s->skipping = true;
+	} else {
 		s->job->split(s->job->context, b);
+		s->skipping = b->failed;
+	}
 	counters_add(COUNTER_SERIAL_NS, counters_clock() - began);
 	pthread_mutex_lock(&s->lock);
 	/* After a failure the turn is not passed on: no later batch matters. */
-	s->split += !b->failed;
-	s->input_failed |= b->failed;
+	s->split += !ends_run(s, b);
+	s->input_failed |= ends_run(s, b);
 	s->unshared_bytes += b->bytes_read;
 	if (s->unshared_bytes >= size / 4 && slot->more_input)
 		start_thread(s);

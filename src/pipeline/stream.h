@@ -32,6 +32,8 @@ struct stream_job {
 	void (*split)(void *context, struct batch *b);
 	void (*work)(void *context, size_t worker, struct batch *b, struct sink *out);
 	int (*commit)(void *context, struct batch *b, struct span output, struct error *err);
+
+	bool goes_on; /* after a failed batch, with the next file; commit reports the failure */
 };
 
 /* Run to the end of the input, or to the first error in input order. */

@@ -14,6 +14,7 @@ TEXT = "Hello, Café kités KITES kites [MASK] qq 😀 red hello\tone two, two\n
 COMMANDS = {
     "encode": ([], TEXT),
     "decode": ([], b"2 5 24 1 27 28 0 3\t6\n"),
+    "count": (["-i", "lines"], TEXT),
     "chunk": (["-n", "9"], TEXT),
     "words": ([], TEXT),
     "stats": ([], TEXT),
@@ -41,6 +42,7 @@ CASES = {"cased": [], "uncased": ["-c", "cased.yaml"], "keep-accents": [], "stri
 SETTINGS = {
     "invalid": (b"\xff\n", []), "rejects": (b"\xff\n", []), "uncased": (b"", ["-c", "cased.yaml"]),
     "strip-accents": (b"", ["--cased"]), "encode --pretokenized": (b"", ["-Fwords"]),
+    "count --pretokenized": (b"a\xc2\xa0b\n", ["-c", "ascii.yaml"]),
     "train --pretokenized": (b"a\xc2\xa0b\n", ["-c", "word-lm"]),
     **{f"decode --{name}": (b"58\n", ["-v", "added", *case]) for name, case in CASES.items()},
 }  # fmt: skip
@@ -59,6 +61,7 @@ def options_of(command):
 def main():
     Path("stop.txt").write_text("red\n")
     Path("cased.yaml").write_text("cased: true\n")
+    Path("ascii.yaml").write_text("white-space: ascii\n")
     Path("added").mkdir()
     shutil.copy(os.environ["WPTOK_VOCAB"], "added/vocab.txt")
     Path("added/added_tokens.json").write_text('{"Zébra": 58}')

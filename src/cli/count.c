@@ -1,0 +1,179 @@
+/* wptok count: how many tokens each file has, as wc counts its words. */
+#include <inttypes.h>
+
+#include "base/escape.h"
+#include "cli/input_options.h"
+#include "cli/message.h"
+#include "cli/model_options.h"
+#include "cli/run.h"
+#include "output/line.h"
+
+struct count {
+	const struct options *options;
+	struct input_spec spec;
+	struct loaded_model loaded;
+
+	/* As the batches are committed. */
+	uint64_t of_file, total;
+	bool file_failed;
+	size_t failures;
+};
+
+struct worker {
+	const struct count *count;
+	struct encoder *encoder;
+	struct token_lines lines;
+	struct tokens scratch;
+	uint64_t of_batch;
+};
+
+static int
+worker_init(void *command, void *worker)
+{
+	struct worker *w = worker;
+
+	w->count = command;
+	w->encoder = encoder_new(&w->count->loaded.model, false);
+	return w->encoder == NULL ? -1 : 0;
+}
+
+static void
+expect_record(void *worker, const struct record *record)
+{
+	encoder_expect(((struct worker *)worker)->encoder, record, NO_LIMIT);
+}
+
+static int
+count_record(void *worker, const struct record *record, struct sink *out, struct error *err)
+{
+	struct worker *w = worker;
+	uint64_t count = 0;
+
+	(void)out;
+	if (w->count->spec.format == &format_files &&
+	    suspicion_has(record->suspicion, SUSPECT_NUL)) {
+		record->suspicion->kinds = 0; /* the usual hint is for lines */
+		return error_set(err,
+		    "NUL bytes, so this is not text; if it is, name its encoding with --encoding");
+	}
+	for (size_t i = 0; i < record->text_count; i++)
+		if (encoder_count(w->encoder, &record->texts[i], &w->scratch, &count, err) < 0)
+			return -1;
+	w->of_batch += count;
+	return 0;
+}
+
+static int
+count_lines(void *worker, struct span *text, size_t *count, struct sink *out, struct error *err)
+{
+	struct worker *w = worker;
+
+	(void)out;
+	if (encoder_run_lines(w->encoder, text, NO_LIMIT, &w->lines) < 0)
+		return error_memory(err);
+	*count = w->lines.count;
+	/* Each line's end is among the ids. */
+	w->of_batch += *count > 0 ? w->lines.tokens.count - *count : 0;
+	return 0;
+}
+
+/* A batch's output is its count. */
+static int
+end_batch(void *worker, bool failed, struct sink *out, struct error *err)
+{
+	struct worker *w = worker;
+
+	(void)failed;
+	buf_add_binary(&out->buf, w->of_batch, sizeof(w->of_batch));
+	w->of_batch = 0;
+	return buf_check(&out->buf, err);
+}
+
+static void
+worker_free(void *worker)
+{
+	struct worker *w = worker;
+
+	encoder_free(w->encoder);
+	token_lines_free(&w->lines);
+	tokens_free(&w->scratch);
+}
+
+static void
+write_count(const struct options *o, uint64_t tokens, const char *name, struct buf *out)
+{
+	struct line l = {out, option_is_set(o, OPT_JSON)};
+
+	if (l.json) {
+		line_key(&l, "file");
+		line_any_text(&l, span_of(name));
+	}
+	line_key(&l, "tokens");
+	buf_add_number(out, (int64_t)tokens);
+	if (!l.json && (o->operand_count > 1 || strcmp(name, "-") != 0)) {
+		line_key(&l, "file");
+		escape_breaks(out, span_of(name));
+	}
+	line_end(&l);
+}
+
+static void
+gather(void *command, const struct batch *b, struct span output, struct buf *out)
+{
+	struct count *c = command;
+
+	if (b->opens_file) {
+		c->of_file = 0;
+		c->file_failed = false;
+	}
+	if (b->failed && !c->file_failed) {
+		message_always(b->err.text);
+		c->file_failed = true;
+		c->failures++;
+	}
+	if (output.len > 0)
+		c->of_file += load64(output.data);
+	if (b->ends_file && !c->file_failed) {
+		write_count(c->options, c->of_file, b->path, out);
+		c->total += c->of_file;
+	}
+}
+
+static int
+write_total(void *command, struct sink *out, struct error *err)
+{
+	const struct count *c = command;
+
+	(void)err;
+	if (c->options->operand_count > 1 && !option_is_set(c->options, OPT_JSON))
+		write_count(c->options, c->total, "total", &out->buf);
+	return 0;
+}
+
+static int
+check_failures(void *command, struct error *err)
+{
+	const struct count *c = command;
+
+	if (c->failures == 0)
+		return 0;
+	return error_set(err, "%zu file%s not counted", c->failures, plural(c->failures));
+}
+
+int
+count_main(struct options *o, struct error *err)
+{
+	struct count c = {.options = o};
+	struct run run = {&c.spec,
+	    {&c, sizeof(struct worker), .worker_init = worker_init, .expect = expect_record,
+		.record = count_record, .lines = count_lines, .end_batch = end_batch,
+		.gather = gather, .finish = write_total, .worker_free = worker_free},
+	    option_is_set(o, OPT_JSON) ? "json" : "text", check_failures};
+	int rc = -1;
+
+	if (input_from_options(&c.spec, o, err) == 0 && model_from_options(&c.loaded, o, err) == 0)
+		rc = run_job(o, &run, err);
+	input_spec_free(&c.spec);
+	loaded_model_free(&c.loaded);
+	return rc;
+}
