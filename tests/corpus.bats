@@ -191,3 +191,29 @@ chunks() {
 	feed 'für Müller\n' train --keep-accents --unk-token '<u>' --size 120
 	has "$err" 'use this one with --keep-accents --unk-token <u>'
 }
+
+@test "chunks of code, logs and lists are whole lines, with their indentation" {
+	chunks '  a b\n    b a\n\ta a a\0' '  a b\n    b a/\ta a a' -z -n 6
+	chunks '- a\n- a. b b\n- a\0' '- a/- a. b b/- a' -z -n 6
+	chunks '1 a\n2 b\n 3 a\n4 b b\0' '1 a\n2 b\n 3 a/ 3 a\n4 b b' -z -n 6 --overlap 3
+	chunks 'a a a a\nb b b\0' 'a a a a/b b b' -z -n 6
+	# In wrapped prose, a sentence is still the better cut.
+	chunks 'a a\na a. b\nb b\0' 'a a\na a./b\nb b' -z -n 7
+	chunks '  a b\n' 'a b' -n 6
+}
+
+@test "indentation gives way to a word that would not fit beside it" {
+	answers roberta >m.json
+	chunks 'red\n                    red\0' 'red/red' -v m.json -z -n 4
+}
+
+@test "a run of letters is cut only if it alone is too long" {
+	answers unigram >m.json
+	for word in kites unable; do
+		length=$(echo "$word" | wptok -v m.json --no-special -F length)
+		feed "red,$word,red\n" chunk -v m.json --no-special -n $((length + 2))
+		has "$out" "$word"
+	done
+	chunks '東東,京京京京\n' '東東,/京京京京' -n 6
+	chunks '東東東東京京京\n' '東東東東/東京京京' -n 4 --overlap 1
+}

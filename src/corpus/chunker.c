@@ -1,5 +1,7 @@
 #include "corpus/chunker.h"
 
+#include <utf8proc.h>
+
 #include "base/utf8.h"
 #include "words/lexical.h"
 
@@ -7,19 +9,26 @@
 #define BYTES_PER_TOKEN 8
 #define SPARE_BYTES 1024
 
+/* More white space than this before a line is not kept as its indentation. */
+#define INDENT_BYTES_MAX 256
+
 #define SENTENCE_ENDS ". ! ? … 。 ！ ？ । ؟ ։ ።"
 #define UNSPACED_SENTENCE_ENDS "。 ！ ？"
 #define CLOSERS "\" ' ) ] » ’ ” 」 』 ）"
 
 /* How good a place is to cut at, worst first. */
 enum boundary {
-	INSIDE_WORD,
+	INSIDE_LETTERS,
+	INSIDE_UNSPACED, /* letters of a script that has no spaces */
+	INSIDE_WORD,     /* of the model's, but beside a digit or a symbol */
 	AFTER_HEADING,
 	FENCED_WORD,
 	FENCED_LINE,
 	BETWEEN_WORDS,
 	AT_SPACE,
+	AT_WRAP, /* a line end in prose that is wrapped */
 	AT_SENTENCE,
+	AT_LINE,
 	AT_PARAGRAPH
 };
 
@@ -63,6 +72,19 @@ skip_gap_back(struct chunker *c, size_t at)
 	return max_size(gap_at(c, at).start, c->start);
 }
 
+/* Where the line starts whose indentation ends at `at`; or `at`, if it is not the start of a line.
+ */
+static size_t
+line_start(struct chunker *c, size_t at)
+{
+	struct gap g = gap_at(c, at);
+	size_t start = g.start + span_through_last(span_slice(c->text, g.start, at), '\n');
+
+	return c->has_lines && (g.line_ends > 0 || g.start == 0) && at - start <= INDENT_BYTES_MAX ?
+	    start :
+	    at;
+}
+
 int
 chunker_start(struct chunker *c, struct span prefix, struct span text, struct error *err)
 {
@@ -70,8 +92,11 @@ chunker_start(struct chunker *c, struct span prefix, struct span text, struct er
 	c->text = text;
 	c->start = 0;
 	c->gap = (struct gap){0};
+	c->is_inside_run = false;
 	c->text.len = skip_gap_back(c, text.len);
-	c->start = c->covered = min_size(skip_gap(c, 0), c->text.len);
+	c->has_lines = span_has(text, '\n');
+	c->covered = min_size(skip_gap(c, 0), c->text.len);
+	c->start = c->covered < c->text.len ? line_start(c, c->covered) : c->covered;
 	if (markdown_scan(&c->markdown, c->text) < 0)
 		return error_memory(err);
 	/* A space at the prefix's end may join the first word's token. */
@@ -140,18 +165,29 @@ is_unspaced(uint32_t cp)
 	    unicode_is_ideograph(cp);
 }
 
-/* A model's words may end at a vowel sign or an accent, where a reader's do not. */
-static bool
-is_inside_letters(const struct chunker *c, size_t at)
+/* How good a cut with no white space is.  A model's words may end at an accent, and a reader's do
+ * not. */
+static enum boundary
+tight_boundary(const struct chunker *c, size_t i, size_t at)
 {
+	const unsigned marks = UNICODE_JOINER | UNICODE_SPACING;
 	uint32_t before = utf8_at(c->text.data, utf8_back(c->text.data, at)),
 		 after = utf8_at(c->text.data, at);
 
-	if (unicode_classes(after) & (UNICODE_JOINER | UNICODE_SPACING))
-		return true;
-	return !is_unspaced(before) && !is_unspaced(after) &&
-	    (unicode_classes(after) & UNICODE_LETTER) &&
-	    (unicode_classes(before) & (UNICODE_LETTER | UNICODE_JOINER | UNICODE_SPACING));
+	if (unicode_classes(after) & marks)
+		return INSIDE_LETTERS;
+	if ((unicode_classes(after) & UNICODE_LETTER) &&
+	    (unicode_classes(before) & (UNICODE_LETTER | marks)))
+		return is_unspaced(before) || is_unspaced(after) ? INSIDE_UNSPACED : INSIDE_LETTERS;
+	/* To some models a whole text is one word, and to all but WordPiece a run of ideographs is.
+	 */
+	if (!tokens_starts_word(&c->ahead, i) &&
+	    (!is_unspaced(before) || c->model->subword.kind == &subword_wordpiece))
+		return INSIDE_WORD;
+	return after >= 0x80 && ends_sentence(c, at, UNSPACED_SENTENCE_ENDS) &&
+		!lexical_is_among(lexical_prefix(span_from(c->text, at)), CLOSERS) ?
+	    AT_SENTENCE :
+	    BETWEEN_WORDS;
 }
 
 /* How good a cut before token i is, leaving Markdown aside. */
@@ -159,28 +195,51 @@ static enum boundary
 prose_boundary(struct chunker *c, size_t i)
 {
 	size_t end = skip_gap_back(c, token_start(c, i)), next = skip_gap(c, token_start(c, i));
-	struct span gap = span_slice(c->text, end, next), after = span_from(c->text, next);
+	size_t line_ends = gap_at(c, next).line_ends;
 
-	/* To some models a whole text is one word, and to all but WordPiece a run of ideographs is.
-	 */
-	if (!tokens_starts_word(&c->ahead, i) &&
-	    (end == c->start ||
-		(gap.len == 0 &&
-		    (!is_unspaced(utf8_at(c->text.data, utf8_back(c->text.data, end))) ||
-			c->model->subword.kind == &subword_wordpiece))))
-		return INSIDE_WORD;
-	if (gap.len == 0 && end > c->start && is_inside_letters(c, end))
-		return INSIDE_WORD;
-	if (gap.len == 0) {
-		bool closed = (after.data[0] & 0x80) &&
-		    ends_sentence(c, end, UNSPACED_SENTENCE_ENDS) &&
-		    !lexical_is_among(lexical_prefix(after), CLOSERS);
-
-		return closed ? AT_SENTENCE : BETWEEN_WORDS;
-	}
-	if (gap_at(c, next).line_ends > 1)
+	if (end == c->start)
+		return INSIDE_LETTERS;
+	if (end == next)
+		return tight_boundary(c, i, end);
+	if (line_ends > 1)
 		return AT_PARAGRAPH;
-	return ends_sentence(c, end, SENTENCE_ENDS) ? AT_SENTENCE : AT_SPACE;
+	if (line_ends > 0 && c->layout != LAYOUT_WRAPPED)
+		return AT_LINE;
+	if (ends_sentence(c, end, SENTENCE_ENDS))
+		return line_ends > 0 ? AT_LINE : AT_SENTENCE;
+	return line_ends > 0 ? AT_WRAP : AT_SPACE;
+}
+
+/* Whether a sentence seems to run on over the gap, from a word or a comma to a small letter. */
+static bool
+runs_on(const struct chunker *c, struct gap g)
+{
+	uint32_t before = utf8_at(c->text.data, utf8_back(c->text.data, g.start));
+
+	return (before == ',' || (unicode_classes(before) & UNICODE_LETTER)) &&
+	    utf8proc_category((int32_t)utf8_at(c->text.data, g.end)) == UTF8PROC_CATEGORY_LL;
+}
+
+/* Judge the text from the start to `end` by what most of its line ends are like. */
+static enum text_layout
+judge_layout(struct chunker *c, size_t end)
+{
+	size_t lines = 0, wraps = 0, sentences = 0;
+
+	for (size_t at = skip_gap(c, c->start);
+	     at < end && (at += span_find(span_slice(c->text, at, end), '\n')) < end;) {
+		struct gap g = gap_at(c, at);
+
+		at = max_size(g.end, at + 1);
+		if (g.line_ends != 1)
+			continue;
+		lines++;
+		wraps += runs_on(c, g);
+		sentences += ends_sentence(c, g.start, SENTENCE_ENDS);
+	}
+	if (2 * wraps > lines)
+		return LAYOUT_WRAPPED;
+	return 2 * sentences < lines ? LAYOUT_LINES : LAYOUT_PROSE;
 }
 
 static enum boundary
@@ -188,7 +247,7 @@ boundary_before(struct chunker *c, size_t i)
 {
 	enum boundary prose = prose_boundary(c, i);
 
-	if (prose == INSIDE_WORD || c->markdown.count == 0)
+	if (prose <= INSIDE_WORD || c->markdown.count == 0)
 		return prose;
 
 	size_t next = skip_gap(c, token_start(c, i));
@@ -219,10 +278,10 @@ least_cut(const struct chunker *c, enum boundary best)
 static size_t
 choose_cut(struct chunker *c, size_t most, bool multiline)
 {
-	enum boundary best = INSIDE_WORD, enough = multiline ? AT_PARAGRAPH : AT_SENTENCE;
-	size_t cut = most;
+	enum boundary best = INSIDE_LETTERS, enough = multiline ? AT_PARAGRAPH : AT_SENTENCE;
+	size_t cut = most, i = most;
 
-	for (size_t i = most; best < enough && i >= least_cut(c, best); i--) {
+	for (; best < enough && i >= least_cut(c, best); i--) {
 		enum boundary boundary = boundary_before(c, i);
 
 		if (boundary > best && skip_gap_back(c, token_start(c, i)) > c->covered) {
@@ -230,6 +289,15 @@ choose_cut(struct chunker *c, size_t most, bool multiline)
 			cut = i;
 		}
 	}
+	/* A line of code or of a log is worth a shorter chunk. */
+	for (; c->layout == LAYOUT_LINES && best < AT_LINE && i >= max_size(c->budget / 3, 1); i--)
+		if (boundary_before(c, i) >= AT_LINE &&
+		    skip_gap_back(c, token_start(c, i)) > c->covered)
+			return i;
+	/* Without what it repeats, the chunk may hold the run whole, unless it is the rest of one.
+	 */
+	if (best == INSIDE_UNSPACED && c->is_inside_run)
+		return cut;
 	return best <= AFTER_HEADING && c->start < c->covered ? 0 : cut;
 }
 
@@ -273,6 +341,7 @@ find_end(struct chunker *c, struct chunk *chunk, size_t *cut, struct error *err)
 	bool multiline =
 	    most > 0 && span_has(span_slice(c->text, c->start, token_start(c, most)), '\n');
 
+	c->layout = multiline ? judge_layout(c, token_start(c, most)) : LAYOUT_PROSE;
 	for (; most > 0 && (*cut = choose_cut(c, most, multiline)) > 0; most = *cut - 1) {
 		size_t end = skip_gap_back(c, token_start(c, *cut));
 
@@ -290,9 +359,24 @@ find_end(struct chunker *c, struct chunk *chunk, size_t *cut, struct error *err)
 	return 0;
 }
 
+/* The start of the earliest whole line among the tokens [first, cut), or of the line after them. */
+static size_t
+first_line_start(struct chunker *c, size_t first, size_t cut)
+{
+	for (size_t i = first; i < cut; i++) {
+		size_t at = skip_gap(c, token_start(c, i));
+		struct gap g = gap_at(c, at);
+
+		if (g.line_ends > 0 && g.start > c->start && at < c->covered &&
+		    c->start + c->ahead.offsets[first - 1].end <= line_start(c, at))
+			return line_start(c, at);
+	}
+	return line_start(c, c->covered);
+}
+
 /*
- * The next chunk starts at the earliest word within the overlap that follows
- * white space.  Only where the script or the chunk has none will another do.
+ * The next chunk starts at the earliest line within the overlap, or in prose the earliest word
+ * that follows white space.  Only where the script or the chunk has none will another do.
  */
 static size_t
 next_start(struct chunker *c, size_t cut)
@@ -300,12 +384,18 @@ next_start(struct chunker *c, size_t cut)
 	bool spaced =
 	    span_take_word(&(struct span){c->text.data + c->start, c->covered - c->start}).len <
 	    c->covered - c->start;
+	size_t first = max_size(cut - min_size(c->overlap, cut), 1),
+	       opening = skip_gap(c, c->start);
 	size_t fallback = c->covered;
 
-	for (size_t i = max_size(cut - min_size(c->overlap, cut), 1); i < cut; i++) {
+	if (c->layout == LAYOUT_LINES && gap_at(c, c->covered).line_ends > 0)
+		return first_line_start(c, first, cut);
+	for (size_t i = first; i < cut; i++) {
 		size_t at = skip_gap(c, token_start(c, i));
+		enum boundary boundary =
+		    at > opening && at < c->covered ? prose_boundary(c, i) : INSIDE_WORD;
 
-		if (at <= c->start || at >= c->covered || prose_boundary(c, i) == INSIDE_WORD)
+		if (boundary == INSIDE_LETTERS || boundary == INSIDE_WORD)
 			continue;
 
 		uint32_t before = utf8_at(c->text.data, utf8_back(c->text.data, at));
@@ -315,7 +405,7 @@ next_start(struct chunker *c, size_t cut)
 		if (fallback == c->covered && (!spaced || is_unspaced(before)))
 			fallback = at;
 	}
-	return fallback;
+	return fallback < c->covered ? fallback : line_start(c, c->covered);
 }
 
 /* The tokens of a word can all claim the same characters.  Then halve the text until it fits. */
@@ -357,13 +447,16 @@ chunker_next(struct chunker *c, struct chunk *chunk, struct error *err)
 			return -1;
 		if (cut > 0) {
 			c->covered = skip_gap(c, chunk->bytes.end);
+			c->is_inside_run = prose_boundary(c, cut) <= INSIDE_UNSPACED;
 			c->start = next_start(c, cut);
 			return 1;
 		}
 		if (c->start == c->covered)
 			return cut_by_halving(c, chunk, err);
-		/* The overlap left no room for anything new, so go without it. */
-		c->start = c->covered;
+		/* The overlap left no room for anything new, so go without it; and then without the
+		 * indentation. */
+		c->start =
+		    c->start < line_start(c, c->covered) ? line_start(c, c->covered) : c->covered;
 	}
 	return 0;
 }

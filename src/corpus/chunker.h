@@ -22,6 +22,12 @@ struct gap {
 	size_t start, end, line_ends;
 };
 
+enum text_layout {
+	LAYOUT_PROSE,   /* a line is a paragraph, or a sentence */
+	LAYOUT_WRAPPED, /* prose whose lines end anywhere */
+	LAYOUT_LINES    /* code, a log or a list */
+};
+
 /* Zero it and set the first four members before use. */
 struct chunker {
 	const struct model *model;
@@ -35,6 +41,9 @@ struct chunker {
 	size_t start;   /* of the next chunk */
 	size_t covered; /* all before this is in a chunk, or is white space */
 	struct gap gap; /* the last that was found */
+	bool has_lines;
+	bool is_inside_run;      /* of letters, at `covered` */
+	enum text_layout layout; /* around the chunk in hand */
 	struct tokens ahead, check;
 };
 
