@@ -17,6 +17,7 @@ SECTIONS = {
     "rivals": field.rivals,
     "hostile": hostile.hostile,
     "commands": commands.commands,
+    "language-models": commands.language_models,
     "train": commands.train,
     "formats": formats.formats,
 }

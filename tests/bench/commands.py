@@ -1,16 +1,37 @@
-"""The corpus commands: stats and chunk beside encode, and train beside Hugging Face."""
+"""The corpus commands: stats, chunk, count and packing beside plain rows, and train beside Hugging Face."""
 
 import json
 
 from tokenizers import BertWordPieceTokenizer
 
 from bench.timing import figures, process, rival, run_on, table
+from data_sources import llm_folders
 
 
 def commands(b):
     path = b.files["english"]
     ratios = {name: b.ratio(b.wptok(*name.split(), path), b.wptok(path)) for name in ("stats", "chunk -n 128")}
     figures("Commands, on English", {f"time of `{name}` against `encode`": f"{r:.2f}×" for name, r in ratios.items()})
+
+
+def language_models(b):
+    model, lines, rows = llm_folders(b.args.llms)[-1], b.corpora["english"], []
+    chats = b.write("chats.jsonl", (json.dumps({"q": s[: len(s) // 3], "a": s[len(s) // 3 :]}) for s in lines))
+
+    def ratio(args, base):
+        return f"{b.ratio(b.wptok(*args, vocab=model), b.wptok(*base, vocab=model)):.2f}×"
+
+    for title, source in ("lines", [b.files["english"]]), ("with `--prefix`", [chats, "--text=a", "--prefix={q}"]):
+        for mode in "stream", "whole":
+            packing = [f"--pack={mode}", "-n2048", "--lm-labels"]
+            plain = ([*source, "--eos", "-f", name] for name in ("tsv", "json", "arrow"))
+            rows.append([f"`--pack={mode}`, {title}", *(ratio(args + packing, args) for args in plain)])
+    table(
+        f"Packing with `--lm-labels` against plain rows: {model.name}, English", ["Job", "TSV", "JSON", "Arrow"], rows
+    )
+    path = b.files["english"]
+    counts = {f"`{job}`": ratio([*job.split(), path], ["-fbin", path]) for job in ("count", "count -i lines")}
+    figures("Counting against `-f bin` of the lines", counts)
 
 
 def output(b, *args):

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from conformance import arrow, cases, encoders, json_reader, llms, models, rows, text
+from conformance import arrow, cases, encoders, json_reader, llms, models, rows, text, training
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
@@ -34,6 +34,8 @@ SECTIONS = {
     "llm-cases": llms.check_cases,
     "sentencepiece": llms.check_sentencepiece,
     "bare-folders": llms.check_bare_folders,
+    "chats": training.check_chats,
+    "targets": training.check_targets,
     "json": json_reader.check_json,
     "cases": cases.check_cases,
     "examples": cases.check_examples,

@@ -18,6 +18,9 @@ JOBS = [
     ["-n12", "--overlap=2", "--dtype=int64", "-F", EVERY_FIELD],
     ["-n9", "--pad-side=left", "--dtype=uint16", "-Fids,words"],
     ["--pack", "-n64", "-Fids,special,tokens"],
+    ["--pack=whole", "-n64", "--lm-labels", "-Fids,positions"],
+    ["--target=t", "-n9", "--target-length=5"],
+    ["--keep=whole,real,flag,name", "--types=whole=int,real=float,flag=bool,name=string", "-Fids"],
     ["--label=id", "--float-labels"],
     ["--label=set", "--multi-label", "--labels=a,b,c"],
     ["--spans=spans", "--labels=O,B-x,I-x", "-Fids"],
@@ -27,7 +30,9 @@ JOBS = [
 
 def records_of(texts):
     for n, text in enumerate(texts):
-        yield {"id": n, "t": text, "more": [None, "é"][n % 2], "set": [n % 3], "spans": [[0, len(text) // 2, "x"]]}
+        record = {"id": n, "t": text, "more": [None, "é"][n % 2], "set": [n % 3], "spans": [[0, len(text) // 2, "x"]]}
+        typed = {"whole": -(n**5), "real": n / 7, "flag": n % 3 == 0, "name": str(n)}
+        yield record | (typed if n % 5 else dict.fromkeys(typed))
 
 
 def as_arrow_has_it(row):
