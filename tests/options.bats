@@ -26,3 +26,14 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	fails 2 'cannot be used with --completion' '' --completion fish -n 3
 	fails 2 'reads no file' '' --completion fish script
 }
+
+@test "options and operands mix in any order, whatever the C library" {
+	echo six >./-F
+	POSIXLY_CORRECT=1 gives 'one\n' '2 14 3' - -F ids
+	gives 'one\n' '2 14 3 0/2 19 3 0' -qn4 - --fields ids -- -F
+	gives 'one\n' '2 1 1 14 3' --prefix -- -Fids --no_pad --max_length=9
+	fails 2 '-n (--max-length) needs a value' '' -qn
+	fails 2 '--json takes no value' '' --json=
+	fails 2 'unknown option -x' '' -qx
+	fails 2 'unknown option --max-len;' '' --max-len=3
+}

@@ -7,9 +7,9 @@
 #include <unistd.h>
 #ifdef HAVE_MALLOPT
 #include <malloc.h>
+#endif
 
 #include "input/unpacker.h"
-#endif
 
 /* A file of ours must not take the place of a closed standard descriptor. */
 static int
