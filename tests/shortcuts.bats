@@ -20,8 +20,11 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	yes 'Hello, unbelievable kites' | head -n 40000 >text
 	counters -j1 text
 	same "$misses $hits $reference" '4 199996 0'
-	counters -j8 text
-	[ "$misses" -le 16 ]
+	# A pipe is not opened until the file before it is done, so no two threads meet a word at once.
+	head -n 1 text >first
+	counters -j8 first <(cat text)
+	same "$misses" 4
+	[ "$threads" -gt 0 ]
 }
 
 @test "long words, and words of many pieces, are cached too" {

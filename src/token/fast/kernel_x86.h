@@ -1,4 +1,25 @@
 /* What the two kernels for x86-64 do alike. */
+#include <cpuid.h>
+
+/* The registers that the system must save, as bits of XCR0. */
+enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
+
+/*
+ * Whether the CPU has these bits of leaf 7.  __builtin_cpu_supports would do, but
+ * with Zig's runtime library, which the wheel is built with, it can find nothing.
+ */
+static bool
+cpu_has(unsigned in_ebx, unsigned in_ecx, unsigned saved)
+{
+	const unsigned basics = bit_OSXSAVE | bit_AVX | bit_POPCNT;
+	unsigned a, b, c, d;
+
+	if (!__get_cpuid(1, &a, &b, &c, &d) || (c & basics) != basics)
+		return false;
+	__asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+	return (a & saved) == saved && __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
+	    (b & in_ebx) == in_ebx && (c & in_ecx) == in_ecx;
+}
 
 static inline KERNEL bool
 same_32(const char *a, const char *b, size_t len)
