@@ -117,6 +117,12 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	done
 }
 
+@test "BPE does not look for most pairs that have no merge" {
+	answers roberta >t.json
+	counters -v t.json <(seq 1000 | tr 0-9 a-j | sed 's/^/the red/')
+	((filtered > 1000))
+}
+
 @test "the cut folds case, and cuts at symbols where the model does" {
 	counters <<<'red Red RED rEd'
 	same "$misses" 1

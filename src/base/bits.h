@@ -14,6 +14,14 @@
 #define likely(x) __builtin_expect(!!(x), 1)
 #define unlikely(x) __builtin_expect(!!(x), 0)
 
+/* Hide where a mask came from, or the compiler may turn its uses back into branches. */
+static inline uint32_t
+opaque(uint32_t value)
+{
+	__asm__("" : "+r"(value));
+	return value;
+}
+
 /* Swap between the machine's byte order and first byte lowest. */
 static inline uint64_t
 little_endian(uint64_t word)

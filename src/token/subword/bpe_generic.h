@@ -1,4 +1,5 @@
 /* The passes of bpe_batch.h, which each kernel compiles. */
+#include "base/counters.h"
 #include "token/subword/bpe_batch.h"
 
 typedef uint32_t batch_row __attribute__((vector_size(BATCH_ROW * sizeof(uint32_t))));
@@ -108,12 +109,30 @@ join_symbols(struct bpe_batch *b, size_t count)
 	return pairs;
 }
 
+/* Keep the pairs that may have a merge, and return how many.  Most have none. */
+static inline KERNEL size_t
+filter_pairs(struct bpe_batch *b, size_t count)
+{
+	const struct bpe_table t = b->bpe->table;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		uint64_t pair = b->pairs[i], bit = bpe_filter_bit(&t, pair >> BPE_RANK_BITS);
+
+		b->pairs[kept] = pair;
+		kept += t.filter[bit / 64] >> bit % 64 & 1;
+	}
+	counters_add(COUNTER_FILTERED, count - kept);
+	return kept;
+}
+
 /* Give each new pair its priority. */
 static KERNEL void
 rank_pairs(struct bpe_batch *b, size_t count)
 {
 	const struct bpe_table t = b->bpe->table;
 
+	count = filter_pairs(b, count);
 	for (size_t i = 0; i < count; i++)
 		prefetch_far(b->homes[i] = bpe_home(&t, b->pairs[i] >> BPE_RANK_BITS));
 	for (size_t i = 0; i < count; i++) {
@@ -123,7 +142,7 @@ rank_pairs(struct bpe_batch *b, size_t count)
 			 ways = find_in_row(home->tags, (uint32_t)key);
 		uint32_t rank = home->values[__builtin_ctz(ways | 1 << (BPE_WAYS - 1))] ^
 		    (uint32_t)(key >> 32 << BPE_RANK_BITS);
-		uint32_t absent = -(uint32_t)(ways == 0);
+		uint32_t absent = opaque(-(uint32_t)(ways == 0));
 
 		/* Another key has this tag, or the bucket may have spilled. */
 		if (unlikely(((rank >> BPE_RANK_BITS & ~absent) |
