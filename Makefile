@@ -4,13 +4,15 @@ VERSION = 1.1.0
 
 BUILD = .build/release
 PROGRAM = wptok
+CONFIG = .config.mk
 PYTHON = python3
 VENV = .build/venv
 
 all: $(PROGRAM)
 
-ifeq ($(filter clean distclean,$(MAKECMDGOALS)),)
-include .config.mk
+# These need none of the system's libraries.
+ifneq ($(filter-out clean distclean dist dist-bin wheel,$(or $(MAKECMDGOALS),all)),)
+include $(CONFIG)
 endif
 
 .config.mk:
@@ -34,7 +36,9 @@ CORE = $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 $(PROGRAM): $(OBJECTS)
 	$(LINK) -o $@ $^ $(LIBS)
 
-$(BUILD)/%.o: %.c .config.mk Makefile
+objects: $(OBJECTS)
+
+$(BUILD)/%.o: %.c $(CONFIG) Makefile
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
@@ -45,7 +49,7 @@ $(BUILD)/embedded_%.c: src/load/embed.sh
 	@mkdir -p $(@D)
 	sh src/load/embed.sh embedded_$* $(filter vocab/%,$^) >$@
 
-$(BUILD)/embedded_%.o: $(BUILD)/embedded_%.c src/load/embedded.h .config.mk
+$(BUILD)/embedded_%.o: $(BUILD)/embedded_%.c src/load/embedded.h $(CONFIG)
 	$(COMPILE) -c -o $@ $<
 
 -include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
@@ -81,29 +85,15 @@ uninstall:
 	$(call each_installed,take) true
 	-rmdir '$(DESTDIR)$(DATADIR)/doc/wptok'
 
-DIST = wptok-$(VERSION)
-DIST_FILES = Makefile configure README.md src man tests vocab \
-	.ci .packaging .clang-format .clang-tidy .gitignore
-
-dist:
-	rm -rf .build/$(DIST) && mkdir -p .build/$(DIST)
-	cp -pR $(DIST_FILES) .build/$(DIST)
-	tar -C .build --exclude=__pycache__ -czf $(DIST).tar.gz $(DIST)
-
-deb: $(PROGRAM)
-	rm -rf .build/deb
-	$(MAKE) install DESTDIR=.build/deb/root PREFIX=/usr \
-	    zsh_PATH=/usr/share/zsh/vendor-completions/_wptok
-	.packaging/deb.sh .build/deb $(VERSION)
-
+include .packaging/packaging.mk
 include tests/tests.mk
 
 clean:
 	rm -rf .build wptok
 
 distclean: clean
-	rm -f .config.mk wptok-*.tar.gz wptok_*.deb
+	rm -f .config.mk wptok-*.tar.gz wptok-*.whl wptok_*.deb
 
-.PHONY: all install uninstall dist deb clean distclean
+.PHONY: all objects install uninstall clean distclean
 .DELETE_ON_ERROR:
 .SECONDARY:

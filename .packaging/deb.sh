@@ -23,8 +23,8 @@ Recommends: curl, ca-certificates
 Section: text
 Priority: optional
 Description: turn text into a model's inputs
- A Unix filter that applies WordPiece exactly as Hugging Face tokenizers
- does, and writes ids, masks, segments and offsets.
+ A Unix filter that applies WordPiece, BPE or Unigram exactly as Hugging
+ Face tokenizers does, and writes ids, masks, segments and offsets.
 EOF
 chmod -R u=rwX,go=rX root
 dpkg-deb --root-owner-group --build root "$top/wptok_$2_$architecture.deb"

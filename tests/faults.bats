@@ -65,7 +65,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	echo one | wptok -F ids -o /dev/stdout >>log
 	same "$(<log)" $'first\n2 14 3'
 	ln -s loop loop
-	fails 1 'loop: Too many levels' '' -o loop
+	fails 1 "loop: $(is_musl && echo Symbolic link loop || echo Too many levels)" '' -o loop
 }
 
 # repeated TEXT COUNT

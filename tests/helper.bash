@@ -62,6 +62,11 @@ skip_if_sanitized() {
 	bash -c 'ulimit -v 200000; wptok --version' || skip 'a sanitizer needs the address space'
 }
 
+# Its iconv knows fewer encodings, and it words errors in its own way.
+is_musl() {
+	[[ $BUILD == *-musl/* ]]
+}
+
 skip_if_checking_threads() {
 	[[ $BUILD != */tsan ]] || skip 'it has one thread, and would take minutes'
 }

@@ -59,8 +59,8 @@ rows() {
 @test "a bad byte sequence never takes the line end after it" {
 	rows 'a\xa2\xe8\nb\na\n' a/b/a --encoding cp949 --invalid replace
 	rows 'a\nb\x81\x30\n\n' 'a/[UNK]/' --encoding gb18030 --invalid replace
-	gives '+a\nb\n' 0/1 --encoding utf-7 --invalid replace -F record
-	gives '\x0ea\nb\n' 0/1 --encoding iso-2022-kr --invalid replace -F record
+	is_musl || gives '+a\nb\n' 0/1 --encoding utf-7 --invalid replace -F record
+	is_musl || gives '\x0ea\nb\n' 0/1 --encoding iso-2022-kr --invalid replace -F record
 	gives 'a\n\x8f\nb' 0/1/2 --encoding euc-jp --invalid replace -F record
 	fails 1 'stdin:1: invalid cp949' 'a\xa2\xe8\nb\n' --encoding cp949
 }

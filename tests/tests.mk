@@ -5,7 +5,7 @@ FUZZERS = $(notdir $(wildcard tests/fuzz/seeds/*))
 TESTS = $(wildcard tests/*.bats)
 UNIT_HELPERS = $(BUILD)/tests/unit/twin.o $(BUILD)/tests/unit/twin_stages.o
 C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch])
-SHELL_FILES = configure .ci/run .packaging/deb.sh $(wildcard tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
+SHELL_FILES = configure .ci/run $(wildcard .packaging/*.sh tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_HELPERS) $(CORE)
 	$(LINK) -o $@ $^ $(LIBS)
@@ -53,11 +53,26 @@ check-full:
 	$(MAKE) check-tsan
 	$(MAKE) fuzz FUZZ_FLAGS='-seed=1 -runs=20000'
 	$(MAKE) check-neon
+	$(MAKE) check-musl
+	$(MAKE) check-systems
 	$(MAKE) check-packages
 	$(MAKE) conformance
 
-check-packages: dist
-	tests/tools/check_packages.sh $(DIST).tar.gz
+check-packages: dist dist-bin wheel
+	tests/tools/check_packages.sh $(DIST).tar.gz $(DIST_BIN).tar.gz $(DIST)-py3-none-*.whl
+
+MUSL = $(MACHINE)-linux-musl
+
+check-musl: .build/$(MUSL)/config.mk
+	$(MAKE) $(call for_target,$(MUSL)) VARIANT=-Werror run-tests
+
+# The source compiles for these.  Nothing is linked or run.
+SYSTEMS = aarch64-macos x86_64-freebsd
+
+check-systems: $(SYSTEMS:%=compile-for-%)
+
+compile-for-%: .build/$(PORTABLE)/config.mk
+	$(MAKE) CONFIG=$< BUILD=.build/$* CC='$(ZIG) cc -target $*' FEATURES= VARIANT=-Werror objects
 
 coverage:
 	find .build -name '*.gcda' -exec rm {} +
@@ -137,4 +152,4 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format -q --check tests
 	mandoc -Tlint -Wwarning man/*
 
-.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-tsan check-neon check-packages coverage fuzz conformance bench answers unicode-tables format lint
+.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-tsan check-neon check-musl check-systems check-packages coverage fuzz conformance bench answers unicode-tables format lint
