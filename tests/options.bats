@@ -31,7 +31,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	echo six >./-F
 	POSIXLY_CORRECT=1 gives 'one\n' '2 14 3' - -F ids
 	gives 'one\n' '2 14 3 0/2 19 3 0' -qn4 - --fields ids -- -F
-	gives 'one\n' '2 1 1 14 3' --prefix -- -Fids --no_pad --max_length=9
+	gives 'one\n' '2 45 45 14 3' --prefix -- -Fids --no_pad --max_length=9
 	fails 2 '-n (--max-length) needs a value' '' -qn
 	fails 2 '--json takes no value' '' --json=
 	fails 2 'unknown option -x' '' -qx

@@ -12,7 +12,14 @@ examples() {
 	    !($0 in fixed) { for (n += 0; n in at; n++) print at[n]; print; n++ }' \
 		"$ROOT/tests/data/examples/bert-ids.txt" "$ROOT/vocab/builtin.txt" \
 		>../hub/google-bert/bert-base-uncased/main/vocab.txt
-	cp "$ROOT"/tests/data/examples/* .
+	# And for the others, made-up models with the ids and tokens that the examples name.
+	enlarge='.added_tokens += [{content: ("<|im_end|>", "<|endoftext|>"), special: true}] |
+	    .model.vocab |= if type == "object" then . + ([range(length; 50257) | {key: "#\(.)", value: .}] | from_entries) else . end'
+	for pair in roberta:openai-community/gpt2 qwen:HuggingFaceTB/SmolLM2-135M-Instruct unigram:google-t5/t5-small; do
+		mkdir -p "../hub/${pair#*:}/main"
+		answers "${pair%:*}" | jq -c "$enlarge" >"../hub/${pair#*:}/main/tokenizer.json"
+		echo '{"eos_token": "<|im_end|>"}' >"../hub/${pair#*:}/main/tokenizer_config.json"
+	done
 	WPTOK_VOCAB='' MAKEFLAGS='' python3 "$ROOT/tests/tools/examples.py" "$ROOT/$1"
 }
 

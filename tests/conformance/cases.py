@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -30,7 +29,7 @@ def check_examples(h):
     (store / "wptok").symlink_to(h.args.wptok)
     env = os.environ | {"XDG_DATA_HOME": str(store.parent), "PATH": f"{store}:{os.environ['PATH']}"}
     for page in [root / "README.md", *sorted(root.glob("man/*"))]:
-        folder = shutil.copytree(root / "tests/data/examples", h.scratch / page.name)
+        (folder := h.scratch / page.name).mkdir()
         command = [sys.executable, root / "tests/tools/examples.py", page, "--real"]
         status = subprocess.run(command, env=env | {"MAKEFLAGS": ""}, cwd=folder).returncode
         h.compare(f"the examples of {page.name}", [page.name], [status], [0])
