@@ -182,7 +182,7 @@ stand_in() {
 	    echo $word; exec >&-; touch $word.done'
 	same "$(timeout 20 wptok -j2 -Fids one.gz two.gz three.gz)" $'2 14 3\n2 15 3\n2 16 3'
 	counters -j1 one.gz two.gz three.gz
-	same "$early_shards" 0
+	same "${early_shards?}" 0
 }
 
 @test "many shards give the rows of their text, and an error comes in its turn" {

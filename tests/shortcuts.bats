@@ -118,7 +118,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 }
 
 @test "BPE does not look for most pairs that have no merge" {
-	answers roberta >t.json
+	answers mistral >t.json
 	counters -v t.json <(seq 1000 | tr 0-9 a-j | sed 's/^/the red/')
 	((filtered > 1000))
 }

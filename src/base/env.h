@@ -14,7 +14,8 @@ env_get(const char *name)
 	return value != NULL && value[0] != '\0' ? value : NULL;
 }
 
-/* Append a path with its ~, ~user, $NAME and ${NAME} expanded, as Python does.  Unknown ones stay.
+/*
+ * Append a path with its ~, ~user, $NAME and ${NAME} expanded, as Python does.  Unknown ones stay.
  */
 void env_add_expanded(struct buf *b, const char *path);
 

@@ -13,7 +13,8 @@ void signals_on_fatal(void (*clean_up)(void));
 
 #define SIGNALS_CHILDREN_MAX 16
 
-/* Have it kill this child's process group before that; and no longer.  One thread calls at a time.
+/*
+ * Have it kill this child's process group before that; and no longer.  One thread calls at a time.
  */
 void signals_watch_child(pid_t child);
 void signals_forget_child(pid_t child);

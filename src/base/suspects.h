@@ -23,8 +23,10 @@ enum suspect_kind {
 	SUSPECT_NO_SPANS,
 	SUSPECT_PASSAGES,
 	SUSPECT_DOUBLED_TOKEN,
-	/* A span's own text is at its position in another unit, in the order of enum unit; or in
-	   none. */
+	/*
+	 * A span's own text is at its position in another unit, in the order of
+	 * enum unit; or in none.
+	 */
 	SUSPECT_SPAN_IN_CHARS,
 	SUSPECT_SPAN_IN_BYTES,
 	SUSPECT_SPAN_IN_UTF16,

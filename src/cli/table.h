@@ -147,8 +147,10 @@ struct option_def {
 	const char *help;  /* NULL if it is a key for YAML alone */
 	uint64_t min, max; /* of a number */
 
-	/* A choice's names, indexed by the value that each stands for: a list, or a table
-	 * elsewhere. */
+	/*
+	 * A choice's names, indexed by the value that each stands for: a list,
+	 * or a table elsewhere.
+	 */
 	const char *const *choices;
 	const char *(*choice_at)(size_t i);
 };
@@ -174,7 +176,8 @@ struct option_need {
 	enum option_id option, needed, or_else;
 };
 
-/* An option that some commands accept, so that one set of options serves them all, but do not use.
+/*
+ * An option that some commands accept, so that one set of options serves them all, but do not use.
  */
 struct option_idle {
 	enum option_id option;

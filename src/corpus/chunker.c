@@ -72,7 +72,8 @@ skip_gap_back(struct chunker *c, size_t at)
 	return max_size(gap_at(c, at).start, c->start);
 }
 
-/* Where the line starts whose indentation ends at `at`; or `at`, if it is not the start of a line.
+/*
+ * Where the line starts whose indentation ends at `at`; or `at`, if it is not the start of a line.
  */
 static size_t
 line_start(struct chunker *c, size_t at)
@@ -165,8 +166,10 @@ is_unspaced(uint32_t cp)
 	    unicode_is_ideograph(cp);
 }
 
-/* How good a cut with no white space is.  A model's words may end at an accent, and a reader's do
- * not. */
+/*
+ * How good a cut with no white space is.  A model's words may end at an
+ * accent, and a reader's do not.
+ */
 static enum boundary
 tight_boundary(const struct chunker *c, size_t i, size_t at)
 {
@@ -179,7 +182,8 @@ tight_boundary(const struct chunker *c, size_t i, size_t at)
 	if ((unicode_classes(after) & UNICODE_LETTER) &&
 	    (unicode_classes(before) & (UNICODE_LETTER | marks)))
 		return is_unspaced(before) || is_unspaced(after) ? INSIDE_UNSPACED : INSIDE_LETTERS;
-	/* To some models a whole text is one word, and to all but WordPiece a run of ideographs is.
+	/*
+	 * To some models a whole text is one word, and to all but WordPiece a run of ideographs is.
 	 */
 	if (!tokens_starts_word(&c->ahead, i) &&
 	    (!is_unspaced(before) || c->model->subword.kind == &subword_wordpiece))
@@ -294,7 +298,8 @@ choose_cut(struct chunker *c, size_t most, bool multiline)
 		if (boundary_before(c, i) >= AT_LINE &&
 		    skip_gap_back(c, token_start(c, i)) > c->covered)
 			return i;
-	/* Without what it repeats, the chunk may hold the run whole, unless it is the rest of one.
+	/*
+	 * Without what it repeats, the chunk may hold the run whole, unless it is the rest of one.
 	 */
 	if (best == INSIDE_UNSPACED && c->is_inside_run)
 		return cut;
@@ -453,8 +458,10 @@ chunker_next(struct chunker *c, struct chunk *chunk, struct error *err)
 		}
 		if (c->start == c->covered)
 			return cut_by_halving(c, chunk, err);
-		/* The overlap left no room for anything new, so go without it; and then without the
-		 * indentation. */
+		/*
+		 * The overlap left no room for anything new, so go without it; and then
+		 * without the indentation.
+		 */
 		c->start =
 		    c->start < line_start(c, c->covered) ? line_start(c, c->covered) : c->covered;
 	}

@@ -50,8 +50,10 @@ struct chunker {
 /* Each chunk is measured with the prefix in front, which may be empty. */
 int chunker_start(struct chunker *c, struct span prefix, struct span text, struct error *err);
 
-/* The prefix and a part of the text, valid until the next call of any function here.  The caller
- * checks c->joined. */
+/*
+ * The prefix and a part of the text, valid until the next call of any
+ * function here.  The caller checks c->joined.
+ */
 struct span chunker_join(struct chunker *c, struct range bytes);
 
 /* Return 1 with the next chunk, 0 after the last, or -1. */

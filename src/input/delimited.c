@@ -68,7 +68,8 @@ is_blank_csv(struct dialect d, struct span row)
 	return !quoted && (separated || !span_has(row, '"'));
 }
 
-/* Move u->scanned to the first CR or LF outside quotes, or to the end.  Count the line ends inside.
+/*
+ * Move u->scanned to the first CR or LF outside quotes, or to the end.  Count the line ends inside.
  */
 static void
 scan_csv(const struct layout *l, struct span rest, struct cut *u)

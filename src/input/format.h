@@ -80,7 +80,8 @@ struct layout {
 	} columns[];
 };
 
-/* Where an entry lies.  An entry is a record, or what stands between records, such as a blank line.
+/*
+ * Where an entry lies.  An entry is a record, or what stands between records, such as a blank line.
  */
 struct cut {
 	struct span text; /* without what ends it */

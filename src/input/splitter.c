@@ -93,7 +93,8 @@ join(struct splitter *s, struct batch *b)
 static int
 hold_back(struct splitter *s, struct batch *b, size_t len)
 {
-	/* A file that is one record gets its memory at once, which saves most of the page faults.
+	/*
+	 * A file that is one record gets its memory at once, which saves most of the page faults.
 	 */
 	if (b->opens_file && s->layout->format == &format_files && b->file_size > b->bytes_read &&
 	    b->file_size <= s->spec->max_record &&

@@ -8,7 +8,8 @@
 int components_normalizer(struct jsonfile *f, struct span value, struct error *err);
 int components_post_processor(struct jsonfile *f, struct span value, struct error *err);
 
-/* Format 2.0 moves parts of the pre-tokenizer into `piece_normalizer` and the model's `byte_level`.
+/*
+ * Format 2.0 moves parts of the pre-tokenizer into `piece_normalizer` and the model's `byte_level`.
  */
 int components_pre_tokenizer(struct jsonfile *f, struct span value, struct span piece_normalizer,
     bool byte_level, struct error *err);

@@ -26,7 +26,8 @@ folder_find_model(const char *folder, struct buf *path)
 	return FOLDER_FILE_COUNT;
 }
 
-/* Python writes Infinity and NaN, which are not JSON.  Put numbers of their length in their place.
+/*
+ * Python writes Infinity and NaN, which are not JSON.  Put numbers of their length in their place.
  */
 static void
 respell_infinities(struct buf *text)

@@ -26,8 +26,10 @@ enum folder_file {
 
 extern const char *const folder_files[FOLDER_FILE_COUNT];
 
-/* Set `path` to the file that holds the folder's vocabulary and say which it is, or
- * FOLDER_FILE_COUNT. */
+/*
+ * Set `path` to the file that holds the folder's vocabulary and say
+ * which it is, or FOLDER_FILE_COUNT.
+ */
 enum folder_file folder_find_model(const char *folder, struct buf *path);
 
 /* Apply the folder's settings and added tokens to a loaded builder. */

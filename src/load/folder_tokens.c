@@ -104,8 +104,10 @@ apply_role(const struct naming *n, enum role role, struct error *err)
 		return -1;
 	if (content.len == 0 || json_type(value) == JSON_NULL)
 		return 0;
-	/* A tokenizer.json keeps its own unknown token and template, unless a BERT's folder names
-	 * others. */
+	/*
+	 * A tokenizer.json keeps its own unknown token and template, unless a
+	 * BERT's folder names others.
+	 */
 	if (b->bare || role == ROLE_PAD ||
 	    (value.len > 0 && b->model.subword.kind == &subword_wordpiece &&
 		(n->class == NULL || n->class->family == FAMILY_BERT)))

@@ -6,7 +6,8 @@
 /* The packer has the first. */
 #define ARROW_TURN 1
 
-/* A batch ends with the row that brings it to this size, which keeps it in the processor's cache.
+/*
+ * A batch ends with the row that brings it to this size, which keeps it in the processor's cache.
  */
 #define BATCH_BYTES ((size_t)192 << 10)
 
@@ -143,7 +144,7 @@ put_kept(struct arrow_column *c, enum cell_type type, const struct cell *cell)
 	bool is_null = type != TYPE_AS_READ && cell->kind == CELL_NULL;
 
 	if (type != TYPE_AS_READ)
-		buf_add_char(&c->items, !is_null);
+		buf_add_binary(&c->items, !is_null, 1);
 	if (type != TYPE_AS_READ &&
 	    type != TYPE_STRING) /* a double's bits are read as an integer's */
 		buf_add_binary(&c->values.buf, is_null ? 0 : (uint64_t)cell->value.integer,

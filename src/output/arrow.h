@@ -32,8 +32,10 @@ void arrow_add_kept(struct arrow_stream *s, struct kept_names kept);
 /* Append the schema. */
 void arrow_begin(const struct arrow_stream *s, struct buf *out);
 
-/* Write the record's kept columns, if any, and return the column for the next value; or NULL for
- * want of memory. */
+/*
+ * Write the record's kept columns, if any, and return the column for the
+ * next value; or NULL for want of memory.
+ */
 struct arrow_column *arrow_begin_row(
     struct arrow_writer *w, struct kept_names kept, const struct record *r);
 

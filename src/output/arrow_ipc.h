@@ -24,8 +24,10 @@ struct arrow_schema {
 struct arrow_column {
 	struct sink values; /* a boolean takes a byte here */
 
-	/* In a list of strings, each one's uint32_t length.  Else, if items can be null, 0 for each
-	 * that is. */
+	/*
+	 * In a list of strings, each one's uint32_t length.  Else, if items can
+	 * be null, 0 for each that is.
+	 */
 	struct buf items;
 	size_t values_done, items_done; /* the bytes of the rows that have been counted, or moved */
 };

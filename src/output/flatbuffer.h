@@ -13,7 +13,8 @@
 /* Empty the buffer, but for the place of the root's link. */
 void flat_start(struct buf *b);
 
-/* Append a table, and link to it.  A field whose value is 0 takes its default.  Return its place.
+/*
+ * Append a table, and link to it.  A field whose value is 0 takes its default.  Return its place.
  */
 size_t flat_table(struct buf *b, size_t link, const uint64_t *values, size_t count);
 
@@ -26,8 +27,10 @@ flat_field(size_t table, size_t index)
 	return table + 8 + 8 * index;
 }
 
-/* Append a vector of `count` items, and link to it.  If `items` has no data, it is zeros.  Return
- * their place. */
+/*
+ * Append a vector of `count` items, and link to it.  If `items` has no
+ * data, it is zeros.  Return their place.
+ */
 size_t flat_vector(struct buf *b, size_t link, size_t count, struct span items);
 
 #endif

@@ -18,8 +18,9 @@ struct source {
 	struct shard shard;      /* if its unpacker is running, `fd` is its output */
 	struct shards later;
 	bool widened;
-	bool
-	    unpacks_file; /* after a pipe, later files may be unfinished, so none is opened early */
+
+	/* After a pipe, later files may be unfinished, so none is opened early. */
+	bool unpacks_file;
 	off_t claimed, size; /* of a regular file, as it was when opened */
 	int wake[2];         /* a pipe that ends a wait for input */
 };

@@ -135,7 +135,8 @@ cuts_is_open(const struct cuts *c, struct span normal, bool ends_in_space)
 	if (normal.len == 0 || !c->is_last_byte[(uint8_t)normal.data[normal.len - 1]])
 		return false;
 	for (size_t len = min_size(normal.len, c->longest_ending); len > 0; len--)
-		if (c->is_first_byte[(uint8_t)normal.data[normal.len - len]] && strset_find(&c->open_endings, span_from(normal, normal.len - len)) >= 0)
+		if (c->is_first_byte[(uint8_t)normal.data[normal.len - len]] &&
+		    strset_find(&c->open_endings, span_from(normal, normal.len - len)) >= 0)
 			return true;
 	return false;
 }

@@ -12,7 +12,8 @@
 #define CUT_MARK 0x2581
 #define CUT_MARK_TEXT "\xe2\x96\x81"
 
-/* Here a letter is an ASCII letter or digit, and a symbol is ASCII punctuation but the apostrophe.
+/*
+ * Here a letter is an ASCII letter or digit, and a symbol is ASCII punctuation but the apostrophe.
  */
 enum cut_sort {
 	CUT_BEFORE_SPACE = 1 << 0,  /* a| b, where a is neither white space nor the mark */

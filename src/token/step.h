@@ -56,7 +56,8 @@ struct step_kind {
 	bool is_internal; /* no tokenizer.json can name it */
 	const struct parameter *parameters;
 
-	/* Optional: check the last step, which has just been read.  It may be replaced by others.
+	/*
+	 * Optional: check the last step, which has just been read.  It may be replaced by others.
 	 */
 	int (*prepare)(struct steps *steps, struct span json, struct error *err);
 
@@ -64,12 +65,15 @@ struct step_kind {
 	struct cut_rule rule;
 	struct cut_rule (*cut_rule)(const struct step *step);
 
-	/* A normalizer maps each character on its own, or appends state->in's result to state->out.
+	/*
+	 * A normalizer maps each character on its own, or appends state->in's result to state->out.
 	 */
 	size_t (*map)(uint32_t cp, uint32_t image[STEP_IMAGE_MAX]);
 	int (*normalize)(const struct step *step, struct normalizer_state *state);
-	/* Whether it treats cp alike beside any others for which this holds.  NULL if it always
-	 * does. */
+	/*
+	 * Whether it treats cp alike beside any others for which this holds.
+	 * NULL if it always does.
+	 */
 	bool (*is_local)(const struct step *step, uint32_t cp);
 	size_t most_added; /* characters for one, apart from the step's own content */
 	bool decomposes, keeps_spaces;
@@ -79,8 +83,10 @@ struct step_kind {
 	int (*split)(const struct step *step, struct pretokenizer_state *state, struct range word);
 	enum char_role (*role)(
 	    const struct step *step, uint32_t cp); /* NULL if always contextual */
-	/* Optional: whether a word of such characters stays whole, with or without a space in
-	 * front. */
+	/*
+	 * Optional: whether a word of such characters stays whole, with or
+	 * without a space in front.
+	 */
 	bool (*leaves_whole)(const struct step *step, uint32_t cp, bool is_first);
 	unsigned classes; /* of the characters that it splits at */
 	bool rewrites;    /* the text, into state->target */

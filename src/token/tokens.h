@@ -87,8 +87,10 @@ tokens_starts_word(const struct tokens *t, size_t i)
 /* Add `by` to the offsets of the tokens from `first` on. */
 void tokens_shift(struct tokens *t, size_t first, size_t by);
 
-/* Give `count` tokens past the end, for which there is room, the shifted words and offsets of
- * others. */
+/*
+ * Give `count` tokens past the end, for which there is room, the shifted
+ * words and offsets of others.
+ */
 void tokens_copy_details(struct tokens *t, const struct tokens *from, size_t first, size_t count,
     int32_t word_shift, uint32_t byte_shift);
 

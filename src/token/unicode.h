@@ -65,7 +65,8 @@ bool unicode_is_word(uint32_t cp);       /* \w */
 bool unicode_is_ideograph(uint32_t cp);
 bool unicode_is_android_ideograph(uint32_t cp);
 
-/* For a character that is newer than Unicode 14, an older one of its category and length; else cp.
+/*
+ * For a character that is newer than Unicode 14, an older one of its category and length; else cp.
  */
 uint32_t unicode_stand_in(uint32_t cp);
 

@@ -29,7 +29,8 @@ struct candidate {
 };
 
 struct lattice {
-	/* If a model is being extended: an index of its entries, which are candidates however rare.
+	/*
+	 * If a model is being extended: an index of its entries, which are candidates however rare.
 	 */
 	const struct trie *base;
 

@@ -24,8 +24,10 @@ struct tree {
 	size_t count, node_cap, child_cap, list_cap;
 };
 
-/* Make room for `count` zeroed nodes, whose heads the caller then sets.  Fails only for want of
- * memory. */
+/*
+ * Make room for `count` zeroed nodes, whose heads the caller then sets.
+ * Fails only for want of memory.
+ */
 int tree_start(struct tree *t, size_t count);
 
 /* Fill in the rest.  Return a word that lies on a cycle, or t->count if there is none. */

@@ -7,7 +7,8 @@ word_start(struct word *w, const struct record *record, const struct row_text *s
 	    .annotations = w->annotations, .scratch = w->scratch};
 }
 
-/* Where a space opens a word's first token, it is not a part of the word, unless it is all of it.
+/*
+ * Where a space opens a word's first token, it is not a part of the word, unless it is all of it.
  */
 static struct range
 bytes_of_word(const struct word *w, size_t first)

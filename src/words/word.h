@@ -36,7 +36,8 @@ struct word_field {
 	enum word_type type;
 	enum word_need needs;
 
-	/* For a number or a flag, one of the first two; for text, the third; for indexes, the last.
+	/*
+	 * For a number or a flag, one of the first two; for text, the third; for indexes, the last.
 	 */
 	int64_t (*number)(struct word *w);
 	bool (*test)(struct span text);

@@ -70,7 +70,8 @@ memo_find(const struct memo *m, uint32_t hash)
 	return (const struct memo_entry *)(m->arena + place);
 }
 
-/* Call before each chunk.  No earlier entry may be used after it.  Fails only for want of memory.
+/*
+ * Call before each chunk.  No earlier entry may be used after it.  Fails only for want of memory.
  */
 int memo_refresh(struct memo *m);
 

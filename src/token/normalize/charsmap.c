@@ -111,7 +111,8 @@ charsmap_has_inner_space(struct span map)
 	return false;
 }
 
-/* Return the length of the shortest or the longest key that starts `key`, and set its text; or 0.
+/*
+ * Return the length of the shortest or the longest key that starts `key`, and set its text; or 0.
  */
 static size_t
 match(struct span map, struct span key, bool longest, struct span *text)

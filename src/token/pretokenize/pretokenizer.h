@@ -33,8 +33,9 @@ struct pretokenizer_state {
 	struct regex_state regex;
 	struct words in, out;
 	struct aligned_text rewritten[2], prefixed;
-	struct aligned_text
-	    *target; /* the one that the current step writes, if it changes the text */
+
+	/* The one that the current step writes, if it changes the text. */
+	struct aligned_text *target;
 	struct chars chars, decomposed;
 	uint32_t *cluster;
 	size_t cluster_cap;
@@ -49,8 +50,10 @@ const struct words *pretokenizer_run(const struct steps *p, struct pretokenizer_
 
 enum char_role pretokenizer_role(const struct steps *p, uint32_t cp);
 
-/* Whether every step says so, as leaves_whole in struct step_kind.  They may still respell the
- * word. */
+/*
+ * Whether every step says so, as leaves_whole in struct step_kind.  They
+ * may still respell the word.
+ */
 bool pretokenizer_leaves_whole(const struct steps *p, uint32_t cp, bool is_first);
 
 void pretokenizer_state_free(struct pretokenizer_state *state);

@@ -33,8 +33,10 @@ lay_out_symbols(struct bpe_batch *b, const int32_t *symbols, size_t row, uint64_
 	}
 }
 
-/* Lay a word out from lane `base` on, and count its pairs that need a rank.  This spills into the
- * next row. */
+/*
+ * Lay a word out from lane `base` on, and count its pairs that need a
+ * rank.  This spills into the next row.
+ */
 static inline KERNEL struct batch_extent
 lay_out(struct bpe_batch *b, const struct batch_word *word, size_t base, size_t *pairs)
 {

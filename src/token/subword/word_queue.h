@@ -1,5 +1,7 @@
-/* Words that wait to be split together.  Among the tokens, the complement of its number stands for
- * one. */
+/*
+ * Words that wait to be split together.  Among the tokens, the
+ * complement of its number stands for one.
+ */
 #ifndef TOKEN_WORD_QUEUE_H
 #define TOKEN_WORD_QUEUE_H
 
@@ -39,8 +41,10 @@ word_queue_add(
 	return tokens_push_word(out, ~(int32_t)q->count++, 0, 0);
 }
 
-/* Append the tokens that an id stands for, as part of the current word, with `shift` added to their
- * sources. */
+/*
+ * Append the tokens that an id stands for, as part of the current word,
+ * with `shift` added to their sources.
+ */
 static inline int
 word_queue_append(const struct word_queue *q, int32_t id, uint32_t shift, struct tokens *out)
 {

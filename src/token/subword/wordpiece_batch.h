@@ -37,7 +37,8 @@ struct walks {
 	uint32_t best[ENGINE_ROOM],
 	    best_code[ENGINE_ROOM]; /* what follows the piece's longest match */
 
-	/* Within a round: the node and the code after its letter; and the tokens that were found.
+	/*
+	 * Within a round: the node and the code after its letter; and the tokens that were found.
 	 */
 	uint32_t node_low[ENGINE_ROOM], node_high[ENGINE_ROOM], next_code[ENGINE_ROOM];
 	uint32_t matched_at[ENGINE_ROOM], matched_codes[ENGINE_ROOM];
@@ -53,16 +54,19 @@ struct wordpiece_batch {
 	char text[2 * ENGINE_ROOM];
 	uint16_t char_starts[2 * ENGINE_ROOM];
 
-	uint32_t codes[CODES_MAX];   /* the first is a separator */
-	uint32_t sources[CODES_MAX]; /* if the engine is detailed: each character's end above its
-					start */
+	uint32_t codes[CODES_MAX]; /* the first is a separator */
+
+	/* If the engine is detailed: each character's end above its start. */
+	uint32_t sources[CODES_MAX];
 	size_t code_count;
 	bool has_unspelled;
 
 	struct walks walks;
 
-	/* For the tokens, once they are closed up: the source of the last letter, and 1 if it ends
-	 * a word. */
+	/*
+	 * For the tokens, once they are closed up: the source of the last
+	 * letter, and 1 if it ends a word.
+	 */
 	uint32_t last_sources[CODES_MAX], ends_word[CODES_MAX];
 	uint32_t key_ends[ENGINE_ROOM];
 
@@ -73,7 +77,8 @@ struct wordpiece_batch {
 bool wordpiece_takes_keys(const struct model *m);
 int wordpiece_split_keys(struct engine *e);
 
-/* For the kernels: append the codes of some characters, one by one.  Fails only for want of memory.
+/*
+ * For the kernels: append the codes of some characters, one by one.  Fails only for want of memory.
  */
 int wordpiece_spell(struct wordpiece_batch *b, const uint16_t *starts, size_t count);
 
