@@ -198,7 +198,12 @@ chunks() {
 	chunks '1 a\n2 b\n 3 a\n4 b b\0' '1 a\n2 b\n 3 a/ 3 a\n4 b b' -z -n 6 --overlap 3
 	chunks 'a a a a\nb b b\0' 'a a a a/b b b' -z -n 6
 	# In wrapped prose, a sentence is still the better cut.
-	chunks 'a a\na a. b\nb b\0' 'a a\na a./b\nb b' -z -n 7
+	chunks 'a a\nb a. b\na b\0' 'a a\nb a./b\na b' -z -n 7
+	chunks 'a b\na a. b\na b\0' 'a b\na a. b/a b' -z -n 7
+	# Comments are no headings.
+	chunks 'a\n  # a a\n  # b b\0' 'a\n  # a a/  # b b' -z -n 6
+	chunks 'a\n# a a\n# b b\nb\0' 'a\n# a a/# b b\nb' -z -n 6
+	chunks 'a a.\n\n  b.\n\n  a.\0' 'a a.\n\n  b./  b.\n\n  a.' -z -n 5 --overlap 2
 	chunks '  a b\n' 'a b' -n 6
 }
 

@@ -12,6 +12,9 @@
 /* More white space than this before a line is not kept as its indentation. */
 #define INDENT_BYTES_MAX 256
 
+/* So much of a line's first word is looked at. */
+#define WORD_CHARS_MAX 32
+
 #define SENTENCE_ENDS ". ! ? … 。 ！ ？ । ؟ ։ ።"
 #define UNSPACED_SENTENCE_ENDS "。 ！ ？"
 #define CLOSERS "\" ' ) ] » ’ ” 」 』 ）"
@@ -214,36 +217,56 @@ prose_boundary(struct chunker *c, size_t i)
 	return line_ends > 0 ? AT_WRAP : AT_SPACE;
 }
 
-/* Whether a sentence seems to run on over the gap, from a word or a comma to a small letter. */
+/*
+ * Whether a sentence seems to run on over the gap: from a word or a comma, to a word in
+ * small letters.  Not so if the line before began with that word too, as in a log.
+ */
 static bool
-runs_on(const struct chunker *c, struct gap g)
+runs_on(const struct chunker *c, struct gap g, size_t previous_line)
 {
 	uint32_t before = utf8_at(c->text.data, utf8_back(c->text.data, g.start));
+	struct span rest = span_from(c->text, g.end), word;
 
+	rest.len = utf8_advance(rest, WORD_CHARS_MAX);
+	word = span_take_word(&rest);
+	for (size_t i = 0; i < word.len; i++)
+		if (ascii_is_digit(word.data[i]) || ascii_is_in(word.data[i], "[(:=_/"))
+			return false;
 	return (before == ',' || (unicode_classes(before) & UNICODE_LETTER)) &&
-	    utf8proc_category((int32_t)utf8_at(c->text.data, g.end)) == UTF8PROC_CATEGORY_LL;
+	    utf8proc_category((int32_t)utf8_at(c->text.data, g.end)) == UTF8PROC_CATEGORY_LL &&
+	    !span_starts(span_from(c->text, previous_line), word);
+}
+
+static bool
+has_sentence_end(const struct chunker *c, size_t end)
+{
+	for (size_t at = c->start + 1; at < end; at++)
+		if (ascii_is_space(c->text.data[at]) && ends_sentence(c, at, SENTENCE_ENDS))
+			return true;
+	return false;
 }
 
 /* Judge the text from the start to `end` by what most of its line ends are like. */
 static enum text_layout
 judge_layout(struct chunker *c, size_t end)
 {
-	size_t lines = 0, wraps = 0, sentences = 0;
+	size_t lines = 0, wraps = 0, paragraphs = 0;
 
-	for (size_t at = skip_gap(c, c->start);
-	     at < end && (at += span_find(span_slice(c->text, at, end), '\n')) < end;) {
+	for (size_t line = skip_gap(c, c->start), next; line < end; line = next) {
+		size_t at = line + span_find(span_slice(c->text, line, end), '\n');
 		struct gap g = gap_at(c, at);
 
-		at = max_size(g.end, at + 1);
-		if (g.line_ends != 1)
+		next = max_size(g.end, at + 1);
+		if (at == end || g.line_ends != 1)
 			continue;
 		lines++;
-		wraps += runs_on(c, g);
-		sentences += ends_sentence(c, g.start, SENTENCE_ENDS);
+		wraps += runs_on(c, g, line);
+		paragraphs +=
+		    c->text.data[g.end - 1] == '\n' && ends_sentence(c, g.start, SENTENCE_ENDS);
 	}
-	if (2 * wraps > lines)
+	if (2 * wraps > lines && has_sentence_end(c, end))
 		return LAYOUT_WRAPPED;
-	return 2 * sentences < lines ? LAYOUT_LINES : LAYOUT_PROSE;
+	return 2 * paragraphs < lines ? LAYOUT_LINES : LAYOUT_PROSE;
 }
 
 static enum boundary
@@ -364,6 +387,14 @@ find_end(struct chunker *c, struct chunk *chunk, size_t *cut, struct error *err)
 	return 0;
 }
 
+/* Whether a chunk can take in any indentation before `at`, and repeat no token before `first`. */
+static bool
+indentation_fits(struct chunker *c, size_t at, size_t first)
+{
+	return line_start(c, at) == at ||
+	    c->start + c->ahead.offsets[first - 1].end <= line_start(c, at);
+}
+
 /* The start of the earliest whole line among the tokens [first, cut), or of the line after them. */
 static size_t
 first_line_start(struct chunker *c, size_t first, size_t cut)
@@ -373,7 +404,7 @@ first_line_start(struct chunker *c, size_t first, size_t cut)
 		struct gap g = gap_at(c, at);
 
 		if (g.line_ends > 0 && g.start > c->start && at < c->covered &&
-		    c->start + c->ahead.offsets[first - 1].end <= line_start(c, at))
+		    indentation_fits(c, at, first))
 			return line_start(c, at);
 	}
 	return line_start(c, c->covered);
@@ -405,9 +436,11 @@ next_start(struct chunker *c, size_t cut)
 
 		uint32_t before = utf8_at(c->text.data, utf8_back(c->text.data, at));
 
-		if (is_gap(c, before))
-			return at;
-		if (fallback == c->covered && (!spaced || is_unspaced(before)))
+		/* Rather than lose a line's indentation, start at its second word. */
+		if (is_gap(c, before) && indentation_fits(c, at, first))
+			return line_start(c, at);
+		if (fallback == c->covered && !is_gap(c, before) &&
+		    (!spaced || is_unspaced(before)))
 			fallback = at;
 	}
 	return fallback < c->covered ? fallback : line_start(c, c->covered);

@@ -27,6 +27,20 @@ is_heading(struct span line)
 }
 
 static bool
+has_same_marks(struct span line, struct span other)
+{
+	return other.len > 0 && other.data[0] == '#' && run_length(other) == run_length(line);
+}
+
+/* A line like a heading is a comment in code if it is indented, or one of a block. */
+static bool
+is_comment(struct span line, struct span before, struct span rest, size_t indent)
+{
+	return indent > 0 || has_same_marks(line, before) ||
+	    has_same_marks(line, span_trim(span_take(&rest, '\n')));
+}
+
+static bool
 is_underline(struct span line)
 {
 	return line.len >= 3 && ascii_is_in(line.data[0], "=-") && run_length(line) == line.len;
@@ -66,12 +80,13 @@ add_block(struct markdown *m, struct span text, struct span first, struct span l
 int
 markdown_scan(struct markdown *m, struct span text)
 {
-	struct span rest = text, fence = span_of(""), previous = fence;
+	struct span rest = text, fence = span_of(""), previous = fence, line = fence;
 	int rc = 0;
 
 	for (m->count = 0; rest.len > 0 && rc == 0;) {
-		struct span line = span_trim(span_take(&rest, '\n')), title = previous;
+		struct span before = line, untrimmed = span_take(&rest, '\n'), title = previous;
 
+		line = span_trim(untrimmed);
 		previous.len = 0;
 		if (fence.len > 0) {
 			if (!closes_fence(line, fence))
@@ -81,7 +96,8 @@ markdown_scan(struct markdown *m, struct span text)
 		} else if (opens_fence(line)) {
 			fence = line;
 		} else if (is_heading(line)) {
-			rc = add_block(m, text, line, line, MARKDOWN_HEADING);
+			if (!is_comment(line, before, rest, (size_t)(line.data - untrimmed.data)))
+				rc = add_block(m, text, line, line, MARKDOWN_HEADING);
 		} else if (is_underline(line) && title.len > 0 && title.len <= HEADING_BYTES_MAX) {
 			rc = add_block(m, text, title, line, MARKDOWN_HEADING);
 		} else {
