@@ -43,12 +43,18 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	done
 	feed '' count -i lines -j3 latin good -o out
 	has "$code $err" '1 wptok: latin:9001: '
+	has "$err" 'so -o makes no file'
 	[ ! -e out ]
 }
 
 @test "with --rejects, count leaves out just the bad records" {
 	gives 'one\n\xff\ntwo six\n' '3' count -i lines --rejects bad
 	same "$(jq .line bad)" 2
+	printf 'one\n\xff\n' >in
+	feed '' count -i lines --rejects also in missing
+	has "$code $out $(jq .line also) $err" $'1 1|in\n1|total 2 '
+	has "$err" '1 bad record left out'
+	gives 'one' '1|-/1|total' count --rejects bad in -
 }
 
 @test "a file named count is still a file" {

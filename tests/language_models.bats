@@ -136,6 +136,7 @@ GPT=(--no-special --eos --eos-token .)
 		--lm-labels -f bin|has no place in -f bin
 		--lm-labels -f arrow --dtype uint16|-100
 		--lm-labels -i csv --text a --label b|cannot be used with --label
+		--pack=|needs a mode
 		--target b|does not apply to lines
 		--target-length 4|needs --target
 	END

@@ -4,7 +4,6 @@
  */
 #include "cli/arguments.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -32,15 +31,14 @@ take_option(
 	return options_set(o, id, (struct setting){.value = value != NULL ? value : ""}, err);
 }
 
-/* In "--pack stream", stream is a file; but if there is none, the "=" was forgotten. */
-static int
-check_detached_choice(const struct option_def *def, const char *word, struct error *err)
+static void
+note_detached_choice(struct options *o, enum option_id id, const char *word)
 {
-	for (size_t i = 0; word != NULL && option_choice(def, i) != NULL; i++)
-		if (strcmp(word, option_choice(def, i)) == 0 && !file_exists(word))
-			return error_set(err, "%s: %s; a value for --%s needs \"=\", as in --%s=%s",
-			    word, strerror(ENOENT), def->name, def->name, word);
-	return 0;
+	for (size_t i = 0; word != NULL && option_choice(&option_table[id], i) != NULL; i++)
+		if (strcmp(word, option_choice(&option_table[id], i)) == 0) {
+			o->detached_choice = word;
+			o->detached_from = id;
+		}
 }
 
 static int
@@ -53,11 +51,12 @@ take_long_option(struct options *o, const char *word, char ***next, struct error
 	if (id == OPT_COUNT)
 		return error_usage(
 		    err, "unknown option --%.*s; see wptok --help", SPAN_SHOWN(name));
-	if (take_option(o, id, value, next, err) < 0)
-		return -1;
-	return value == NULL && option_table[id].kind == VALUE_OPTIONAL_CHOICE ?
-	    check_detached_choice(&option_table[id], **next, err) :
-	    0;
+	if (value == NULL && option_table[id].kind == VALUE_OPTIONAL_CHOICE)
+		note_detached_choice(o, id, **next);
+	/* An unset variable must not choose a mode. */
+	if (id == OPT_PACK && value != NULL && *value == '\0')
+		return option_error(o, id, err, "needs a mode after its \"=\"");
+	return take_option(o, id, value, next, err);
 }
 
 /* Any flags, and then perhaps one option whose value is the rest of the word. */
@@ -117,4 +116,15 @@ arguments_parse(struct options *o, int argc, char **argv, struct error *err)
 			return -1;
 	}
 	return 0;
+}
+
+void
+arguments_explain(const struct options *o, struct error *err)
+{
+	const char *word = o->detached_choice, *name = option_table[o->detached_from].name;
+	struct span rest = span_of(err->text);
+
+	if (word != NULL && span_skip(&rest, word) && span_skip(&rest, ": ") && !file_exists(word))
+		error_append(
+		    err, "; a value for --%s needs \"=\", as in --%s=%s", name, name, word);
 }

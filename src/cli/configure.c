@@ -97,6 +97,8 @@ apply_value(struct layer *l, enum option_id id, struct setting s, struct error *
 		s.value = "";
 	else if (kind == VALUE_FLAG)
 		return option_error(&trial, id, err, "takes true or false, not \"%s\"", s.value);
+	else if (id == OPT_PACK && s.value[0] == '\0')
+		return option_error(&trial, id, err, "takes true, false or a mode");
 	if (options_set(&trial, id, s, err) < 0)
 		return -1;
 	if (!truth && (id = opposite(id)) == OPT_COUNT)

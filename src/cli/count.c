@@ -131,6 +131,8 @@ gather(void *command, const struct batch *b, struct span output, struct buf *out
 		c->file_failed = true;
 		c->failures++;
 	}
+	/* A file that is one rejected record has no count, not one of 0. */
+	c->file_failed |= c->spec.format == &format_files && b->rejects.len > 0;
 	if (output.len > 0)
 		c->of_file += load64(output.data);
 	if (b->ends_file && !c->file_failed) {
@@ -157,7 +159,11 @@ check_failures(void *command, struct error *err)
 
 	if (c->failures == 0)
 		return 0;
-	return error_set(err, "%zu file%s not counted", c->failures, plural(c->failures));
+	error_format(err, false, "%zu file%s not counted", c->failures, plural(c->failures));
+	if (option_is_set(c->options, OPT_OUTPUT))
+		error_append(
+		    err, ", so -o makes no file; to keep the other counts, redirect the output");
+	return -1;
 }
 
 int

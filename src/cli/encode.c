@@ -44,8 +44,7 @@ static void
 note_unparted_records(const struct loaded_model *loaded, const struct options *o)
 {
 	const struct template *t = &loaded->model.templates[0];
-	const char *advice =
-	    "use --pack=stream --eos, which ends each with the end-of-sequence token";
+	const char *advice = "add --eos, as in --pack=stream --eos";
 
 	if (loaded->roles[ROLE_EOS].len == 0 && option_is_set(o, OPT_NO_SPECIAL))
 		advice = "leave out --no-special, or use --pack=stream --eos --eos-token TOKEN";

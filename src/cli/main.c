@@ -80,8 +80,10 @@ run(struct options *o, int argc, char **argv, struct error *err)
 		message_note(
 		    "\"count\" is read as the file of that name; to say so, write ./count, "
 		    "and for the command, run it from another folder");
-	if (command_table[o->command].run(o, err) < 0)
+	if (command_table[o->command].run(o, err) < 0) {
+		arguments_explain(o, err);
 		return -1;
+	}
 	options_note_idle(o);
 	return 0;
 }

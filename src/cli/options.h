@@ -17,6 +17,9 @@ struct options {
 	enum command command;
 	bool command_typed;
 	bool count_is_file; /* and so was not taken for the command */
+	const char
+	    *detached_choice; /* an operand that could be the value of the option before it */
+	enum option_id detached_from;
 	struct setting settings[OPT_COUNT];
 	const char **operands;
 	size_t operand_count;

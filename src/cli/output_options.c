@@ -41,8 +41,11 @@ choose_fields(struct fields *fields, const struct options *o, struct error *err)
 	for (size_t i = 0; i < COUNT_OF(additions); i++)
 		if (additions[i].theirs && fields_have(fields, additions[i].field) &&
 		    !fields_have(&added, additions[i].field))
-			return option_error(o, OPT_FIELDS, err, "names %s, which needs --%s",
-			    additions[i].field, option_table[additions[i].option].name);
+			return option_error(o, OPT_FIELDS, err, "names %s, which needs --%s%s",
+			    additions[i].field, option_table[additions[i].option].name,
+			    additions[i].option == OPT_LABEL ?
+				", --spans, --lm-labels or --target" :
+				"");
 	if (option_is_set(o, OPT_LM_LABELS) || option_is_set(o, OPT_TARGET))
 		fields_replace(
 		    fields, option_is_set(o, OPT_TARGET) ? &field_target : &field_lm_labels);

@@ -16,6 +16,7 @@
 struct destinations {
 	struct outfile out, rejects;
 	uint64_t rejected;
+	bool is_complete; /* all the input was read, whatever the verdict */
 };
 
 /* The size of all the input, or 0 if some of it is packed or no regular file. */
@@ -71,10 +72,11 @@ run_to(struct destinations *d, const struct options *o, const struct run *run, s
 	int rc = pipeline_run(&settings, &run->job, notes, err);
 
 	progress_end(&progress);
-	if (rc < 0 || (run->verdict != NULL && run->verdict(run->job.command, err) < 0))
-		return -1;
 	/* An output must never be in place without the list of what it lacks. */
-	if (settings.rejects != NULL && destination_commit(&d->rejects, err) < 0)
+	if (rc < 0 || (settings.rejects != NULL && destination_commit(&d->rejects, err) < 0))
+		return -1;
+	d->is_complete = true;
+	if (run->verdict != NULL && run->verdict(run->job.command, err) < 0)
 		return -1;
 	return run->folder != NULL ? destination_commit_folder(run->folder, err) :
 				     destination_commit(&d->out, err);
@@ -105,7 +107,7 @@ run_job(const struct options *o, const struct run *run, struct error *err)
 	/* A failed run gets its one line, and nothing that depends on timing. */
 	if (rc == 0)
 		message_notes(buf_span(&notes));
-	if (rc == 0 && d.rejected > 0)
+	if (d.is_complete && d.rejected > 0)
 		report_rejects(&d);
 	signals_hold(true);
 	if (has_rejects)
