@@ -3,6 +3,7 @@
 import argparse
 import lzma
 import sys
+from functools import cache
 from pathlib import Path
 
 BERTS = ["bert-base-uncased", "bert-base-cased", "bert-base-multilingual-cased", "bert-base-chinese"]
@@ -75,6 +76,7 @@ def llm_folders(llms):
     return sorted(path.resolve() for path in llms.iterdir()) if llms else [encoder_folder(None, name) for name in LLMS]
 
 
+@cache
 def read_corpora(folder):
     """Each corpus's lines, by name."""
     corpora = {}

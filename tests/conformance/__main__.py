@@ -1,7 +1,11 @@
 """Compare wptok with Hugging Face tokenizers. Any difference fails the run."""
 
+import os
 import sys
 import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from conformance import arrow, cases, encoders, json_reader, llms, models, rows, text, training
@@ -42,18 +46,26 @@ SECTIONS = {
 }
 
 
+def run_section(args, section):
+    began = time.monotonic()
+    with tempfile.TemporaryDirectory() as scratch:
+        harness = Harness(args, Path(scratch))
+        section(harness)
+    print(f"{section.__module__}.{section.__name__} took {time.monotonic() - began:.0f} s", flush=True)
+    return harness.passed, harness.failed
+
+
 def main():
     parser = argument_parser(__doc__, SECTIONS)
     parser.add_argument("--cases", type=Path, help="a folder with reported.jsonl")
     parser.add_argument("--build", type=Path, required=True, help="where the unit tests were built")
     parser.add_argument("--sample", type=int, help="use about this many lines of each corpus")
     args, sections = parse_arguments(parser, SECTIONS)
-    with tempfile.TemporaryDirectory() as scratch:
-        harness = Harness(args, Path(scratch))
-        for section in sections:
-            section(harness)
-    print(f"conformance: {harness.passed} passed, {harness.failed} failed")
-    sys.exit(harness.failed > 0 or harness.passed == 0)
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        passed, failed = map(sum, zip(*pool.map(partial(run_section, args), sections), strict=True))
+    print(f"conformance: {passed} passed, {failed} failed")
+    sys.exit(failed > 0 or passed == 0)
 
 
-main()
+if __name__ == "__main__":
+    main()

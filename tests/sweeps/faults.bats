@@ -72,3 +72,18 @@ survives() {
 	survives train -c word-lm text
 	survives -f pretty text
 }
+
+@test "rows for language models survive every fault" {
+	mixed_text 40 | jq -Rc '{q: .[:9], a: .[9:], n: length}' >a.jsonl
+	gzip -k a.jsonl
+	survives -j2 a.jsonl.gz a.jsonl.gz --text a --prefix '{q}' --lm-labels --pack=whole -n 20 -F ids,positions -f arrow
+	survives -j1 a.jsonl --text a --target q --keep n --types n=float -F positions --json
+}
+
+@test "each family's batched split survives every fault" {
+	mixed_text 30 >text
+	for model in qwen mistral unigram; do
+		answers $model >t.json
+		survives -j1 -v t.json --offsets text
+	done
+}
