@@ -161,6 +161,15 @@ normalizes() {
 	done
 }
 
+@test "an export spells a piece as its file does, though it is also a normalized added token" {
+	roberta '"normalizer": {"type": "Prepend", "prepend": "w"}' \
+		'"added_tokens": [{"content": "lo", "normalized": true}]' >t.json
+	same "$(wptok vocab -v t.json --export | jq -c '.model.merges[2]')" '["lo","w"]'
+	tokenizer_json '"added_tokens": [{"content": "Red", "normalized": true}]' >t.json
+	wptok vocab -v t.json --export -o folder/
+	same "$(sed -n 6p folder/vocab.txt)" Red
+}
+
 # shellcheck disable=SC2154
 @test "both families use the cache, and chunks fit" {
 	roberta >bpe.json && unigram >unigram.json

@@ -116,7 +116,7 @@ write_extension(struct train *t, struct loaded_model *extended, struct buf *out,
 	t->saved = known.tokens > after.tokens ? known.tokens - after.tokens : 0;
 	if (t->folder.path != NULL)
 		return export_folder(extended, t->folder.contents, err);
-	export_list(&extended->model.vocab, extended->about.first_id, out);
+	export_list(&extended->model, extended->about.first_id, true, out);
 	return 0;
 }
 
@@ -130,6 +130,7 @@ extend(struct train *t, struct buf *out, struct error *err)
 	if (trainer_extend(&t->trainer, &t->counts, err) < 0)
 		return -1;
 	extended.model.vocab = (struct vocab){0};
+	extended.model.added.first_entry = SIZE_MAX; /* that vocabulary will hold no patterns */
 
 	int rc = write_extension(t, &extended, out, err);
 

@@ -104,7 +104,7 @@ answer(const struct loaded_model *l, const struct options *o, struct buf *out, s
 		escape_breaks(out, vocab_token(&m->vocab, (int32_t)id));
 		buf_add_char(out, '\n');
 	} else if (option_is_set(o, OPT_LIST)) {
-		export_list(&m->vocab, l->about.first_id, out);
+		export_list(m, l->about.first_id, false, out);
 	} else if (option_is_set(o, OPT_EXPORT)) {
 		return export_model(l, out, err);
 	} else {

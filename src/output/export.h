@@ -10,8 +10,11 @@ int export_model(const struct loaded_model *l, struct buf *out, struct error *er
 /* Fail as export_model would for a setting, before there is a vocabulary. */
 int export_check(const struct model *m, const struct recipe *recipe, struct error *err);
 
-/* Append a vocab.txt.  An id without a token gets an empty line. */
-void export_list(const struct vocab *v, size_t first_id, struct buf *out);
+/*
+ * Append a vocab.txt.  An id without a token gets an empty line.
+ * Unless `as_file`, added tokens are shown as they are normalized.
+ */
+void export_list(const struct model *m, size_t first_id, bool as_file, struct buf *out);
 
 #define EXPORT_FILES_MAX 3
 

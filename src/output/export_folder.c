@@ -19,7 +19,7 @@ add_role(const struct loaded_model *l, enum role role, struct buf *out)
 
 	/* A lone tokenizer.json names none of these, but its template and tokens show them. */
 	if (model_find(m, token) < 0 && (role == ROLE_CLS || role == ROLE_SEP) && slot->text < 0)
-		token = vocab_token(&m->vocab, slot->id);
+		token = added_original(&m->added, &m->vocab, slot->id);
 	if (model_find(m, token) < 0 && role == ROLE_MASK)
 		token = span_of("<mask>");
 
@@ -62,11 +62,15 @@ add_config(const struct loaded_model *l, struct buf *out)
 }
 
 void
-export_list(const struct vocab *v, size_t first_id, struct buf *out)
+export_list(const struct model *m, size_t first_id, bool as_file, struct buf *out)
 {
+	const struct vocab *v = &m->vocab;
+
 	for (size_t id = vocab_has(v, 0) ? 0 : first_id; id < v->id_limit; id++) {
 		if (vocab_has(v, id))
-			escape_breaks(out, vocab_token(v, (int32_t)id));
+			escape_breaks(out,
+			    as_file ? added_original(&m->added, v, (int32_t)id) :
+				      vocab_token(v, (int32_t)id));
 		buf_add_char(out, '\n');
 	}
 }
@@ -91,6 +95,6 @@ export_folder(
 	stated.model.added.split_special = stated.about.truncate_left = false;
 	add_config(l, &contents[CONFIG]);
 	if (l->model.subword.kind == &subword_wordpiece)
-		export_list(&l->model.vocab, 0, &contents[VOCAB]);
+		export_list(&l->model, 0, true, &contents[VOCAB]);
 	return export_model(&stated, &contents[TOKENIZER], err);
 }

@@ -9,7 +9,7 @@ void
 export_token(const struct model *m, const char *before, int32_t id, struct buf *out)
 {
 	buf_add_string(out, before);
-	escape_json(out, vocab_token(&m->vocab, id));
+	escape_json(out, added_original(&m->added, &m->vocab, id));
 }
 
 static void
