@@ -36,6 +36,7 @@ survives() {
 	mixed_text 120 >text
 	survives -j3 --offsets -F ids,tokens text
 	survives -j1 --pack -n 9 -f npy text
+	survives -j1 -f arrow text
 }
 
 @test "reading tables survives every fault" {
