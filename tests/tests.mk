@@ -56,7 +56,7 @@ check-full:
 	$(MAKE) check-musl
 	$(MAKE) check-systems
 	$(MAKE) check-packages
-	$(MAKE) conformance
+	$(MAKE) conformance-kernels
 
 check-packages: dist dist-bin wheel
 	tests/tools/check_packages.sh $(DIST).tar.gz $(DIST_BIN).tar.gz $(DIST)-py3-none-*.whl
@@ -98,9 +98,11 @@ fuzz:
 # Debian cannot have Oniguruma's headers beside the native ones.
 CROSS_LIBS = -lutf8proc -lyaml -l:libonig.so.5
 
-check-neon: $(PROGRAM)
+arm64:
 	$(MAKE) $(call variant,arm64,-Werror) CC=aarch64-linux-gnu-gcc LIBS='$(CROSS_LIBS)' \
 	    .build/arm64/wptok $(addprefix .build/arm64/tests/unit/test_,fast_path utf8)
+
+check-neon: $(PROGRAM) arm64
 	tests/tools/check_neon.sh ./$(PROGRAM) .build/arm64 $(wildcard $(CORPORA)/*.xz)
 
 $(VENV)/ready: tests/requirements.txt
@@ -113,7 +115,15 @@ DATA_FLAGS = $(if $(MODELS),--models '$(MODELS)') $(if $(ENCODERS),--encoders '$
 
 conformance: $(PROGRAM) $(BUILD)/tests/unit/test_json $(VENV)/ready $(VENV)-1/ready
 	PYTHONPATH=tests $(VENV)/bin/python -m conformance ./$(PROGRAM) --build $(BUILD) $(DATA_FLAGS) \
-	    $(if $(CASES),--cases '$(CASES)') $(if $(SAMPLE),--sample $(SAMPLE)) $(ONLY)
+	    $(if $(CASES),--cases '$(CASES)') $(if $(SAMPLE),--sample $(SAMPLE)) $(ALSO) $(ONLY)
+
+# Hugging Face takes most of the time, so it is asked once, and the lesser kernels repeat each run.
+LESSER_KERNELS = $(if $(findstring avx512,$(shell ./$(PROGRAM) --version)),avx2) portable
+
+conformance-kernels: OTHERS = --also 'qemu-aarch64 $(abspath .build/arm64/wptok)' \
+	$(LESSER_KERNELS:%=--also 'env WPTOK_SIMD=% $(abspath $(PROGRAM))')
+conformance-kernels: $(PROGRAM) arm64
+	$(MAKE) conformance ALSO="$(OTHERS) $(ALSO)"
 
 # A rival that will not install is listed as such.
 $(VENV)/rivals: tests/bench/rivals.txt $(VENV)/ready
@@ -152,4 +162,4 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format -q --check tests
 	mandoc -Tlint -Wwarning man/*
 
-.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-tsan check-neon check-musl check-systems check-packages coverage fuzz conformance bench answers unicode-tables format lint
+.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-tsan arm64 check-neon check-musl check-systems check-packages coverage fuzz conformance conformance-kernels bench answers unicode-tables format lint

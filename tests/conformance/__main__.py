@@ -1,6 +1,7 @@
 """Compare wptok with Hugging Face tokenizers. Any difference fails the run."""
 
 import os
+import shlex
 import sys
 import tempfile
 import time
@@ -12,7 +13,10 @@ from conformance import arrow, cases, encoders, json_reader, llms, models, rows,
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
+# The longest come first, so that the cores finish together.
 SECTIONS = {
+    "encoders": encoders.check_texts,
+    "encoder-scalars": encoders.check_scalars,
     "scalars": text.check_scalars,
     "mixes": text.check_mixes,
     "corpora": text.check_corpora,
@@ -30,8 +34,6 @@ SECTIONS = {
     "trained": models.check_trained,
     "folders": models.check_folders,
     "tfjs": models.check_tfjs,
-    "encoder-scalars": encoders.check_scalars,
-    "encoders": encoders.check_texts,
     "sequences": encoders.check_sequences,
     "fetched": encoders.check_fetched,
     "patterns": llms.check_patterns,
@@ -52,7 +54,7 @@ def run_section(args, section):
         harness = Harness(args, Path(scratch))
         section(harness)
     print(f"{section.__module__}.{section.__name__} took {time.monotonic() - began:.0f} s", flush=True)
-    return harness.passed, harness.failed
+    return harness.passed, harness.failed, harness.repeated
 
 
 def main():
@@ -60,10 +62,11 @@ def main():
     parser.add_argument("--cases", type=Path, help="a folder with reported.jsonl")
     parser.add_argument("--build", type=Path, required=True, help="where the unit tests were built")
     parser.add_argument("--sample", type=int, help="use about this many lines of each corpus")
+    parser.add_argument("--also", type=shlex.split, action="append", default=[], help="a command to repeat each run")
     args, sections = parse_arguments(parser, SECTIONS)
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        passed, failed = map(sum, zip(*pool.map(partial(run_section, args), sections), strict=True))
-    print(f"conformance: {passed} passed, {failed} failed")
+        passed, failed, repeated = map(sum, zip(*pool.map(partial(run_section, args), sections), strict=True))
+    print(f"conformance: {passed} passed, {failed} failed" + f", {repeated} runs repeated" * (repeated > 0))
     sys.exit(failed > 0 or passed == 0)
 
 

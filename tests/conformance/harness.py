@@ -1,6 +1,7 @@
 """Running wptok, and reporting how its rows differ from the expected ones."""
 
 import json
+import shlex
 import subprocess
 from functools import cached_property
 
@@ -34,7 +35,7 @@ def row_of(encoding, fields):
 class Harness:
     def __init__(self, args, scratch):
         self.args, self.scratch = args, scratch
-        self.passed = self.failed = 0
+        self.passed = self.failed = self.repeated = 0
 
     @cached_property
     def berts(self):
@@ -45,8 +46,19 @@ class Harness:
         return {name: sample(lines, self.args.sample) for name, lines in read_corpora(self.args.corpora).items()}
 
     def run(self, args, data="", **options):
-        command = [self.args.wptok, *map(str, args)]
-        return subprocess.run(command, input=data.encode(), stdout=subprocess.PIPE, check=True, **options).stdout
+        """wptok's output. Each command of --also must print the same, unless the output is a file."""
+
+        def output_of(program):
+            command = [*program, *map(str, args)]
+            return subprocess.run(command, input=data.encode(), stdout=subprocess.PIPE, check=True, **options).stdout
+
+        output = output_of([self.args.wptok])
+        for program in self.args.also if "-o" not in args else []:
+            self.repeated += 1
+            if output_of(program) != output:
+                print(f"DIFFERS {shlex.join([*program, *map(str, args)])}: not what wptok printed", flush=True)
+                self.failed += 1
+        return output
 
     def lines(self, args, data):
         return self.run([*args, "-q"], data).decode().split("\n")[:-1]
