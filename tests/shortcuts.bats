@@ -69,6 +69,16 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	[ "$hits" -gt 2900 ]
 }
 
+@test "every command that tokenizes takes the fast path" {
+	yes 'the red kite, the kites' | head -n 1000 >text
+	for command in encode stats words count 'chunk -n 6' 'train --size 200' 'train -v builtin --add 1'; do
+		# shellcheck disable=SC2086 # several words
+		counters $command -j 1 text
+		same "$command $reference" "$command 0"
+		((hits > 4000))
+	done
+}
+
 @test "a short line is clean under Valgrind" {
 	command -v valgrind || skip 'no valgrind'
 	skip_if_sanitized

@@ -169,6 +169,8 @@ prepare_stages(struct train *t, struct error *err)
 	if (model_apply_options(b, t->options, err) < 0)
 		return -1;
 	builder_compose(b);
+	if (cuts_find(&b->model.cuts, &b->model) < 0)
+		return error_memory(err);
 	return builder_special_tokens(b, &t->trainer.entries, err);
 }
 

@@ -98,6 +98,8 @@ cuts_find(struct cuts *c, const struct model *m)
 		 joined = CUTS_ALL;
 	struct tracing t = {CUT_BEFORE_SPACE};
 
+	cuts_free(c);
+	*c = (struct cuts){0};
 	for (size_t i = 0; i < m->normalizer.count; i++)
 		kept &= trace(&t, &m->normalizer.list[i]).keeps;
 	c->marks_spaces = t.spellings == CUT_BEFORE_MARK;

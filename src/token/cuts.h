@@ -52,7 +52,7 @@ struct cuts {
 
 struct model;
 
-/* Fill a zeroed struct from a model that lacks nothing else.  Both fail only for want of memory. */
+/* Replace the cuts with those of the model as it stands.  Both fail only for want of memory. */
 int cuts_find(struct cuts *c, const struct model *m);
 int cuts_add_open_ending(struct cuts *c, struct span ending);
 
