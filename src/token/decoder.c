@@ -12,11 +12,13 @@ token_at(const struct decoding *d, size_t i)
 	return span_slice(buf_span(&d->in.text), i > 0 ? d->in.ends[i - 1] : 0, d->in.ends[i]);
 }
 
-/* No step makes more tokens than it is given, or than one, so there is room. */
 static inline void
 end_token(struct decoding *d)
 {
-	d->out.ends[d->out.count++] = d->out.text.len;
+	if (ARRAY_RESERVE(d->out.ends, d->out.cap, d->out.count + 1) < 0)
+		d->stopped = true;
+	else
+		d->out.ends[d->out.count++] = d->out.text.len;
 }
 
 /* WordPiece's cleanup applies these to each token and the space before it, in this order. */
@@ -295,8 +297,6 @@ run_step(const struct step *step, struct decoding *d, struct error *err)
 {
 	struct token_list spare = d->in;
 
-	if (ARRAY_RESERVE(spare.ends, spare.cap, d->count + 1) < 0)
-		return error_memory(err);
 	d->in = d->out;
 	d->out = spare;
 	d->out.text.len = d->out.count = 0;

@@ -24,7 +24,7 @@ struct decoding {
 	size_t count, most; /* of those tokens; and bytes that they may grow to */
 	struct token_list in, out;
 	struct regex_state regex;
-	bool stopped; /* by a failure in that */
+	bool stopped; /* by a failure in that, or for want of memory */
 };
 
 void decoding_free(struct decoding *d);

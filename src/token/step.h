@@ -70,12 +70,10 @@ struct step_kind {
 	 */
 	size_t (*map)(uint32_t cp, uint32_t image[STEP_IMAGE_MAX]);
 	int (*normalize)(const struct step *step, struct normalizer_state *state);
-	/*
-	 * Whether it treats cp alike beside any others for which this holds.
-	 * NULL if it always does.
-	 */
+	/* Optional: whether `normalize` treats cp alike beside any others for which this holds. */
 	bool (*is_local)(const struct step *step, uint32_t cp);
-	size_t most_added; /* characters for one, apart from the step's own content */
+	bool is_always_local; /* as a `map` is */
+	size_t most_added;    /* characters for one, apart from the step's own content */
 	bool decomposes, keeps_spaces;
 	bool parts_before_local; /* what precedes a local character has no effect on what follows */
 

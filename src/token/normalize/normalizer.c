@@ -24,7 +24,7 @@ run_step(const struct step *step, struct normalizer_state *state)
 {
 	struct chars in = state->in;
 
-	if (step->kind->is_local != NULL)
+	if (!step->kind->is_always_local && step->kind->map == NULL)
 		state->ends_in_space |=
 		    in.count == 0 || normalizer_is_spacing(in.items[in.count - 1].cp);
 	if (state->inserted_at_start && !step_is(step, "Replace")) {
@@ -94,7 +94,9 @@ has_reordering_mark(const struct chars *c)
 static bool
 all_are_local(const struct step *step, const struct chars *c)
 {
-	for (size_t i = 0; step->kind->is_local != NULL && i < c->count; i++)
+	if (step->kind->is_local == NULL)
+		return step->kind->is_always_local || step->kind->map != NULL;
+	for (size_t i = 0; i < c->count; i++)
 		if (!step->kind->is_local(step, c->items[i].cp))
 			return false;
 	return true;

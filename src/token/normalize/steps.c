@@ -275,7 +275,8 @@ charsmap_rule(const struct step *step)
 #define COMPOSING                                                    \
 	.rule = {CUTS_ALL & ~CUTS_AROUND}, .normalize = normal_form, \
 	.is_local = composition_is_local, .parts_before_local = true
-#define DECOMPOSING .rule = {CUTS_ALL}, .normalize = normal_form, .decomposes = true
+#define DECOMPOSING \
+	.rule = {CUTS_ALL}, .normalize = normal_form, .decomposes = true, .is_always_local = true
 #define MAPPING(function) .rule = {CUTS_ALL}, .map = (function)
 
 /* clang-format off */
@@ -300,7 +301,7 @@ static const struct step_kind kinds[] = {
 	{"Replace", PARAMETERS({STEP("pattern", PATTERN, pattern)}, {STEP("content", TEXT, content)}),
 	    .cut_rule = replace_rule, .normalize = replace, .is_local = replace_is_local},
 	{"Prepend", PARAMETERS({STEP("prepend", TEXT, content)}),
-	    .rule = {CUT_BEFORE_SPACE | CUT_BEFORE_MARK, .sees_start = true}, .normalize = prepend},
+	    .rule = {CUT_BEFORE_SPACE | CUT_BEFORE_MARK, .sees_start = true}, .normalize = prepend, .is_always_local = true},
 	{"Precompiled", PARAMETERS({STEP("precompiled_charsmap", BASE64, content)}), .prepare = prepare_charsmap,
 	    .cut_rule = charsmap_rule, .normalize = apply_charsmap, .is_local = charsmap_is_local,
 	    .parts_before_local = true},
