@@ -90,10 +90,24 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	counters -j 1 in.txt
 	((chunks < 50 && rare_keys < 20000))
 	jq -Rc '{u: ("[SEP]\t" + .)}' in.txt >in.jsonl
-	for command in encode stats words; do
+	for command in encode stats words 'chunk -n 20'; do
+		# shellcheck disable=SC2086 # several words
 		counters $command -j 1 --text u in.jsonl
 		((chunks < 200))
 	done
+}
+
+@test "the words of lists share a chunk, and so do the starts of texts that are cut" {
+	yes "$(printf 'red kite %.0s' {1..50})" | head -n 2000 >text
+	for option in --pretokenized -n8; do
+		counters -j 1 $option text
+		((chunks < 200))
+	done
+}
+
+@test "a token that strips spaces takes them all, wherever a text's start is cut" {
+	tokenizer_json '"added_tokens": [{"content": "<m>", "lstrip": true, "normalized": false}]' >t.json
+	gives "red$(printf '%40s' '')<m> $(printf 'red %.0s' {1..20})\n" '0:3 3:46' -v t.json --no-special -q -n 2 -F offsets
 }
 
 @test "simple lines go straight to their rows, which equal those of records" {

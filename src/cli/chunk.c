@@ -43,6 +43,14 @@ worker_init(void *command, void *worker)
 	return w->chunker.encoder == NULL ? -1 : writer_init(&w->writer, &c->output);
 }
 
+static void
+expect_record(void *worker, const struct record *record)
+{
+	struct worker *w = worker;
+
+	encoder_expect(w->chunker.encoder, record, w->chunker.limit + 1);
+}
+
 static int
 write_chunk(struct worker *w, struct chunk chunk, struct sink *out, struct error *err)
 {
@@ -122,8 +130,8 @@ chunk_main(struct options *o, struct error *err)
 {
 	struct chunking c = {.options = o};
 	struct run run = {&c.spec,
-	    {&c, sizeof(struct worker), .worker_init = worker_init, .record = chunk_record,
-		.output = &c.output, .end_batch = end_batch, .merge = merge,
+	    {&c, sizeof(struct worker), .worker_init = worker_init, .expect = expect_record,
+		.record = chunk_record, .output = &c.output, .end_batch = end_batch, .merge = merge,
 		.worker_free = worker_free}};
 	int rc = prepare(&c, o, err);
 

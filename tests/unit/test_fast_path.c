@@ -62,7 +62,10 @@ main(int argc, char **argv)
 			twin_make_text(&text, &state);
 			twin_compare(&twin, buf_span(&text),
 			    i % 4 == 0 ? twin_random(&state, 50) : NO_LIMIT);
-			if (i % 8 == 0 && utf8_valid_prefix(buf_span(&text)) == text.len)
+			if (utf8_valid_prefix(buf_span(&text)) < text.len)
+				continue;
+			twin_compare_expected(&twin, buf_span(&text), &state);
+			if (i % 8 == 0)
 				twin_compare_parts(&twin, buf_span(&text), &state);
 		}
 		if (seed % 7 == 0)

@@ -264,6 +264,38 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 	buf_free(&text);
 }
 
+void
+twin_compare_expected(struct twin *t, struct span text, uint64_t *state)
+{
+	struct reference reference = {&t->loaded.model, .subword.model = &t->loaded.model};
+	struct encoder *e = t->encoders[twin_random(state, t->kernel_count)][one_in(state, 2)];
+	struct tokens expected = {.detailed = true}, got = {0};
+	struct range items[64] = {{0, (uint32_t)text.len}};
+	struct cell cell = {.text = text, .is_list = one_in(state, 3), .items = items};
+	size_t limit = 1 + twin_random(state, 30);
+
+	twin_input = text;
+	for (size_t at = 0; cell.is_list && at <= text.len && cell.item_count < COUNT_OF(items);
+	     at = items[cell.item_count++].end + 1)
+		items[cell.item_count] = (struct range){
+		    (uint32_t)at, (uint32_t)(at + span_find(span_from(text, at), ' '))};
+	for (size_t i = 0; i < max_size(cell.item_count, 1); i++) {
+		size_t first = expected.count;
+
+		REQUIRE(reference_encode(&reference, cell_item(&cell, i), &expected) == 0);
+		tokens_shift(&expected, first, items[i].start);
+		while (cell.is_list && first < expected.count)
+			expected.words[first++] = (int32_t)i;
+	}
+	encoder_expect(e, &(struct record){.texts = &cell, .text_count = 1}, limit);
+	REQUIRE(encoder_run_cell(e, &cell, limit, &got, &(struct error){0}) == 0);
+	twin_require_same(&got, &expected, limit);
+	encoder_expect(e, NULL, 0);
+	tokens_free(&expected);
+	tokens_free(&got);
+	reference_free(&reference);
+}
+
 /* Some of the parts are expected and not run, some run twice, and some come unexpected. */
 void
 twin_compare_parts(struct twin *t, struct span text, uint64_t *state)

@@ -58,6 +58,9 @@ void twin_compare(struct twin *t, struct span bytes, size_t limit);
 /* The same for the parts of a valid text between spaces and tabs, which may share a scan. */
 void twin_compare_parts(struct twin *t, struct span text, uint64_t *state);
 
+/* And for a valid text, or its words as a list, that is expected with a limit. */
+void twin_compare_expected(struct twin *t, struct span text, uint64_t *state);
+
 void twin_free(struct twin *t);
 
 #endif
