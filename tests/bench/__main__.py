@@ -3,12 +3,12 @@
 import tempfile
 from pathlib import Path
 
-from bench import commands, field, filter, formats, hostile
+from bench import commands, field, filter, formats, hostile, release
 from bench.timing import Bench
 from data_sources import argument_parser, parse_arguments
 
 SECTIONS = {
-    "release": field.release,
+    "release": release.release,
     "startup": filter.startup,
     "memory": filter.memory,
     "threads": filter.threads,

@@ -1,7 +1,6 @@
 """wptok beside every rival, on every kind of text."""
 
 import json
-import os
 import random
 import statistics
 import subprocess
@@ -91,25 +90,3 @@ def race(b, title, model, lines):
 def rivals(b):
     header = ["Model", "Text", "MB/s", "Lead", "Over", f"Each rival's MB/s on the first 1/{TRIAL}"]
     table("Rivals", header, (race(b, *workload) for workload in [*wordpiece_workloads(b), *encoder_workloads(b)]))
-
-
-def release(b):
-    if not b.args.release:
-        return
-    rows, kernels = [], ("", "avx2", "portable")
-    for title, model, lines in *wordpiece_workloads(b), *encoder_workloads(b):
-        if model in llm_folders(b.args.llms):
-            continue
-        args, row = ["-fbin", b.write("race.txt", lines)], [model.name, title]
-        for kernel in kernels:
-            options = {"vocab": model / "tokenizer.json", "env": os.environ | {"WPTOK_SIMD": kernel}}
-            row.append(f"{b.ratio(*(b.wptok(*args, program=p, **options) for p in (None, b.args.release))):.2f}")
-        rows.append(row)
-    rows.append(
-        [
-            b.model().name,
-            "one line",
-            f"{b.ratio(*(b.wptok(b.one_line, program=p) for p in (None, b.args.release)), 51):.2f}",
-        ]
-    )
-    table("Time against the earlier wptok", ["Model", "Text", "Best kernel", *kernels[1:]], rows)

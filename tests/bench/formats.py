@@ -7,12 +7,12 @@ from bench.filter import serial_share
 from bench.timing import figures, process, table
 
 
-def formats(b):
+def format_jobs(b):
     lines, plain = b.corpora["english"], b.files["english"]
     jsonl = b.write("english.jsonl", (json.dumps({"id": n, "text": line}) for n, line in enumerate(lines)))
     with open(b.scratch / "english.csv", "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("id", "text"), *enumerate(lines)])
-    jobs = {
+    return {
         "lines": ["-fbin", plain],
         "JSON Lines": ["-fbin", "--text=text", jsonl],
         "CSV": ["-fbin", "--text=text", file.name],
@@ -22,6 +22,10 @@ def formats(b):
         "`-F ids`": ["-Fids", plain],
         "`-f tsv --offsets`": ["--offsets", plain],
     }
+
+
+def formats(b):
+    jobs, plain = format_jobs(b), b.files["english"]
     base = b.wptok(*jobs["lines"])
     rows = ([name, f"{b.ratio(b.wptok(*args), base):.2f}×", serial_share(b, *args)] for name, args in jobs.items())
     table("Formats, on English", ["Input or output", "Time against lines to `-f bin`", "Serial share"], rows)

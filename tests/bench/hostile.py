@@ -8,14 +8,16 @@ from bench.filter import usage
 from bench.timing import figures
 from data_sources import encoder_folder
 
-MIX = 0x9E3779B97F4A7C15  # MIX_A in src/base/bits.h
+
+def front_slot(word):
+    """For a word of five bytes, as FRONT_HASH in src/token/fast/engine.h has it."""
+    packed = int.from_bytes(word, "little") ^ (2**40 - 1)
+    return (packed % 2**32 * 0x9E3779B1 + (packed >> 32) * 0x85EBCA77) % 2**32 >> 17
 
 
 def colliding_words():
-    """Words whose homes lie in 1/4096 of the cache, as src/token/fast/cache.h hashes them."""
     words = map(bytes, itertools.product(string.ascii_lowercase.encode(), repeat=5))
-    keyed = ((word, int.from_bytes(word, "little") ^ (2**40 - 1)) for word in words)
-    return [word.decode() for word, key in keyed if (key * MIX) % 2**64 >> 52 == 0]
+    return [word.decode() for word in words if front_slot(word) < 8]
 
 
 def cases(b):
@@ -35,7 +37,7 @@ def cases(b):
         ("the same, Unigram", ["-v", encoder_folder(b.args.encoders, "FacebookAI/xlm-roberta-base")], long_word),
         ("a 100 MB line of English, `--offsets`", ["--offsets"], lambda n: (english * 3)[: 10**7 * n]),
         ("the same, `chunk -n 128`", ["chunk", "-n128"], lambda n: (english * 3)[: 10**7 * n]),
-        ("words that collide in the cache", [], lambda n: colliding * 100 * n),
+        ("words that collide in the front table", [], lambda n: colliding * 100 * n),
         ("long shared prefixes, no word limit", ["-c", unlimited, "-v", prefixes], lambda n: "a" * 50000 * n),
         (
             "nested JSON",
