@@ -180,17 +180,6 @@ apply_byte_level_keys(struct jsonfile *config, struct error *err)
 	return 0;
 }
 
-static int
-apply_side(struct jsonfile *config, const char *key, bool *left, struct error *err)
-{
-	static const char *const sides[] = {"right", "left", NULL};
-	size_t side = *left;
-	int rc = jsonfile_choice(config, config->text, key, sides, &side, err);
-
-	*left = side == 1;
-	return rc;
-}
-
 static void
 apply_limit(struct description *about, const struct jsonfile *f, const char *key)
 {
@@ -204,8 +193,10 @@ apply_limit(struct description *about, const struct jsonfile *f, const char *key
 static int
 apply_common_keys(struct jsonfile *files, struct error *err)
 {
+	static const char *const sides[] = {"right", "left"};
 	struct jsonfile *config = &files[FOLDER_CONFIG], *sentences = &files[FOLDER_SENTENCES];
 	struct model_builder *b = config->builder;
+	struct span keys = config->text;
 
 	apply_limit(&b->about, sentences, "max_seq_length");
 	apply_limit(&b->about, config, "model_max_length");
@@ -215,12 +206,13 @@ apply_common_keys(struct jsonfile *files, struct error *err)
 	/* transformers 5 will not tidy what BPE decodes. */
 	b->model.decoder.tidies_text = b->model.subword.kind != &subword_bpe &&
 	    b->model.subword.kind != &subword_sentencepiece_bpe &&
-	    span_is(json_get(config->text, "clean_up_tokenization_spaces"), "true");
-	if (apply_side(config, "padding_side", &b->about.pad_left, err) < 0 ||
-	    apply_side(config, "truncation_side", &b->about.truncate_left, err) < 0)
+	    span_is(json_get(keys, "clean_up_tokenization_spaces"), "true");
+	if (jsonfile_either(config, keys, "padding_side", sides, &b->about.pad_left, err) < 0 ||
+	    jsonfile_either(config, keys, "truncation_side", sides, &b->about.truncate_left, err) <
+		0)
 		return -1;
 	return jsonfile_flag(
-	    config, config->text, "split_special_tokens", &b->model.added.split_special, err);
+	    config, keys, "split_special_tokens", &b->model.added.split_special, err);
 }
 
 int

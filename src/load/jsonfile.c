@@ -62,11 +62,16 @@ jsonfile_flag(
 }
 
 int
-jsonfile_choice(const struct jsonfile *f, struct span object, const char *key,
-    const char *const *names, size_t *index, struct error *err)
+jsonfile_either(const struct jsonfile *f, struct span object, const char *key,
+    const char *const names[2], bool *flag, struct error *err)
 {
-	return read_parameter(
-	    f, object, (struct parameter){key, PARAMETER_CHOICE, 0, *index, names}, index, err);
+	const char *const choices[] = {names[0], names[1], NULL};
+	size_t index = *flag;
+	int rc = read_parameter(
+	    f, object, (struct parameter){key, PARAMETER_CHOICE, 0, index, choices}, &index, err);
+
+	*flag = index == 1;
+	return rc;
 }
 
 int
