@@ -174,13 +174,15 @@ find_slot(struct span template, const char *letter)
 bool
 builder_template_is_valid(const char *template)
 {
-	struct span all = span_of(template);
-	size_t a = find_slot(all, "A"), b = find_slot(all, "B");
+	size_t firsts = 0, seconds = 0;
 
-	if (a == all.len || b < a)
-		return false;
-	return a + 1 + find_slot(span_from(all, a + 1), "A") == all.len &&
-	    (b == all.len || b + 1 + find_slot(span_from(all, b + 1), "B") == all.len);
+	for (struct span rest = span_of(template), name; (name = span_take_word(&rest)).len > 0;) {
+		firsts += span_is(name, "A");
+		seconds += span_is(name, "B");
+		if (seconds > firsts)
+			return false;
+	}
+	return firsts == 1;
 }
 
 bool
@@ -189,7 +191,7 @@ builder_template_has(const struct model_builder *b, enum role role)
 	const struct template *t = &b->model.templates[0];
 
 	if (b->template != NULL)
-		return find_slot(span_of(b->template), roles[role].token) < strlen(b->template);
+		return span_is_listed(span_of(roles[role].token), b->template);
 	return t->slots[role == ROLE_CLS ? 0 : t->count - 1].text < 0;
 }
 
