@@ -105,15 +105,15 @@ write_new_folder(struct train *t, struct error *err)
 static int
 write_extension(struct train *t, struct loaded_model *extended, struct buf *out, struct error *err)
 {
-	struct extension_cost known, after;
+	uint64_t known = t->before.known_tokens;
+	struct extension_cost after;
 
 	if (extension_vocabulary(
 		&t->loaded.model, &t->trainer.entries, &extended->model.vocab, err) < 0)
 		return -1;
-	if (extension_measure(&t->loaded.model, &t->counts, &known) < 0 ||
-	    extension_measure(&extended->model, &t->counts, &after) < 0)
+	if (extension_sift(&extended->model, &t->counts, &after) < 0)
 		return error_memory(err);
-	t->saved = known.tokens > after.tokens ? known.tokens - after.tokens : 0;
+	t->saved = known > after.tokens ? known - after.tokens : 0;
 	if (t->folder.path != NULL)
 		return export_folder(extended, t->folder.contents, err);
 	export_list(&extended->model, extended->about.first_id, true, out);
@@ -125,7 +125,7 @@ extend(struct train *t, struct buf *out, struct error *err)
 {
 	struct loaded_model extended = t->loaded;
 
-	if (extension_measure(&t->loaded.model, &t->counts, &t->before) < 0)
+	if (extension_sift(&t->loaded.model, &t->counts, &t->before) < 0)
 		return error_memory(err);
 	if (trainer_extend(&t->trainer, &t->counts, err) < 0)
 		return -1;

@@ -22,52 +22,39 @@ extension_vocabulary(
 	return vocab_index(out, err);
 }
 
-/* Return whether the word is unknown, or -1. */
-static int
-split_word(struct subword_state *state, struct span word, struct tokens *tokens)
+static bool
+has_unknown(const struct model *m, const struct tokens *tokens)
 {
-	tokens->count = 0;
-	if (subword_split(state, word, tokens) < 0)
-		return -1;
 	for (size_t i = 0; i < tokens->count; i++)
-		if (tokens->ids[i] == state->model->unk_id)
-			return 1;
-	return 0;
+		if (tokens->ids[i] == m->unk_id)
+			return true;
+	return false;
 }
 
 int
-extension_measure(
-    const struct model *m, const struct word_counts *words, struct extension_cost *cost)
-{
-	struct subword_state state = {m};
-	struct tokens tokens = {0};
-	int unknown = 0;
-
-	*cost = (struct extension_cost){0};
-	for (size_t i = 0; i < words->count &&
-	     (unknown = split_word(&state, word_counts_word(words, i), &tokens)) >= 0;
-	     i++) {
-		cost->tokens += tokens.count * words->entries[i].count;
-		cost->unknown_words += unknown ? words->entries[i].count : 0;
-	}
-	tokens_free(&tokens);
-	return unknown < 0 ? -1 : 0;
-}
-
-int
-extension_drop_unknown(const struct model *m, struct word_counts *words)
+extension_sift(const struct model *m, struct word_counts *words, struct extension_cost *cost)
 {
 	struct subword_state state = {m};
 	struct tokens tokens = {0};
 	size_t kept = 0;
-	int unknown = 0;
+	int rc = 0;
 
-	for (size_t i = 0; i < words->count &&
-	     (unknown = split_word(&state, word_counts_word(words, i), &tokens)) >= 0;
-	     i++)
-		if (!unknown)
+	*cost = (struct extension_cost){0};
+	for (size_t i = 0; i < words->count; i++) {
+		uint64_t count = words->entries[i].count;
+
+		tokens.count = 0;
+		if ((rc = subword_split(&state, word_counts_word(words, i), &tokens)) < 0)
+			break;
+		cost->tokens += tokens.count * count;
+		if (has_unknown(m, &tokens)) {
+			cost->unknown_words += count;
+		} else {
+			cost->known_tokens += tokens.count * count;
 			words->entries[kept++] = words->entries[i];
+		}
+	}
 	words->count = kept;
 	tokens_free(&tokens);
-	return unknown < 0 ? -1 : 0;
+	return rc;
 }

@@ -14,13 +14,13 @@ int extension_vocabulary(
 
 struct extension_cost {
 	uint64_t tokens, unknown_words;
+	uint64_t known_tokens; /* of the other words */
 };
 
-/* What the corpus's words come to under a model.  Fails only for want of memory. */
-int extension_measure(
-    const struct model *m, const struct word_counts *words, struct extension_cost *cost);
-
-/* Forget the words that are unknown to the model: each is one token already.  Fails likewise. */
-int extension_drop_unknown(const struct model *m, struct word_counts *words);
+/*
+ * Count what the corpus's words come to under a model, and forget those that are
+ * unknown to it: each is one token already.  Fails only for want of memory.
+ */
+int extension_sift(const struct model *m, struct word_counts *words, struct extension_cost *cost);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "train/extension.h"
 #include "train/search.h"
 
 /* Add the entry that `spelling` holds, and empty that for the next. */
@@ -167,9 +166,7 @@ trainer_extend(struct trainer *t, struct word_counts *words, struct error *err)
 {
 	const struct vocab *v = &t->model->vocab;
 	struct trie base = {0};
-	int rc = extension_drop_unknown(t->model, words) < 0 ?
-	    -1 :
-	    trie_build(&base, (struct trie_keys){v, entry_key, v->count});
+	int rc = trie_build(&base, (struct trie_keys){v, entry_key, v->count});
 
 	if (rc <= 0)
 		return rc < 0 ? error_memory(err) :

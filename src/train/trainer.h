@@ -21,7 +21,7 @@ int trainer_learn(struct trainer *t, struct word_counts *words, struct error *er
 
 /*
  * The same, if `model` is finished and `entries` is empty: add only pieces that
- * the model lacks.  This also drops the words that are unknown to it.
+ * the model lacks.  The words are those that extension_sift has left.
  */
 int trainer_extend(struct trainer *t, struct word_counts *words, struct error *err);
 
