@@ -64,7 +64,7 @@ request(struct hub_client *c, const char *before, const char *between, const cha
 	file_join(&c->url, endpoint != NULL ? endpoint : DEFAULT_ENDPOINT, before);
 	buf_printf(&c->url, "%s%s", c->name, between);
 	for (const char *p = c->commit[0] != '\0' ? c->commit : c->revision; *p != '\0'; p++)
-		if (ascii_is_letter(*p) || ascii_is_digit(*p) || ascii_is_in(*p, "-._~"))
+		if (ascii_is_alphanumeric(*p) || ascii_is_in(*p, "-._~"))
 			buf_add_char(&c->url, *p);
 		else
 			buf_printf(&c->url, "%%%02X", (uint8_t)*p);

@@ -38,8 +38,7 @@ part_is_valid(struct span part)
 		char c = part.data[i];
 		bool inner = i > 0 && i + 1 < part.len && c != part.data[i - 1];
 
-		if (!ascii_is_letter(c) && !ascii_is_digit(c) && c != '_' &&
-		    !(inner && ascii_is_in(c, ".-")))
+		if (!ascii_is_alphanumeric(c) && c != '_' && !(inner && ascii_is_in(c, ".-")))
 			return false;
 	}
 	return part.len > 0 && part.len <= PART_MAX;
@@ -148,15 +147,12 @@ try_entry(const struct store *s, const char *entry, struct buf *folder, struct e
 static struct span
 owner_of(const char *entry, const char *name)
 {
-	const char *divider;
+	struct span rest = span_of(entry);
+	const char *divider = span_skip(&rest, PREFIX) ? strstr(rest.data, "--") : NULL;
 
-	if (!span_starts(span_of(entry), span_of(PREFIX)))
-		return span_of("");
-	entry += strlen(PREFIX);
-	divider = strstr(entry, "--");
 	if (divider == NULL || strcmp(divider + 2, name) != 0)
 		return span_of("");
-	return (struct span){entry, (size_t)(divider - entry)};
+	return span_slice(rest, 0, (size_t)(divider - rest.data));
 }
 
 /* A search of the stores for one name. */

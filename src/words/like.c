@@ -16,12 +16,6 @@ static const char number_words[] =
     "quintillionth sextillionth septillionth octillionth nonillionth decillionth gajillionth "
     "bazillionth";
 
-static bool
-is_alnum(char c)
-{
-	return ascii_is_letter(c) || ascii_is_digit(c);
-}
-
 /* Digits, with any commas and points among them. */
 static bool
 is_figure(struct span s)
@@ -70,7 +64,8 @@ count_leading(struct span s, const char *others)
 {
 	size_t count = 0;
 
-	while (count < s.len && (is_alnum(s.data[count]) || ascii_is_in(s.data[count], others)))
+	while (count < s.len &&
+	    (ascii_is_alphanumeric(s.data[count]) || ascii_is_in(s.data[count], others)))
 		count++;
 	return count;
 }
@@ -108,7 +103,7 @@ is_host(struct span host)
 	while (host.len > 0) {
 		label = span_take(&host, '.');
 		for (size_t i = 0; i < label.len; i++)
-			if (!is_alnum(label.data[i]) && !(label.data[i] & 0x80) &&
+			if (!ascii_is_alphanumeric(label.data[i]) && !(label.data[i] & 0x80) &&
 			    !(i > 0 && i + 1 < label.len && ascii_is_in(label.data[i], "_-")))
 				return false;
 		if (label.len == 0)
