@@ -24,8 +24,9 @@ progress_start(struct progress *p, bool enabled, uint64_t total)
 }
 
 void
-progress_update(struct progress *p, uint64_t done)
+progress_update(void *progress, uint64_t done)
 {
+	struct progress *p = progress;
 	double time = p->enabled && done > 0 ? now() : 0;
 
 	if (time < p->next)

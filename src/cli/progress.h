@@ -12,7 +12,7 @@ struct progress {
 };
 
 void progress_start(struct progress *p, bool enabled, uint64_t total);
-void progress_update(struct progress *p, uint64_t done);
+void progress_update(void *progress, uint64_t done); /* as the pipeline calls it */
 
 /* Wipe the line, if there is one. */
 void progress_end(struct progress *p);

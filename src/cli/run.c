@@ -48,12 +48,6 @@ choose_batch_bytes(size_t *bytes, struct error *err)
 	return 0;
 }
 
-static void
-report_progress(void *progress, uint64_t bytes)
-{
-	progress_update(progress, bytes);
-}
-
 static int
 run_to(struct destinations *d, const struct options *o, const struct run *run, struct buf *notes,
     struct error *err)
@@ -63,7 +57,7 @@ run_to(struct destinations *d, const struct options *o, const struct run *run, s
 	struct pipeline_settings settings = {run->input, o->operands, o->operand_count,
 	    option_is_set(o, OPT_THREADS) ? option_number(o, OPT_THREADS, 0) : cpus_usable(""),
 	    .out = &d->out, .rejects = option_is_set(o, OPT_REJECTS) ? &d->rejects : NULL,
-	    .rejected = &d->rejected, .progress = report_progress, .listener = &progress};
+	    .rejected = &d->rejected, .progress = progress_update, .listener = &progress};
 
 	if (choose_batch_bytes(&settings.batch_bytes, err) < 0)
 		return -1;
@@ -95,12 +89,11 @@ report_rejects(const struct destinations *d)
 int
 run_job(const struct options *o, const struct run *run, struct error *err)
 {
-	struct destinations d = {0};
+	struct destinations d = {.rejects.fd = -1};
 	struct buf notes = {0};
 	int rc = destination_open(&d.out, o, run->format, err);
-	bool has_rejects = rc == 0 && option_is_set(o, OPT_REJECTS);
 
-	if (has_rejects)
+	if (rc == 0 && option_is_set(o, OPT_REJECTS))
 		rc = destination_open_rejects(&d.rejects, &d.out, o, err);
 	if (rc == 0)
 		rc = run_to(&d, o, run, &notes, err);
@@ -110,8 +103,7 @@ run_job(const struct options *o, const struct run *run, struct error *err)
 	if (d.is_complete && d.rejected > 0)
 		report_rejects(&d);
 	signals_hold(true);
-	if (has_rejects)
-		outfile_free(&d.rejects);
+	outfile_free(&d.rejects);
 	destination_free(&d.out);
 	buf_free(&notes);
 	return rc;
