@@ -1,12 +1,9 @@
 /* wptok chunk: text to passages that fit a token budget. */
 #include <inttypes.h>
 
-#include "cli/input_options.h"
 #include "cli/message.h"
-#include "cli/model_options.h"
-#include "cli/output_options.h"
-#include "cli/row_options.h"
 #include "cli/run.h"
+#include "cli/setup.h"
 #include "corpus/chunker.h"
 
 struct chunking {

@@ -2,10 +2,9 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
-#include "cli/input_options.h"
 #include "cli/message.h"
-#include "cli/model_options.h"
 #include "cli/run.h"
+#include "cli/setup.h"
 #include "output/line.h"
 
 struct count {

@@ -1,8 +1,7 @@
 /* wptok decode: ids to text. */
 #include "base/escape.h"
-#include "cli/input_options.h"
-#include "cli/model_options.h"
 #include "cli/run.h"
+#include "cli/setup.h"
 
 struct decode {
 	struct input_spec spec;

@@ -1,4 +1,5 @@
-#include "cli/input_options.h"
+/* From the options to a description of the input. */
+#include "cli/setup.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -1,4 +1,5 @@
-#include "cli/model_options.h"
+/* From the options to a model that is ready for use. */
+#include "cli/setup.h"
 
 #include "base/env.h"
 #include "base/file.h"

@@ -1,4 +1,5 @@
-#include "cli/output_options.h"
+/* From the options to a description of the output. */
+#include "cli/setup.h"
 
 #include "base/env.h"
 #include "cli/destination.h"

@@ -1,4 +1,5 @@
-#include "cli/row_options.h"
+/* From encode's options to the framing of its rows. */
+#include "cli/setup.h"
 
 #include "load/textfile.h"
 #include "rows/number.h"

@@ -2,9 +2,8 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "cli/input_options.h"
-#include "cli/model_options.h"
 #include "cli/run.h"
+#include "cli/setup.h"
 #include "output/report.h"
 #include "rows/framer.h"
 

@@ -2,10 +2,9 @@
 #include <inttypes.h>
 
 #include "cli/destination.h"
-#include "cli/input_options.h"
 #include "cli/message.h"
-#include "cli/model_options.h"
 #include "cli/run.h"
+#include "cli/setup.h"
 #include "output/export.h"
 #include "train/extension.h"
 #include "train/trainer.h"

@@ -1,7 +1,7 @@
 /* wptok vocab: look up, describe or export a vocabulary. */
 #include "base/escape.h"
 #include "cli/destination.h"
-#include "cli/model_options.h"
+#include "cli/setup.h"
 #include "output/export.h"
 
 static void

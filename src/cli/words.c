@@ -1,9 +1,6 @@
 /* wptok words: one row for each word, with its attributes. */
-#include "cli/input_options.h"
-#include "cli/model_options.h"
-#include "cli/output_options.h"
-#include "cli/row_options.h"
 #include "cli/run.h"
+#include "cli/setup.h"
 #include "load/textfile.h"
 #include "output/word_rows.h"
 #include "words/lexical.h"
