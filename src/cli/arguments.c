@@ -2,7 +2,7 @@
  * The command line, read as GNU's getopt_long reads it, but with no abbreviations.
  * Other C libraries' versions of that differ on operands that come before options.
  */
-#include "cli/arguments.h"
+#include "cli/options.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,4 +1,5 @@
-#include "cli/completion.h"
+/* Shell completion scripts, made from the option table. */
+#include "cli/help.h"
 
 static bool
 is_offered(enum command command, enum option_id id)

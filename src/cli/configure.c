@@ -1,4 +1,5 @@
-#include "cli/configure.h"
+/* -c: options from YAML. */
+#include "cli/options.h"
 
 #include <strings.h>
 

@@ -3,12 +3,10 @@
 
 #include "base/counters.h"
 #include "base/env.h"
-#include "cli/arguments.h"
-#include "cli/completion.h"
-#include "cli/configure.h"
 #include "cli/destination.h"
 #include "cli/help.h"
 #include "cli/message.h"
+#include "cli/options.h"
 #include "cli/process.h"
 #include "token/fast/kernel.h"
 

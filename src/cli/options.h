@@ -26,6 +26,15 @@ struct options {
 	struct config configs[8]; /* what the settings from YAML point into */
 };
 
+/* Fill a zeroed struct options from the command line, into which it goes on pointing. */
+int arguments_parse(struct options *o, int argc, char **argv, struct error *err);
+
+/* In "--pack stream", stream is a file.  If the run failed for want of it, say so in the error. */
+void arguments_explain(const struct options *o, struct error *err);
+
+/* Add the options of -c's YAML, beneath those of the command line. */
+int configure_options(struct options *o, struct error *err);
+
 int options_set(struct options *o, enum option_id id, struct setting s, struct error *err);
 
 /* Apply the table's rules on which options go together. */

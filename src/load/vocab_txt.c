@@ -1,4 +1,5 @@
-#include "load/vocab_txt.h"
+/* A vocabulary with one entry on each line. */
+#include "load/load.h"
 
 /* Split "token<TAB>number"; false if the line has another shape. */
 static bool
@@ -70,5 +71,5 @@ vocab_txt_parse(struct model_builder *b, struct span text, struct error *err)
 		if (rc < 0)
 			return error_locate(err, b->about.source.data, number + 1);
 	}
-	return 0;
+	return builder_index(b, err);
 }
