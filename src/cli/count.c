@@ -1,6 +1,4 @@
 /* wptok count: how many tokens each file has, as wc counts its words. */
-#include <inttypes.h>
-
 #include "base/escape.h"
 #include "cli/message.h"
 #include "cli/run.h"

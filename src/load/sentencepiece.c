@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/protobuf.h"
-#include "token/normalize/charsmap.h"
 
 enum { MODEL_PIECE = 1, MODEL_TRAINER, MODEL_NORMALIZER, MODEL_DENORMALIZER = 5 };
 enum { PIECE_TEXT = 1, PIECE_SCORE, PIECE_TYPE };

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "token/token.h"
 
 #define PLACES_MAX ((size_t)1 << 30)
 

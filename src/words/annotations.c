@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "rows/labels.h"
 #include "rows/number.h"
 
 static int
