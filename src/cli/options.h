@@ -16,9 +16,8 @@ struct setting {
 struct options {
 	enum command command;
 	bool command_typed;
-	bool count_is_file; /* and so was not taken for the command */
-	const char
-	    *detached_choice; /* an operand that could be the value of the option before it */
+	bool count_is_file;          /* and so was not taken for the command */
+	const char *detached_choice; /* an operand that the option before it could take */
 	enum option_id detached_from;
 	struct setting settings[OPT_COUNT];
 	const char **operands;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* Give each new word a entry. */
+/* Give each new word an entry. */
 static int
 catch_up(struct word_counts *l)
 {

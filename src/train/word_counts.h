@@ -1,4 +1,4 @@
-/* The distinct words of a corpus.  A zeroed counts is empty. */
+/* The distinct words of a corpus.  A zeroed one is empty. */
 #ifndef TRAIN_WORD_COUNTS_H
 #define TRAIN_WORD_COUNTS_H
 
