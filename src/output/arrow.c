@@ -1,7 +1,13 @@
-#include "output/arrow.h"
-
+/*
+ * An Arrow stream from many threads.  Each gathers the rows of its batch of
+ * input, and in its turn hands them to the stream.  That cuts Arrow's batches by
+ * their size alone, so the bytes do not depend on reads or threads.
+ */
 #include <assert.h>
 #include <stdlib.h>
+
+#include "output/array.h"
+#include "output/arrow_ipc.h"
 
 /* The packer has the first. */
 #define ARROW_TURN 1
@@ -14,34 +20,68 @@
 /* With a batch's other rows, a row's offsets must fit Arrow's 31 bits. */
 #define ROW_BYTES_MAX ((size_t)INT32_MAX - BATCH_BYTES)
 
-void
-arrow_add_column(struct arrow_stream *s, struct arrow_type type)
+/* What the threads share.  The schema is complete before any worker starts. */
+struct arrow_stream {
+	struct arrow_schema schema;
+	struct arrow_table pending;
+	bool closed; /* a bad record has ended the run */
+};
+
+/* One thread's rows. */
+struct arrow_writer {
+	struct arrow_table table;
+	size_t whole_rows; /* those of finished records */
+};
+
+static const struct dtype int8 = {"int8", "", 1, INT8_MIN, INT8_MAX},
+			  int64 = {"int64", "", 8, INT64_MIN, INT64_MAX};
+
+static const struct dtype *
+dtype_of(const struct output_spec *spec, const struct field *field)
 {
-	s->failed |= ARRAY_RESERVE(s->schema.types, s->schema.cap, s->schema.count + 1) < 0;
-	if (!s->failed)
-		s->schema.types[s->schema.count++] = type;
+	return field->type == FIELD_FLAGS ? &int8 :
+	    field->type == FIELD_INTEGER  ? &int64 :
+					    spec->dtype;
 }
 
-void
-arrow_add_kept(struct arrow_stream *s, struct kept_names kept)
+static struct arrow_type
+type_of(const struct output_spec *spec, const struct field *field)
+{
+	const struct dtype *dtype = dtype_of(spec, field);
+	struct arrow_type t = {span_of(field->key), dtype->min < 0 ? ARROW_SIGNED : ARROW_UNSIGNED,
+	    dtype->size, field->type > FIELD_TEXT, field->type == FIELD_RANGES};
+
+	if (field_is_float(field)) {
+		t.item = ARROW_FLOAT;
+		t.size = sizeof(float);
+	}
+	if (field->type == FIELD_STRINGS || field->type == FIELD_TEXT)
+		t.item = ARROW_STRING;
+	return t;
+}
+
+static void
+write_schema(const struct output_spec *spec, uint64_t body_bytes, struct buf *out)
 {
 	static const enum arrow_item items[] = {[TYPE_AS_READ] = ARROW_STRING,
 	    [TYPE_INT] = ARROW_SIGNED,
 	    [TYPE_FLOAT] = ARROW_FLOAT,
 	    [TYPE_BOOL] = ARROW_BOOL,
 	    [TYPE_STRING] = ARROW_STRING};
+	struct arrow_stream *s = spec->shared;
+	size_t kept = kept_count(spec->kept), width = kept + spec->fields.count;
 
-	s->schema.count = 0;
-	for (size_t i = 0; i < kept_count(kept); i++)
-		arrow_add_column(s,
-		    (struct arrow_type){
-			kept_name(kept, i), items[kept_type(kept, i)], sizeof(int64_t)});
-}
-
-void
-arrow_begin(const struct arrow_stream *s, struct buf *out)
-{
-	out->failed |= s->failed;
+	(void)body_bytes;
+	if (ARRAY_RESERVE(s->schema.types, s->schema.cap, width) < 0) {
+		out->failed = true;
+		return;
+	}
+	s->schema.count = width;
+	for (size_t i = 0; i < kept; i++)
+		s->schema.types[i] = (struct arrow_type){
+		    kept_name(spec->kept, i), items[kept_type(spec->kept, i)], sizeof(int64_t)};
+	for (size_t i = 0; i < spec->fields.count; i++)
+		s->schema.types[kept + i] = type_of(spec, spec->fields.list[i]);
 	arrow_write_schema(&s->schema, out);
 }
 
@@ -112,9 +152,8 @@ write_pending(struct arrow_stream *s, struct buf *out)
 
 /* Take the turn, and keep it. */
 static int
-hand_over(struct arrow_writer *w, struct sink *out)
+hand_over(struct arrow_writer *w, struct arrow_stream *s, struct sink *out)
 {
-	struct arrow_stream *s = w->stream;
 	struct arrow_table *t = &w->table;
 	size_t width = s->schema.count;
 
@@ -153,22 +192,73 @@ put_kept(struct arrow_column *c, enum cell_type type, const struct cell *cell)
 		line_cell_text(&c->values.buf, cell);
 }
 
-struct arrow_column *
-arrow_begin_row(struct arrow_writer *w, struct kept_names kept, const struct record *r)
+static void
+put_tokens(const struct output_spec *spec, const struct row *row, const struct part *part,
+    struct arrow_column *c)
 {
-	if (reserve_rows(&w->table, w->stream->schema.count, 1) < 0)
-		return NULL;
-	for (size_t i = 0; i < kept_count(kept); i++)
-		put_kept(&w->table.columns[i], kept_type(kept, i), kept_cell(kept, r, i));
-	return w->table.columns + kept_count(kept);
+	for (size_t i = 0; i < part->slice.count; i++) {
+		struct span token = row_token(row, part, i, spec->keep_unknown);
+		uint32_t len = (uint32_t)token.len;
+
+		buf_add(&c->values.buf, token);
+		buf_add(&c->items, (struct span){(const char *)&len, sizeof(len)});
+	}
+}
+
+static int
+put_indexes(const struct dtype *dtype, const struct field *field, struct values v, bool none,
+    struct arrow_column *c, struct error *err)
+{
+	char *flags = buf_room(&c->items, v.count);
+
+	if (flags == NULL)
+		return error_memory(err);
+	memset(flags, !none, v.count);
+	c->items.len += v.count;
+	return array_write_values(
+	    dtype, field, none ? (struct values){NULL, 0, v.count} : v, &c->values, err);
+}
+
+static int
+put_run_lengths(const struct dtype *dtype, const struct field *field, struct values v,
+    struct arrow_column *c, struct error *err)
+{
+	for (size_t at = 0, len; at < v.count; at += len) {
+		len = values_run_length(v, at);
+		if (array_write_values(
+			dtype, field, (struct values){NULL, (int32_t)len, 1}, &c->values, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int
+put_field(const struct output_spec *spec, const struct row *row, const struct field *field,
+    struct arrow_column *c, struct error *err)
+{
+	const struct dtype *dtype = dtype_of(spec, field);
+	int rc = 0;
+
+	if (field->type != FIELD_STRINGS && field->type != FIELD_INDEXES &&
+	    field->type != FIELD_RUN_LENGTHS)
+		return array_write_field(dtype, row, field, &c->values, err);
+	for (const struct part *part = row->parts; rc == 0 && part < row->parts + row->part_count;
+	     part++)
+		if (field->type == FIELD_STRINGS)
+			put_tokens(spec, row, part, c);
+		else if (field->type == FIELD_INDEXES)
+			rc = put_indexes(
+			    dtype, field, field->values(row, part), part->text == ROW_NONE, c, err);
+		else if (part->text != ROW_NONE)
+			rc = put_run_lengths(dtype, field, field->values(row, part), c, err);
+	return rc;
 }
 
 /* Forget the rows of the record in hand, and any part of another. */
 static void
-drop_record(struct arrow_writer *w)
+drop_record(struct arrow_writer *w, size_t width)
 {
 	struct arrow_table *t = &w->table;
-	size_t width = w->stream->schema.count;
 
 	for (size_t i = 0; t->columns != NULL && i < width; i++) {
 		struct arrow_column *c = &t->columns[i];
@@ -184,11 +274,11 @@ drop_record(struct arrow_writer *w)
 		t->bytes -= row_bytes(t, width, --t->rows);
 }
 
-int
-arrow_end_row(struct arrow_writer *w, struct sink *out, struct error *err)
+static int
+end_row(struct arrow_writer *w, struct arrow_stream *s, struct sink *out, struct error *err)
 {
 	struct arrow_table *t = &w->table;
-	size_t width = w->stream->schema.count;
+	size_t width = s->schema.count;
 
 	for (const struct arrow_column *c = t->columns; c < t->columns + width; c++) {
 		if (c->values.buf.failed || c->items.failed)
@@ -211,35 +301,61 @@ arrow_end_row(struct arrow_writer *w, struct sink *out, struct error *err)
 	if (t->bytes < SINK_BYTES)
 		return 0;
 	if (!out->may_discard)
-		return hand_over(w, out) < 0 ? error_memory(err) : 0;
-	drop_record(w);
+		return hand_over(w, s, out) < 0 ? error_memory(err) : 0;
+	drop_record(w, width);
 	out->discarded = true;
 	return 0;
 }
 
-void
-arrow_end_record(struct arrow_writer *w, bool keep)
+static int
+write_row(struct writer *w, const struct row *row, struct sink *out, struct error *err)
 {
-	if (!keep)
-		drop_record(w);
-	w->whole_rows = w->table.rows;
+	const struct output_spec *spec = w->spec;
+	struct arrow_writer *arrow = w->state;
+	struct arrow_stream *s = spec->shared;
+
+	if (reserve_rows(&arrow->table, s->schema.count, 1) < 0)
+		return error_memory(err);
+
+	struct arrow_column *c = arrow->table.columns;
+
+	for (size_t i = 0; i < kept_count(spec->kept); i++)
+		put_kept(c++, kept_type(spec->kept, i), kept_cell(spec->kept, row->record, i));
+	for (size_t i = 0; i < spec->fields.count; i++)
+		if (put_field(spec, row, spec->fields.list[i], c++, err) < 0)
+			return -1;
+	return end_row(arrow, s, out, err);
 }
 
-int
-arrow_end_batch(struct arrow_writer *w, bool failed, struct sink *out, struct error *err)
+static void
+end_record(struct writer *w, bool keep)
 {
-	if (hand_over(w, out) < 0)
+	struct arrow_writer *arrow = w->state;
+	const struct arrow_stream *s = w->spec->shared;
+
+	if (!keep)
+		drop_record(arrow, s->schema.count);
+	arrow->whole_rows = arrow->table.rows;
+}
+
+static int
+end_batch(struct writer *w, bool failed, struct sink *out, struct error *err)
+{
+	struct arrow_stream *s = w->spec->shared;
+
+	if (hand_over(w->state, s, out) < 0)
 		return error_memory(err);
-	w->stream->closed |= failed;
+	s->closed |= failed;
 	sink_end_turn(out, ARROW_TURN);
 	return 0;
 }
 
-void
-arrow_finish(struct arrow_stream *s, bool went_well, struct buf *out)
+/* Write the rows that are left; and if the run went well, the stream's end. */
+static void
+finish(const struct output_spec *spec, bool abandoned, struct buf *out)
 {
-	write_pending(s, out);
-	if (went_well)
+	write_pending(spec->shared, out);
+	if (!abandoned)
 		arrow_write_end(out);
 }
 
@@ -254,18 +370,25 @@ free_table(struct arrow_table *t, size_t width)
 	free(t->extents);
 }
 
-void
-arrow_writer_free(struct arrow_writer *w)
+static void
+free_state(struct writer *w)
 {
-	if (w->stream != NULL)
-		free_table(&w->table, w->stream->schema.count);
+	struct arrow_writer *arrow = w->state;
+	const struct arrow_stream *s = w->spec->shared;
+
+	free_table(&arrow->table, s->schema.count);
 }
 
-void
-arrow_stream_free(void *stream)
+static void
+free_shared(void *shared)
 {
-	struct arrow_stream *s = stream;
+	struct arrow_stream *s = shared;
 
 	free_table(&s->pending, s->schema.count);
 	free(s->schema.types);
 }
+
+const struct output_format output_arrow = {"arrow", .binary = true, .holds_chunks = true,
+    .shared_size = sizeof(struct arrow_stream), .state_size = sizeof(struct arrow_writer),
+    .begin = write_schema, .row = write_row, .end_record = end_record, .end_batch = end_batch,
+    .finish = finish, .free_state = free_state, .free_shared = free_shared};
