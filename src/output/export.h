@@ -25,8 +25,4 @@ size_t export_folder_names(const struct model *m, const char *names[EXPORT_FILES
 int export_folder(
     const struct loaded_model *l, struct buf contents[EXPORT_FILES_MAX], struct error *err);
 
-/* The parts of export_model: `before` and a token as a JSON string; and the last member. */
-void export_token(const struct model *m, const char *before, int32_t id, struct buf *out);
-void export_subword(const struct model *m, struct buf *out);
-
 #endif
