@@ -1,4 +1,6 @@
-#include "input/parquet.h"
+/* The query with which duckdb turns the Parquet file on its standard input into JSON Lines. */
+#include "input/format.h"
+#include "input/unpacker.h"
 
 /* With more threads, DuckDB holds on to what they read ahead. */
 static const char settings[] =

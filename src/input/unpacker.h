@@ -2,10 +2,11 @@
 #ifndef INPUT_UNPACKER_H
 #define INPUT_UNPACKER_H
 
-#include "base/error.h"
-#include "base/span.h"
+#include "base/buf.h"
 
 #define UNPACKER_ARGS_MAX 8
+
+struct input_spec;
 
 struct unpacker {
 	const char *extension;
@@ -19,6 +20,9 @@ int unpackers_prepare(struct error *err);
 
 /* The one that a file's extension calls for, or NULL. */
 const struct unpacker *unpacker_of_path(const char *path);
+
+/* Append the query for the spec's columns, and return it; or NULL for want of memory. */
+const char *parquet_query(const struct input_spec *spec, struct buf *out);
 
 /* Whether a path ends so, in any case. */
 bool path_has_extension(struct span path, const char *extension);

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "input/parquet.h"
 #include "input/unpacker.h"
 
 int
