@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "base/utf8.h"
+#include "output/line.h"
 
 #define TOP_WORDS 10
 #define SHOWN_CHARACTERS 20
@@ -149,21 +150,6 @@ json_lists(const struct report *r, struct buf *out)
 	buf_printf(out, "],\"unknown_words_exact\":%s", t->forgot ? "false" : "true");
 }
 
-static void
-json_comparison(const struct report *r, struct buf *out)
-{
-	const struct length_stats *c = &r->lengths;
-	struct buf name = {0};
-
-	utf8_repair(&name, r->model);
-	buf_add_string(out, ",\"model\":");
-	escape_json(out, buf_span(&name));
-	buf_printf(out, ",\"chars\":%" PRIu64 ",\"chars_per_token\":%.6g,\"unknown_chars\":%.6g",
-	    c->chars, ratio(c->chars, c->text_tokens), ratio(c->unknown_chars, c->chars));
-	out->failed |= name.failed;
-	buf_free(&name);
-}
-
 void
 report_json(const struct report *r, struct buf *out)
 {
@@ -183,6 +169,8 @@ report_json(const struct report *r, struct buf *out)
 		    ratio(c->over[i], c->records));
 	buf_add_string(out, "},");
 	json_lists(r, out);
-	json_comparison(r, out);
-	buf_add_string(out, "}\n");
+	buf_add_string(out, ",\"model\":");
+	line_any_text(&(struct line){out, .json = true}, r->model);
+	buf_printf(out, ",\"chars\":%" PRIu64 ",\"chars_per_token\":%.6g,\"unknown_chars\":%.6g}\n",
+	    c->chars, ratio(c->chars, c->text_tokens), ratio(c->unknown_chars, c->chars));
 }
