@@ -88,24 +88,26 @@ count_values(const struct cell *cell)
 bool
 labels_are_per_word(const struct label_spec *spec, const struct record *r)
 {
-	size_t count = count_values(r->cells[COLUMN_LABEL]);
+	const struct cell *cell = r->cells[COLUMN_LABEL];
+	size_t count = count_values(cell);
 
-	if (r->cells[COLUMN_LABEL]->is_list)
+	if (cell->is_list)
 		return true;
 	if (!r->texts[0].is_list || r->text_count > 1)
 		return false;
 	/* JSON would have an array for word labels, so a lone value there labels the row. */
 	if (count == 1)
-		return r->texts[0].item_count == 1 && r->cells[COLUMN_LABEL]->json.len == 0;
-	return strset_find(&spec->names, number_trimmed(r->cells[COLUMN_LABEL]->text)) < 0;
+		return r->texts[0].item_count == 1 && cell->json.len == 0;
+	return strset_find(&spec->names, number_trimmed(cell->text)) < 0;
 }
 
 static int
 read_word_values(
     struct labels *l, const struct label_spec *spec, const struct record *r, struct error *err)
 {
-	struct span rest = r->cells[COLUMN_LABEL]->text;
-	size_t count = count_values(r->cells[COLUMN_LABEL]), words = r->texts[0].item_count;
+	const struct cell *cell = r->cells[COLUMN_LABEL];
+	struct span rest = cell->text;
+	size_t count = count_values(cell), words = r->texts[0].item_count;
 
 	if (r->prefix.len > 0)
 		return error_set(err, "--prefix would shift the words against their labels");
@@ -117,14 +119,14 @@ read_word_values(
 	if (count != words)
 		return error_set(err, "%zu label%s for %zu word%s, where each word needs one",
 		    count, count == 1 ? "" : "s", words, words == 1 ? "" : "s");
-	for (size_t i = 0; i < count; i++)
-		if (add_value(l, spec,
-			r->cells[COLUMN_LABEL]->is_list ? cell_item(r->cells[COLUMN_LABEL], i) :
-							  span_take_word(&rest),
-			err) < 0) {
+	for (size_t i = 0; i < count; i++) {
+		struct span value = cell->is_list ? cell_item(cell, i) : span_take_word(&rest);
+
+		if (add_value(l, spec, value, err) < 0) {
 			err->line = record_word_line(r, i);
 			return -1;
 		}
+	}
 	return 0;
 }
 
@@ -145,9 +147,8 @@ continue_label(struct labels *l, const struct label_spec *spec, size_t word, int
 	*number = strset_find(&spec->names, buf_span(&l->scratch));
 	if (*number >= 0)
 		return 0;
-	error_format(err, false, "--align bio needs the label \"I-%.*s\", which is not in --labels",
+	return error_set(err, "--align bio needs the label \"I-%.*s\", which is not in --labels",
 	    SPAN_SHOWN(kind));
-	return -1;
 }
 
 static int
@@ -176,18 +177,20 @@ int
 labels_read(struct labels *l, const struct label_spec *spec, const struct record *r,
     const struct tokens *tokens, struct error *err)
 {
+	const struct cell *cell = r->cells[COLUMN_LABEL];
+
 	l->count = 0;
 	if (spec->set_size > 0)
 		return labels_read_set(l, spec, r, err);
 	if (spec->per_word)
 		return read_word_values(l, spec, r, err) < 0 ? -1 : align(l, spec, r, tokens, err);
-	if (r->cells[COLUMN_LABEL]->is_list)
+	if (cell->is_list)
 		return error_set(err, "the label is a list, but the first record's was not");
 	if (spec->aligned)
 		return error_set(err, "--align needs a label for each word; see --pretokenized");
-	if (add_value(l, spec, r->cells[COLUMN_LABEL]->text, err) == 0)
+	if (add_value(l, spec, cell->text, err) == 0)
 		return 0;
-	if (r->line == 1 && r->cells[COLUMN_LABEL]->json.len == 0)
+	if (r->line == 1 && cell->json.len == 0)
 		error_append(err, "; if this row is a header, use --header");
 	return -1;
 }
