@@ -3,8 +3,8 @@
  * at the end, so it appears complete or not at all.  Descriptors, devices
  * and FIFOs are written directly.
  */
-#ifndef PIPELINE_OUTFILE_H
-#define PIPELINE_OUTFILE_H
+#ifndef BASE_OUTFILE_H
+#define BASE_OUTFILE_H
 
 #include <sys/stat.h>
 

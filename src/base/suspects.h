@@ -2,8 +2,8 @@
  * Input that is legal but probably misread.  Each thread counts what it meets,
  * and the merged counts give one closing note for each kind.
  */
-#ifndef INPUT_SUSPECTS_H
-#define INPUT_SUSPECTS_H
+#ifndef BASE_SUSPECTS_H
+#define BASE_SUSPECTS_H
 
 #include "base/buf.h"
 

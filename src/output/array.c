@@ -1,7 +1,8 @@
 #include "output/array.h"
-#include "base/counters.h"
 
 #include <assert.h>
+
+#include "base/counters.h"
 
 static void
 put_float(struct buf *out, float value)

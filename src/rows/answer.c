@@ -1,6 +1,5 @@
 #include "rows/answer.h"
 
-#include "rows/labels.h"
 #include "rows/number.h"
 #include "rows/position.h"
 

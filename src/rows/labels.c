@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "rows/number.h"
-#include "token/unicode.h"
 
 bool
 labels_have_prefix(const struct label_spec *spec, const char *prefix)
