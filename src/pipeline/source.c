@@ -77,6 +77,7 @@ name_batch(const struct source *s, struct batch *b)
 int
 source_open_next(struct source *s, struct batch *b)
 {
+	const struct unpacker *unpacker = unpacker_of_path(s->paths[0]);
 	bool standard = strcmp(s->paths[0], "-") == 0;
 	struct stat st;
 
@@ -96,9 +97,9 @@ source_open_next(struct source *s, struct batch *b)
 	while (s->fd < 0 && errno == EINTR);
 	if (s->fd < 0 || fstat(s->fd, &st) < 0)
 		return error_system(&b->err, s->name);
-	s->unpacks_file = S_ISREG(st.st_mode) && unpacker_of_path(s->path) != NULL;
-	if (unpacker_of_path(s->path) != NULL)
-		return start_unpacker(s, unpacker_of_path(s->path), &st, &b->err);
+	s->unpacks_file = S_ISREG(st.st_mode) && unpacker != NULL;
+	if (unpacker != NULL)
+		return start_unpacker(s, unpacker, &st, &b->err);
 	/* Files under /proc and /sys state sizes that they do not have. */
 	bool regular = S_ISREG(st.st_mode) && st.st_size > 4096;
 
