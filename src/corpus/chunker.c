@@ -182,8 +182,8 @@ tight_boundary(const struct chunker *c, size_t i, size_t at)
 
 	if (unicode_classes(after) & marks)
 		return INSIDE_LETTERS;
-	if ((unicode_classes(after) & UNICODE_LETTER) &&
-	    (unicode_classes(before) & (UNICODE_LETTER | marks)))
+	if (known_pattern_is_letter(after) &&
+	    (known_pattern_is_letter(before) || (unicode_classes(before) & marks)))
 		return is_unspaced(before) || is_unspaced(after) ? INSIDE_UNSPACED : INSIDE_LETTERS;
 	/*
 	 * To some models a whole text is one word, and to all but WordPiece a run of ideographs is.
@@ -232,7 +232,7 @@ runs_on(const struct chunker *c, struct gap g, size_t previous_line)
 	for (size_t i = 0; i < word.len; i++)
 		if (ascii_is_digit(word.data[i]) || ascii_is_in(word.data[i], "[(:=_/"))
 			return false;
-	return (before == ',' || (unicode_classes(before) & UNICODE_LETTER)) &&
+	return (before == ',' || known_pattern_is_letter(before)) &&
 	    utf8proc_category((int32_t)utf8_at(c->text.data, g.end)) == UTF8PROC_CATEGORY_LL &&
 	    !span_starts(span_from(c->text, previous_line), word);
 }

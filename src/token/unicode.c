@@ -76,8 +76,6 @@ static const struct {
 } class_sets[] = {
     {UNICODE_PUNCTUATION, SET(punctuation)},
     {UNICODE_NUMERIC, SET(numerics)},
-    {UNICODE_LETTER, SET(letters)},
-    {UNICODE_NUMBER, SET(numbers)},
     {UNICODE_JOINER, SET(grapheme_joiners)},
     {UNICODE_SPACING, SET(grapheme_spacing)},
     {UNICODE_UNLINKING, SET(grapheme_unlinking)},

@@ -23,25 +23,23 @@ enum unicode_class {
 	UNICODE_ASCII_PUNCTUATION = 1 << 3, /* which has them */
 	UNICODE_NON_WORD = 1 << 4,          /* \W */
 	UNICODE_NUMERIC = 1 << 5,
-	UNICODE_LETTER = 1 << 6, /* these two as ByteLevel's expression has them */
-	UNICODE_NUMBER = 1 << 7,
 
 	/* For grapheme clusters; unicode_tables.h describes each. */
-	UNICODE_JOINER = 1 << 8,
-	UNICODE_SPACING = 1 << 9,
-	UNICODE_UNLINKING = 1 << 10,
-	UNICODE_LINKER = 1 << 11,
-	UNICODE_CONSONANT = 1 << 12,
-	UNICODE_PREPEND = 1 << 13,
-	UNICODE_BREAKING = 1 << 14,
-	UNICODE_PICTOGRAPH = 1 << 15,
+	UNICODE_JOINER = 1 << 6,
+	UNICODE_SPACING = 1 << 7,
+	UNICODE_UNLINKING = 1 << 8,
+	UNICODE_LINKER = 1 << 9,
+	UNICODE_CONSONANT = 1 << 10,
+	UNICODE_PREPEND = 1 << 11,
+	UNICODE_BREAKING = 1 << 12,
+	UNICODE_PICTOGRAPH = 1 << 13,
 
 	/* What each normal form decomposes or reorders. */
-	UNICODE_CANONICAL = 1 << 16,
-	UNICODE_COMPATIBLE = 1 << 17,
-	UNICODE_LATELY = 1 << 18,
+	UNICODE_CANONICAL = 1 << 14,
+	UNICODE_COMPATIBLE = 1 << 15,
+	UNICODE_LATELY = 1 << 16,
 
-	UNICODE_CLASSES_KNOWN = 1 << 19
+	UNICODE_CLASSES_KNOWN = 1 << 17
 };
 
 /* Each character's classes once they have been looked up, and 0 before. */

@@ -88,10 +88,7 @@ def print_grapheme_sets() -> None:
 
 
 def print_splitting_sets() -> None:
-    regex = pre_tokenizers.ByteLevel(add_prefix_space=False).pre_tokenize_str
     digits, strip = pre_tokenizers.Digits().pre_tokenize_str, normalizers.StripAccents().normalize_str
-    print_set("ByteLevel's \\p{L}", "letters", lambda c: len(regex("a" + c)) == 1)
-    print_set("ByteLevel's \\p{N}", "numbers", lambda c: len(regex("1" + c)) == 1)
     print_set("What Digits splits off", "numerics", lambda c: len(digits("1" + c)) == 1)
     print_set("What StripAccents removes", "accents", lambda c: strip(c) == "")
 
