@@ -94,17 +94,4 @@ copy_short(void *to, const void *from, size_t len)
 		memcpy(to, from, len);
 }
 
-/* Nonzero if a byte is below c (at most 128); the lowest bit set marks it. */
-static inline uint64_t
-bytes_below(uint64_t word, uint8_t c)
-{
-	return (word - EACH_BYTE(c)) & ~word & EACH_BYTE(0x80);
-}
-
-static inline uint64_t
-bytes_equal(uint64_t word, uint8_t c)
-{
-	return bytes_below(word ^ EACH_BYTE(c), 1);
-}
-
 #endif

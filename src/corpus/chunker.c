@@ -153,8 +153,8 @@ ends_sentence(const struct chunker *c, size_t end, const char *marks)
 
 		if (ascii_is_letter(last.data[0]))
 			return false;
-		if (!lexical_is_among(last, CLOSERS))
-			return lexical_is_among(last, marks);
+		if (!span_is_listed(last, CLOSERS))
+			return span_is_listed(last, marks);
 		end = start;
 	}
 	return false;
@@ -192,7 +192,7 @@ tight_boundary(const struct chunker *c, size_t i, size_t at)
 	    (!is_unspaced(before) || c->model->subword.kind == &subword_wordpiece))
 		return INSIDE_WORD;
 	return after >= 0x80 && ends_sentence(c, at, UNSPACED_SENTENCE_ENDS) &&
-		!lexical_is_among(lexical_prefix(span_from(c->text, at)), CLOSERS) ?
+		!span_is_listed(lexical_prefix(span_from(c->text, at)), CLOSERS) ?
 	    AT_SENTENCE :
 	    BETWEEN_WORDS;
 }

@@ -8,9 +8,8 @@
 struct span
 column_fold(struct span name, struct folded_name *room)
 {
-	struct span core = {name.data, unicode_skip_space_back(name, name.len)};
+	struct span core = unicode_trim(name);
 
-	core = span_from(core, unicode_skip_space(core, 0));
 	if (core.len == 0 || core.len > COLUMN_FOLDED_MAX)
 		return name;
 

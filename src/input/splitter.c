@@ -171,13 +171,9 @@ whole_lines(struct splitter *s, struct span data, bool last)
 {
 	char line_end = s->layout->line_end;
 	size_t count = s->spec->kernel->count(span_from(data, s->entry.scanned), line_end);
-	size_t len = count > 0 || last ? data.len : 0;
+	size_t len = last ? data.len : count > 0 ? span_through_last(data, line_end) : 0;
 
-	if (last)
-		count += len > 0 && data.data[len - 1] != line_end;
-	else
-		while (len > 0 && data.data[len - 1] != line_end)
-			len--;
+	count += len > 0 && data.data[len - 1] != line_end;
 	s->entry.scanned = data.len - len;
 	s->line += count;
 	s->record += count;

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "rows/number.h"
+#include "token/unicode.h"
 
 /* Each of these reads a value from `text`, which is not empty, and appends its JSON. */
 static bool
@@ -69,7 +70,7 @@ type_apply(enum cell_type type, struct cell *cell, struct span column, struct bu
     struct error *err)
 {
 	bool is_text = cell->kind != CELL_OTHER && !cell->is_list;
-	struct span text = number_trimmed(cell->text),
+	struct span text = unicode_trim(cell->text),
 		    shown = cell->json.len > 0 ? cell->json : cell->text;
 
 	if (type == TYPE_AS_READ || cell->kind == CELL_NULL || (type == TYPE_STRING && is_text))

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "rows/number.h"
+#include "token/unicode.h"
 
 bool
 labels_have_prefix(const struct label_spec *spec, const char *prefix)
@@ -56,7 +57,7 @@ add_value(struct labels *l, const struct label_spec *spec, struct span text, str
 
 	struct label *label = &l->values[l->count++];
 
-	*label = (struct label){.text = number_trimmed(text)};
+	*label = (struct label){.text = unicode_trim(text)};
 	if (spec->names.count > 0)
 		return labels_find_name(spec, label, err);
 	if (spec->floats)
@@ -97,7 +98,7 @@ labels_are_per_word(const struct label_spec *spec, const struct record *r)
 	/* JSON would have an array for word labels, so a lone value there labels the row. */
 	if (count == 1)
 		return r->texts[0].item_count == 1 && cell->json.len == 0;
-	return strset_find(&spec->names, number_trimmed(cell->text)) < 0;
+	return strset_find(&spec->names, unicode_trim(cell->text)) < 0;
 }
 
 static int

@@ -12,13 +12,6 @@
 #define EXPONENT_FORM_MAX INT64_C(1000000000000000)
 
 struct span
-number_trimmed(struct span text)
-{
-	text.len = unicode_skip_space_back(text, text.len);
-	return span_from(text, unicode_skip_space(text, 0));
-}
-
-struct span
 number_without_zero_fraction(struct span text)
 {
 	size_t point = span_find(text, '.');
@@ -80,7 +73,7 @@ whole_with_exponent(struct span text, int64_t *number)
 bool
 number_read_whole(struct span text, int64_t *number)
 {
-	text = number_without_zero_fraction(number_trimmed(text));
+	text = number_without_zero_fraction(unicode_trim(text));
 	if (span_has(text, 'e') || span_has(text, 'E'))
 		return whole_with_exponent(text, number);
 	return signed_number(text, number);

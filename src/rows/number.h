@@ -4,9 +4,6 @@
 
 #include "base/buf.h"
 
-/* The text without the white space around it. */
-struct span number_trimmed(struct span text);
-
 /* A spreadsheet or pandas may write the whole number 1 as 1.0. */
 struct span number_without_zero_fraction(struct span text);
 

@@ -94,9 +94,7 @@ _Atomic uint32_t unicode_class_memo[0x110000];
 unsigned
 unicode_look_up_classes(uint32_t cp)
 {
-	bool ascii = cp < 0x80,
-	     symbol =
-		 within(cp, '!', '~') && !ascii_is_letter((char)cp) && !ascii_is_digit((char)cp);
+	bool ascii = cp < 0x80, symbol = within(cp, '!', '~') && !ascii_is_alphanumeric((char)cp);
 	unsigned classes = UNICODE_CLASSES_KNOWN;
 
 	if (unicode_is_space(cp))
@@ -277,4 +275,11 @@ unicode_skip_space_back(struct span text, size_t at)
 	while (at > 0 && unicode_is_space(utf8_at(text.data, utf8_back(text.data, at))))
 		at = utf8_back(text.data, at);
 	return at;
+}
+
+struct span
+unicode_trim(struct span text)
+{
+	text.len = unicode_skip_space_back(text, text.len);
+	return span_from(text, unicode_skip_space(text, 0));
 }

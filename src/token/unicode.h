@@ -93,4 +93,7 @@ size_t unicode_compose(uint32_t *cps, size_t count);
 size_t unicode_skip_space(struct span text, size_t at);
 size_t unicode_skip_space_back(struct span text, size_t at);
 
+/* The text less the white space at both its ends. */
+struct span unicode_trim(struct span text);
+
 #endif

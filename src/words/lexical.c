@@ -142,15 +142,6 @@ lexical_is_space(struct span word)
 }
 
 bool
-lexical_is_among(struct span word, const char *list)
-{
-	for (struct span rest = span_of(list); rest.len > 0;)
-		if (span_equal(span_take(&rest, ' '), word))
-			return true;
-	return false;
-}
-
-bool
 lexical_is_bracket(struct span word)
 {
 	return word.len == 1 && ascii_is_in(word.data[0], "()[]{}<>");
@@ -159,19 +150,19 @@ lexical_is_bracket(struct span word)
 bool
 lexical_is_quote(struct span word)
 {
-	return word.len <= 3 && lexical_is_among(word, "\" ' ` '' `` « » ‹ › ❮ ❯ ‘ ’ ‚ ‛ “ ” „ ‟");
+	return word.len <= 3 && span_is_listed(word, "\" ' ` '' `` « » ‹ › ❮ ❯ ‘ ’ ‚ ‛ “ ” „ ‟");
 }
 
 bool
 lexical_is_left_punct(struct span word)
 {
-	return word.len <= 3 && lexical_is_among(word, "( [ { < \" ' `` « ‹ ❮ ‘ ‚ ‛ “ „ ‟");
+	return word.len <= 3 && span_is_listed(word, "( [ { < \" ' `` « ‹ ❮ ‘ ‚ ‛ “ „ ‟");
 }
 
 bool
 lexical_is_right_punct(struct span word)
 {
-	return word.len <= 3 && lexical_is_among(word, ") ] } > \" ' '' » › ❯ ’ ”");
+	return word.len <= 3 && span_is_listed(word, ") ] } > \" ' '' » › ❯ ’ ”");
 }
 
 /* The characters that the rule for a final sigma looks past. */

@@ -24,7 +24,4 @@ void lexical_shape(struct span word, struct buf *out);
 struct span lexical_prefix(struct span word);
 struct span lexical_suffix(struct span word);
 
-/* Whether the word is one of those in a list with spaces between them. */
-bool lexical_is_among(struct span word, const char *list);
-
 #endif

@@ -40,7 +40,7 @@ is_lowered_among(struct span word, const char *list)
 	for (size_t i = 0; i < word.len && i < sizeof(lower); i++)
 		lower[i] =
 		    (char)(ascii_is_letter(word.data[i]) ? word.data[i] | 0x20 : word.data[i]);
-	return word.len <= sizeof(lower) && lexical_is_among((struct span){lower, word.len}, list);
+	return word.len <= sizeof(lower) && span_is_listed((struct span){lower, word.len}, list);
 }
 
 static bool

@@ -48,21 +48,13 @@ struct char_table {
 /* This uses the buffers of `r`, but not r->normal. */
 const struct char_entry *char_table_learn(struct char_table *t, struct reference *r, uint32_t cp);
 
-/* The character's entry, which may be unseen; or NULL. */
-static inline const struct char_entry *
-char_table_peek(const struct char_table *t, uint32_t cp)
-{
-	const struct char_entry *page =
-	    atomic_load_explicit(&t->pages[cp / CHAR_TABLE_PAGE], memory_order_acquire);
-
-	return likely(page != NULL) ? &page[cp % CHAR_TABLE_PAGE] : NULL;
-}
-
 /* Return a character's entry and set its kind; NULL for want of memory. */
 static inline const struct char_entry *
 char_table_get(struct char_table *t, struct reference *r, uint32_t cp, unsigned *kind)
 {
-	const struct char_entry *entry = char_table_peek(t, cp);
+	const struct char_entry *page =
+	    atomic_load_explicit(&t->pages[cp / CHAR_TABLE_PAGE], memory_order_acquire);
+	const struct char_entry *entry = likely(page != NULL) ? &page[cp % CHAR_TABLE_PAGE] : NULL;
 
 	if (likely(entry != NULL &&
 		(*kind = atomic_load_explicit(&entry->kind, memory_order_acquire)) != KIND_UNSEEN))
