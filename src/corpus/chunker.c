@@ -36,10 +36,10 @@ enum boundary {
 };
 
 /* Only white space may be left out between chunks. */
-static bool
+static inline bool
 is_gap(const struct chunker *c, uint32_t cp)
 {
-	return model_is_space(c->model, cp);
+	return cp >= ' ' && cp < 0x80 ? cp == ' ' : model_is_space(c->model, cp);
 }
 
 /*
