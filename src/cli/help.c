@@ -97,7 +97,7 @@ describe_commands(const struct options *o, struct buf *out)
 {
 	for (enum command c = 0; c < COMMAND_COUNT; c++)
 		if (!o->command_typed || c == o->command)
-			buf_printf(out, "  %-8s%s%s\n", command_table[c].name,
+			buf_printf(out, "  %-7s %s%s\n", command_table[c].name,
 			    command_table[c].summary,
 			    c == CMD_ENCODE ? " (the default, whose options follow)" : "");
 }

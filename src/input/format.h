@@ -112,7 +112,7 @@ enum head { HEAD_FAILED = -1, HEAD_SKIPPED, HEAD_HEADER, HEAD_RECORD, HEAD_BAD_R
 
 struct format {
 	const char *name;
-	const char *extensions[4]; /* ending with NULL */
+	const char *extensions[4]; /* ending with NULL; for --text, so only if it has columns */
 	bool tabular;              /* empty rows are skipped, and counted in a note */
 	bool per_word;             /* a column has a value for each word */
 

@@ -86,7 +86,7 @@ void
 writer_free(struct writer *w)
 {
 	numerals_free(&w->numerals);
-	if (w->state != NULL)
+	if (w->state != NULL && w->spec->format->free_state != NULL)
 		w->spec->format->free_state(w);
 	free(w->state);
 }

@@ -58,10 +58,12 @@ struct output_format {
 
 	int (*row)(struct writer *w, const struct row *row, struct sink *out, struct error *err);
 
-	/* The rest is for a format that holds rows back, and so has all of these. */
+	/* A format that holds rows back has all three of these. */
 	void (*end_record)(struct writer *w, bool keep);
 	int (*end_batch)(struct writer *w, bool failed, struct sink *out, struct error *err);
 	void (*finish)(const struct output_spec *spec, bool abandoned, struct buf *out);
+
+	/* Optional: free what those two own. */
 	void (*free_state)(struct writer *w);
 	void (*free_shared)(void *shared);
 };
