@@ -17,8 +17,8 @@ struct count {
 };
 
 struct worker {
+	struct encoder *encoder; /* first, for job_expect_texts */
 	const struct count *count;
-	struct encoder *encoder;
 	struct token_lines lines;
 	struct tokens scratch;
 	uint64_t of_batch;
@@ -32,12 +32,6 @@ worker_init(void *command, void *worker)
 	w->count = command;
 	w->encoder = encoder_new(&w->count->loaded.model, false);
 	return w->encoder == NULL ? -1 : 0;
-}
-
-static void
-expect_record(void *worker, const struct record *record)
-{
-	encoder_expect(((struct worker *)worker)->encoder, record, NO_LIMIT);
 }
 
 static int
@@ -168,7 +162,7 @@ count_main(struct options *o, struct error *err)
 {
 	struct count c = {.options = o};
 	struct run run = {&c.spec,
-	    {&c, sizeof(struct worker), .worker_init = worker_init, .expect = expect_record,
+	    {&c, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
 		.record = count_record, .lines = count_lines, .end_batch = end_batch,
 		.gather = gather, .finish = write_total, .worker_free = worker_free},
 	    option_is_set(o, OPT_JSON) ? "json" : "text", check_failures};

@@ -20,8 +20,8 @@ struct stats {
 };
 
 struct worker {
+	struct encoder *encoder; /* first, for job_expect_texts */
 	struct stats *stats;
-	struct encoder *encoder;
 	struct tokens tokens;
 	struct length_stats lengths;
 	struct word_list unknown; /* of the batch, to be tallied in input order */
@@ -132,12 +132,6 @@ check_unknown_rate(void *command, struct error *err)
 }
 
 static void
-expect_record(void *worker, const struct record *record)
-{
-	encoder_expect(((struct worker *)worker)->encoder, record, NO_LIMIT);
-}
-
-static void
 worker_free(void *worker)
 {
 	struct worker *w = worker;
@@ -184,7 +178,7 @@ stats_main(struct options *o, struct error *err)
 {
 	struct stats s = {.options = o};
 	struct run run = {&s.spec,
-	    {&s, sizeof(struct worker), .worker_init = worker_init, .expect = expect_record,
+	    {&s, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
 		.record = measure_record, .end_batch = tally_unknown, .merge = merge,
 		.finish = finish, .worker_free = worker_free},
 	    option_is(o, OPT_FORMAT, "json") ? "json" : "text", check_unknown_rate};

@@ -22,7 +22,7 @@ struct train {
 };
 
 struct worker {
-	struct encoder *encoder;
+	struct encoder *encoder; /* first, for job_expect_texts */
 	struct tokens tokens;
 	struct word_counts counts;
 };
@@ -50,12 +50,6 @@ count_words(void *worker, const struct record *record, struct sink *out, struct 
 			return error_memory(err);
 	}
 	return 0;
-}
-
-static void
-expect_record(void *worker, const struct record *record)
-{
-	encoder_expect(((struct worker *)worker)->encoder, record, NO_LIMIT);
 }
 
 static void
@@ -287,7 +281,7 @@ train_main(struct options *o, struct error *err)
 {
 	struct train t = {.options = o, .folder.path = destination_folder(o)};
 	struct run run = {&t.spec,
-	    {&t, sizeof(struct worker), .worker_init = worker_init, .expect = expect_record,
+	    {&t, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
 		.record = count_words, .merge = merge, .finish = finish,
 		.worker_free = worker_free},
 	    "text", .folder = t.folder.path != NULL ? &t.folder : NULL};

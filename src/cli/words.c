@@ -15,6 +15,7 @@ struct words_command {
 };
 
 struct worker {
+	struct encoder *encoder; /* first, for job_expect_texts */
 	const struct words_command *command;
 	struct row_text text;
 	struct word word;
@@ -37,9 +38,9 @@ worker_init(void *command, void *worker)
 
 	w->command = c;
 	w->text.units = (struct units){kernel_in_use(), c->unit};
-	w->word =
-	    (struct word){&c->loaded.model, encoder_new(&c->loaded.model, true), &c->stop_words};
-	return w->word.encoder == NULL ? -1 : 0;
+	w->encoder = encoder_new(&c->loaded.model, true);
+	w->word = (struct word){&c->loaded.model, w->encoder, &c->stop_words};
+	return w->encoder == NULL ? -1 : 0;
 }
 
 static int
@@ -48,7 +49,7 @@ list_words(void *worker, const struct record *record, struct sink *out, struct e
 	struct worker *w = worker;
 
 	w->text.text = record->texts[0].text;
-	if (encoder_run_cell(w->word.encoder, record->texts, NO_LIMIT, &w->text.tokens, err) < 0)
+	if (encoder_run_cell(w->encoder, record->texts, NO_LIMIT, &w->text.tokens, err) < 0)
 		return -1;
 	if (units_index(&w->text.units, w->text.text) < 0)
 		return error_memory(err);
@@ -61,17 +62,11 @@ list_words(void *worker, const struct record *record, struct sink *out, struct e
 }
 
 static void
-expect_record(void *worker, const struct record *record)
-{
-	encoder_expect(((struct worker *)worker)->word.encoder, record, NO_LIMIT);
-}
-
-static void
 worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	encoder_free(w->word.encoder);
+	encoder_free(w->encoder);
 	word_free(&w->word);
 	tokens_free(&w->text.tokens);
 	units_free(&w->text.units);
@@ -196,7 +191,7 @@ words_main(struct options *o, struct error *err)
 	    .output = {json, option_is_set(o, OPT_KEEP_UNKNOWN)}, .unit = option_unit(o)};
 	struct run run = {&c.spec,
 	    {&c, sizeof(struct worker), .head = write_head, .worker_init = worker_init,
-		.expect = expect_record, .record = list_words, .worker_free = worker_free},
+		.expect = job_expect_texts, .record = list_words, .worker_free = worker_free},
 	    json ? "json" : "tsv"};
 	int rc = -1;
 
