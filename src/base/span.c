@@ -80,8 +80,13 @@ span_number(struct span s, uint64_t max, uint64_t *value)
 bool
 span_is_listed(struct span word, const char *list)
 {
-	for (struct span rest = span_of(list); rest.len > 0;)
-		if (span_equal(span_take_word(&rest), word))
+	const char *at = list, *end = list + strlen(list);
+
+	if (word.len == 0 || span_has(word, ' '))
+		return false;
+	for (; (at = memmem(at, (size_t)(end - at), word.data, word.len)) != NULL; at++)
+		if ((at == list || ascii_is_space(at[-1])) &&
+		    (at + word.len == end || ascii_is_space(at[word.len])))
 			return true;
 	return false;
 }
