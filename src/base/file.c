@@ -38,14 +38,17 @@ file_read_all(int fd, struct buf *b, size_t max)
 		if (b->len == 0)
 			pages_touch(to, expected);
 
-		ssize_t got = read(fd, to, b->cap - b->len);
+		size_t gap = pages_read_gap(to);
+		ssize_t got = read(fd, to + gap, b->cap - b->len - gap);
 
 		if (got == 0)
 			return 0;
-		if (got > 0)
+		if (got > 0) {
+			memmove(to, to + gap, (size_t)got);
 			b->len += (size_t)got;
-		else if (!worth_retrying(fd, POLLIN))
+		} else if (!worth_retrying(fd, POLLIN)) {
 			return -1;
+		}
 	}
 	errno = EFBIG;
 	return -1;

@@ -112,17 +112,13 @@ source_open_next(struct source *s, struct batch *b)
 	return 0;
 }
 
-/*
- * A read starts on a cache line.  malloc puts a large block 16 bytes into a page,
- * and AMD's processors copy to such a place from the page cache five times as slowly.
- */
 static int
 make_room(struct batch *b, size_t len)
 {
 	b->in.len = 0;
 	if (buf_room(&b->in, BATCH_HEADROOM + CACHE_LINE + len) == NULL)
 		return error_memory(&b->err);
-	b->in.len = b->start = BATCH_HEADROOM + -(uintptr_t)b->in.data % CACHE_LINE;
+	b->in.len = b->start = BATCH_HEADROOM + pages_read_gap(b->in.data);
 	return 0;
 }
 
