@@ -47,16 +47,47 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	fails 2 'bare name' '' --encoding utf-8//IGNORE
 }
 
-@test "UTF-16 input points to --encoding, with or without a BOM" {
-	fails 1 '--encoding utf-16' '\xff\xfea\0\n\0'
+@test "a BOM names each file's encoding, whatever --encoding says" {
+	for encoding in utf-8 utf-16le utf-16be utf-32le utf-32be; do
+		printf '\xef\xbb\xbfcafé\r\n東京\n' | iconv -f utf-8 -t $encoding >$encoding
+	done
+	printf 'caf\xe9\n' >latin
+	for bytes in 1 3 4096; do
+		WPTOK_BATCH_BYTES=$bytes feed '' --encoding latin1 --no-special -F offsets utf-* latin
+		same "$(xargs <<<"$out")" "$(printf '0:4 0:1 1:2 %.0s' 1 2 3 4 5)0:4"
+	done
+	gives '\xff\xfet\0\r\0\n\0a\0\r\0\n\0' 13 -i tsv --text t --no-special -F ids
+	gives '\xff\xfea\0' 1 count
+	fails 1 'stdin:2: invalid utf-16le' '\xff\xfea\0\n\0\0\xd8b\0'
+	fails 1 'stdin:1: invalid UTF-8' '\xff'
+}
+
+@test "UTF-16 without a BOM points to --encoding" {
 	fails 1 '--encoding utf-16le' 'h\0i\0\n\0'
 	fails 1 '--encoding utf-16be' '\0h\0i\0\n'
 	gives 'a\0b\0\n' '13 51' --encoding utf-8 --no-special -F ids
 }
 
-@test "lines that end in CR alone get a note" {
-	gives 'one\rtwo\r' '2 14 15 3' -F ids
-	has "$err" 'stdin: lines that end in CR alone'
+@test "a BOM that cat left at the start of a record is no token" {
+	answers roberta >m.json
+	for job in '-F ids' '--offsets' 'count -i lines'; do
+		read -ra args <<<"$job"
+		same "$(printf 'a\n\xef\xbb\xbfb\n' | wptok "${args[@]}" -v m.json)" "$(printf 'a\nb\n' | wptok "${args[@]}" -v m.json)"
+	done
+	gives 'one\0\xef\xbb\xbftwo\0' 0:3/0:3 -z --no-special -F offsets
+	gives 'one\xef\xbb\xbf\n' '[UNK]' -c android -F tokens
+}
+
+@test "CR ends lines only in a file that has no LF" {
+	printf 'six\rten' >mac
+	for WPTOK_BATCH_BYTES in 1 4096; do
+		export WPTOK_BATCH_BYTES
+		gives 'one\r\rtwo\r' '14//15/19/23' --no-special -F ids - mac
+		gives 'one\rtwo\nsix\rten' '14 15/19 23' --no-special -F ids
+		gives 'one\rtwo' '14 15' -z --no-special -F ids
+		fails 1 'or the lines end in CR alone' 'one\rtwo\rsix\r' --max-record-bytes 9
+		same "$out" ''
+	done
 }
 
 @test "--max-record-bytes is exact, for any read size" {

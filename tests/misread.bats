@@ -21,12 +21,9 @@ rows() {
 	WPTOK_BATCH_BYTES=1 fails 1 'stdin:4: the row has 1 cell' 'a,b\r\n"c\rd",e\rf\r\n' -i csv --text 2
 }
 
-@test "a lone CR that is read as text gets a note" {
+@test "where rows end in LF, a lone CR and a NUL are text" {
 	rows 'one\t1\ntwo\rsix\t2\n' 'one/two six' -i tsv --text 1
-	has "$err" 'stdin: lines that end in CR alone are read as one (1 record, at line 2)'
-	rows 'one\ntwo\rsix\nten\rten\n' 'one/two six/ten ten'
-	has "$err" '(2 records, the first at line 2)'
-	rows 'one\r\r\ntwo\r' one/two
+	rows 'one\ntwo\rsix\nten \0\n' 'one/two six/ten'
 	same "$err" ''
 }
 
@@ -45,15 +42,11 @@ rows() {
 	done
 }
 
-@test "a BOM left by cat is skipped in tables, and pointed out in lines" {
+@test "a BOM left by cat is skipped in tables" {
 	bom='\xef\xbb\xbf'
 	rows "$bom\"one,\",1\n$bom\"two,\",2\n" 'one ,/two ,' -i csv --text 1
 	gives "${bom}7\tone\n${bom}8\ttwo\n" '7|3/8|3' -i tsv --text 2 --keep 1 -F length
 	rows "$bom# a\n1\thello\n\n$bom# b\n1\tworld\n\n" hello/world -i conllu
-	rows "${bom}one\n${bom}two\n" one/two
-	same "$err" ''
-	rows "${bom}one\n${bom}two\n" 'one/[UNK]' -c android
-	has "$err" 'a BOM after the first line is read as text (1 line, at line 2)'
 }
 
 @test "a bad byte sequence never takes the line end after it" {
@@ -108,7 +101,6 @@ rows() {
 		-i tsv --text t|t\tn\n"a\nb"\t1\n|more or fewer cells
 		-i csv --text w --pretokenized|w\n"['a', 'b']"\n|a text is a printed list
 		-i jsonl --text w|{"w":"['a' 'b']"}|a text is a printed list
-		-i lines|a\0\n\0h\0i\0\n\0|NUL bytes, as in UTF-16 (3 records, the first at line 1)
 		-i jsonl --text t --answer s,x|{"t":"a"}\n{"t":"b"}|no record has the column for an answer's text (2 records
 	EOF
 }
@@ -141,7 +133,6 @@ rows() {
 	EOF
 	gzip <"$WPTOK_VOCAB" >vocab.txt
 	fails 1 'vocab.txt: this is compressed with gzip' '' -v vocab.txt
-	fails 1 'as in --encoding utf-32' '\xff\xfe\0\0a\0\0\0\n\0\0\0'
 }
 
 @test "a JSON document, indented or not, points to the recipe" {

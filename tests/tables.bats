@@ -76,7 +76,9 @@ reads() {
 		jsonl|\n{"text":null}|2: the text "text" is null
 		jsonl|{"text":["a",1]}|1: the text "text" is ["a",1]
 		jsonl|{"text":"\\ud800"}|1: a string holds a lone surrogate escape
-		jsonl|{"text":"a","x":NaN}|1: invalid JSON: NaN
+		jsonl|{"text":NaN}|1: the text "text" is null
+		jsonl|{"text":"a","x":NaN,"y":None}|1: invalid JSON
+		jsonl|[{"text":"a","x":NaN,\n"y":'b'}]|2: invalid JSON
 		jsonl|{\n"text":"a"}|1: invalid JSON: it ends too soon; each object must be on one line
 		jsonl|text|1: a record must be a JSON object
 		jsonl|[{"text":"a"},\n{"text":"a"}|2: the file opens a JSON array, but does not end by closing it
@@ -115,6 +117,11 @@ reads() {
 	gives "$json" 'n|s|o|length/1.50|é\t\\|{"k": [null]}|3' -i jsonl --text t --keep n,s,o -F length --print-header
 	gives 't,k\na,"007\n""\x01"\n' '{"k":"007\n\"\u0001","length":3}' -i csv --text t --keep k --json -F length
 	gives '[{"t":"a","k":[1,\n  2]}]' '{"k":[1,2],"length":3}' -i jsonl --text t --keep k --json -F length
+}
+
+@test "Python's NaN and Infinity are null, but not inside a string" {
+	gives '{"t":"a","a":NaN,"b":[-Infinity, Infinity],"c":"\\" NaN"}' '{"a":null,"b":[null, null],"c":"\" NaN","length":3}' \
+		-i jsonl --text t --keep a,b,c --json -F length
 }
 
 @test "quoted line breaks keep records and lines right on any thread count" {

@@ -23,6 +23,13 @@ static const struct {
     {"\x93NUMPY", "a NumPy array", "export it as text"},
 };
 
+/* UTF-32's mark begins with UTF-16's, so it comes first. */
+static const struct {
+	struct span bytes;
+	const char *encoding;
+} marks[] = {{{"\xff\xfe\0\0", 4}, "utf-32le"}, {{"\0\0\xfe\xff", 4}, "utf-32be"},
+    {{"\xff\xfe", 2}, "utf-16le"}, {{"\xfe\xff", 2}, "utf-16be"}, {{"\xef\xbb\xbf", 3}, "utf-8"}};
+
 static bool
 matches(struct span opening, const char *signature)
 {
@@ -45,10 +52,19 @@ magic_refuse_binary(struct span opening, struct error *err)
 }
 
 const char *
-magic_wide_encoding(struct span opening)
+magic_encoding(struct span opening)
 {
-	if (span_starts(opening, (struct span){"\xff\xfe\0\0", 4}) ||
-	    span_starts(opening, (struct span){"\0\0\xfe\xff", 4}))
-		return "utf-32";
-	return matches(opening, "\xff\xfe") || matches(opening, "\xfe\xff") ? "utf-16" : NULL;
+	for (size_t i = 0; i < COUNT_OF(marks); i++)
+		if (span_starts(opening, marks[i].bytes))
+			return marks[i].encoding;
+	return NULL;
+}
+
+bool
+magic_mark_is_incomplete(struct span opening)
+{
+	for (size_t i = 0; i < COUNT_OF(marks); i++)
+		if (opening.len < marks[i].bytes.len && span_starts(marks[i].bytes, opening))
+			return true;
+	return false;
 }

@@ -11,7 +11,10 @@
 /* Fail, with the format's name and a remedy, if the bytes open a binary file. */
 int magic_refuse_binary(struct span opening, struct error *err);
 
-/* "utf-16" or "utf-32" if the bytes open with its byte order mark, else NULL. */
-const char *magic_wide_encoding(struct span opening);
+/* The encoding whose byte order mark opens the bytes, such as "utf-16le"; or NULL. */
+const char *magic_encoding(struct span opening);
+
+/* Whether the bytes that follow could change that answer. */
+bool magic_mark_is_incomplete(struct span opening);
 
 #endif

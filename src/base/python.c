@@ -61,3 +61,21 @@ python_to_json(struct buf *out, struct span text)
 		after_value = ascii_is_space(c) ? after_value : !opens && !parts;
 	}
 }
+
+void
+python_respell_numbers(struct buf *out, struct span json)
+{
+	for (bool quoted = false; json.len > 0;) {
+		size_t len = quoted && json.data[0] == '\\' && json.len > 1 ? 2 : 1;
+
+		if (!quoted && ascii_is_in(json.data[0], "NI-") &&
+		    (span_skip(&json, "NaN") || span_skip(&json, "-NaN") ||
+			span_skip(&json, "Infinity") || span_skip(&json, "-Infinity"))) {
+			buf_add_string(out, "null");
+			continue;
+		}
+		quoted ^= json.data[0] == '"';
+		buf_add(out, span_slice(json, 0, len));
+		json = span_from(json, len);
+	}
+}

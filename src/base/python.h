@@ -13,4 +13,7 @@
  */
 void python_to_json(struct buf *out, struct span text);
 
+/* Append JSON as Python writes it, with null for NaN and the infinities.  Nothing else changes. */
+void python_respell_numbers(struct buf *out, struct span json);
+
 #endif

@@ -41,12 +41,10 @@ count_record(void *worker, const struct record *record, struct sink *out, struct
 	uint64_t count = 0;
 
 	(void)out;
-	if (w->count->spec.format == &format_files &&
-	    suspicion_has(record->suspicion, SUSPECT_NUL)) {
-		record->suspicion->kinds = 0; /* the usual hint is for lines */
+	if (w->count->spec.format == &format_files && !w->count->spec.encoding_named &&
+	    span_has(record->texts[0].text, '\0'))
 		return error_set(err,
 		    "NUL bytes, so this is not text; if it is, name its encoding with --encoding");
-	}
 	for (size_t i = 0; i < record->text_count; i++)
 		if (encoder_count(w->encoder, &record->texts[i], &w->scratch, &count, err) < 0)
 			return -1;
@@ -168,8 +166,11 @@ count_main(struct options *o, struct error *err)
 	    option_is_set(o, OPT_JSON) ? "json" : "text", check_failures};
 	int rc = -1;
 
-	if (input_from_options(&c.spec, o, err) == 0 && model_from_options(&c.loaded, o, err) == 0)
+	if (input_from_options(&c.spec, o, err) == 0 &&
+	    model_from_options(&c.loaded, o, err) == 0) {
+		c.spec.ignores_bom = normalizer_removes(&c.loaded.model.normalizer, 0xfeff);
 		rc = run_job(o, &run, err);
+	}
 	input_spec_free(&c.spec);
 	loaded_model_free(&c.loaded);
 	return rc;

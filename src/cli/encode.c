@@ -85,7 +85,7 @@ prepare(struct encode_job *e, struct input_spec *input, struct loaded_model *loa
 	    framing_from_options(&e->framing, o, input, err) < 0 ||
 	    model_from_options(loaded, o, err) < 0)
 		return -1;
-	input->bom_matters = !normalizer_removes(&loaded->model.normalizer, 0xfeff);
+	input->ignores_bom = normalizer_removes(&loaded->model.normalizer, 0xfeff);
 	return framing_fit_model(&e->framing, o, loaded, input, err);
 }
 

@@ -192,7 +192,7 @@ cut_sentence(const struct layout *l, struct span rest, bool last, struct cut *u)
 	while (u->size < rest.len) {
 		struct cut line = {.scanned = u->scanned};
 
-		if (!cut_line_after_bom(l, span_from(rest, u->size), last, &line)) {
+		if (!cut_line(l, span_from(rest, u->size), last, &line)) {
 			u->scanned = line.scanned;
 			return false;
 		}
@@ -251,7 +251,7 @@ parse_sentence(struct reader *r, struct span rest, struct error *err)
 	for (uint32_t number = 0; rest.len > 0; number++) {
 		struct cut line = {0};
 
-		cut_line_after_bom(r->layout, rest, true, &line);
+		cut_line(r->layout, rest, true, &line);
 		rest = span_from(rest, line.size);
 		if (!is_word(r->layout, line.text, words == 0))
 			continue;

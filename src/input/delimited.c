@@ -26,7 +26,7 @@ open_csv(struct layout *l, struct span opening, struct error *err)
 static bool
 cut_tsv(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
-	if (!cut_line_after_bom(l, rest, last, u))
+	if (!cut_line(l, rest, last, u))
 		return false;
 	u->blank = !l->spec->reads_ids && span_trim_end(u->text).len == 0;
 	return true;

@@ -30,19 +30,22 @@ format_of_path(const char *path)
 }
 
 void
-format_describe_invalid(const struct input_spec *spec, struct error *err)
+format_describe_invalid(const struct layout *l, struct error *err)
 {
 	error_format(err, false,
-	    "invalid %s; name the file's encoding with --encoding, "
-	    "or use --invalid replace",
-	    spec->encoding != NULL ? spec->encoding : "UTF-8");
+	    "invalid %s; name the file's encoding with --encoding, or use --invalid replace",
+	    l->encoding != NULL ? l->encoding : "UTF-8");
 }
 
 void
-format_describe_too_long(const struct input_spec *spec, struct error *err)
+format_describe_too_long(const struct layout *l, struct error *err)
 {
 	error_format(err, false, "the record is longer than %zu bytes%s; see --max-record-bytes",
-	    spec->max_record, spec->format == &format_csv ? ", or a quote is never closed" : "");
+	    l->spec->max_record,
+	    l->format == &format_csv ? ", or a quote is never closed" :
+		l->format == &format_lines && !l->spec->nul_ends ?
+				       ", or the lines end in CR alone" :
+				       "");
 	err->fatal = true;
 }
 

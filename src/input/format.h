@@ -19,7 +19,7 @@ struct input_spec {
 	size_t max_record;
 	bool nul_ends; /* -z */
 	bool pretokenized;
-	bool bom_matters; /* the model does not remove U+FEFF */
+	bool ignores_bom; /* the model removes U+FEFF, so a line's BOM changes no id */
 
 	struct span prefix; /* as prefix.h reads it */
 	bool joins_prefix;  /* to the first text; otherwise the command sees to it */
@@ -58,6 +58,7 @@ struct dialect {
 struct layout {
 	const struct input_spec *spec;
 	const struct format *format;
+	const char *encoding; /* the one that its BOM shows, else the spec's */
 	char line_end;
 	struct dialect dialect;
 	size_t width; /* cells beyond this many must be empty; 0 for no limit */
@@ -68,8 +69,7 @@ struct layout {
 	struct strset header; /* its names, folded */
 	size_t longest_name;  /* in bytes */
 
-	bool from_parquet; /* so the JSON may have NaN */
-	bool in_array;     /* the JSON is one array, not lines */
+	bool in_array; /* the JSON is one array, not lines */
 	bool tabbed,
 	    numbered; /* CoNLL's words have tabs between their cells; start with an index */
 	struct layout *earlier; /* the previous file's */
@@ -177,10 +177,10 @@ int format_conll_column(
     const struct format *format, struct span column, size_t *index, struct error *err);
 
 /* Fill in the errors that both the splitter and the reader may meet. */
-void format_describe_invalid(const struct input_spec *spec, struct error *err);
-void format_describe_too_long(const struct input_spec *spec, struct error *err);
+void format_describe_invalid(const struct layout *l, struct error *err);
+void format_describe_too_long(const struct layout *l, struct error *err);
 
-/* The cut of a format whose entries are lines. */
+/* The cut of a format whose entries are lines.  A line has a BOM where cat has joined two files. */
 static inline bool
 cut_line(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
@@ -194,15 +194,6 @@ cut_line(const struct layout *l, struct span rest, bool last, struct cut *u)
 	if (end < rest.len && end > 0 && l->line_end == '\n' && rest.data[end - 1] == '\r')
 		end--;
 	u->text = span_slice(rest, 0, end);
-	return true;
-}
-
-/* The same without the BOM that starts a line where cat has joined two files. */
-static inline bool
-cut_line_after_bom(const struct layout *l, struct span rest, bool last, struct cut *u)
-{
-	if (!cut_line(l, rest, last, u))
-		return false;
 	span_skip(&u->text, UTF8_BOM);
 	return true;
 }

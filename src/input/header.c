@@ -268,7 +268,7 @@ header_judge(
 	bool invalid = !l->spec->replace_invalid && utf8_valid_prefix(row) < row.len;
 
 	if (invalid && (l->spec->header || !l->spec->has_rejects)) {
-		format_describe_invalid(l->spec, err);
+		format_describe_invalid(l, err);
 		return HEAD_FAILED;
 	}
 	utf8_repair(&repaired, row);

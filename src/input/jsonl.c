@@ -81,7 +81,7 @@ cut_jsonl(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	if (l->in_array)
 		return cut_element(l, rest, last, u);
-	if (!cut_line_after_bom(l, rest, last, u))
+	if (!cut_line(l, rest, last, u))
 		return false;
 	u->blank = span_trim_end(u->text).len == 0;
 	return true;
@@ -332,14 +332,16 @@ parse_object(struct reader *r, struct span entry, struct error *err)
 	if (r->layout->in_array && unwrap_element(r, &entry, err) < 0)
 		return -1;
 
+	uint64_t line = r->line;
 	int rc = read_members(r, entry, err);
 
-	/* DuckDB prints NaN and Infinity, which JSON lacks. */
-	if (rc < 0 && r->layout->from_parquet && r->valid) {
-		r->repaired.len = 0;
-		python_to_json(&r->repaired, entry);
-		entry = buf_span(&r->repaired);
-		rc = r->repaired.failed ? error_memory(err) : read_members(r, entry, err);
+	/* Python and DuckDB write NaN and Infinity, which JSON lacks. */
+	if (rc < 0) {
+		r->line = line;
+		r->respelled.len = 0;
+		python_respell_numbers(&r->respelled, entry);
+		entry = buf_span(&r->respelled);
+		rc = r->respelled.failed ? error_memory(err) : read_members(r, entry, err);
 	}
 	if (rc < 0)
 		return -1;

@@ -4,9 +4,6 @@
 static int
 parse_line(struct reader *r, struct span line, struct error *err)
 {
-	if (r->spec->bom_matters && r->layout->format == &format_lines &&
-	    span_starts(line, span_of(UTF8_BOM)))
-		reader_suspect(r, SUSPECT_BOM, 0);
 	if (r->spec->counts[COLUMN_TEXT] == 1) {
 		r->cells[0] = (struct cell){.text = line};
 		return 0;

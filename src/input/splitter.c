@@ -1,11 +1,11 @@
 #include "input/splitter.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/pages.h"
 #include "base/utf8.h"
-#include "input/unpacker.h"
 
 /* How much of a file's first line is awaited before judging the file. */
 #define OPENING_BYTES ((size_t)64 << 10)
@@ -25,10 +25,9 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	layout->spec = spec;
 	layout->format = input_format_of(spec, file);
 	layout->line_end = spec->nul_ends ? '\0' : '\n';
-	layout->from_parquet = unpacker_of_path(file) != NULL && unpacker_of_path(file)->is_parquet;
 	layout->earlier = s->layout;
 	s->layout = layout;
-	s->stage = AT_START;
+	s->stage = AT_BOM;
 	s->carry.len = 0; /* of a file that failed */
 	s->line = 1;
 	s->empty_rows = 0;
@@ -37,7 +36,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	s->magic_len = 0;
 	s->after_cr = false;
 	s->line_ends = (struct line_ends){layout->format->lone_cr == CR_AS_FIRST_LINE_SAYS};
-	return spec->encoding != NULL ? recoder_start(&s->recoder, spec->encoding, err) : 0;
+	return 0;
 }
 
 /* Look at the file's first bytes before any conversion can make text of them. */
@@ -53,11 +52,36 @@ refuse_binary(struct splitter *s, struct batch *b)
 	return 0;
 }
 
+/*
+ * A BOM says more than --encoding, which is for all the files.  While one may be arriving,
+ * the batch is emptied, and its few bytes wait in s->magic.
+ */
+static int
+choose_encoding(struct splitter *s, struct batch *b, size_t waiting)
+{
+	struct span opening = {s->magic, s->magic_len};
+	const char *marked = magic_encoding(opening);
+
+	if (magic_mark_is_incomplete(opening) && !b->ends_file) {
+		b->in.len = b->start;
+		return 0;
+	}
+	assert(waiting <= b->start);
+	b->start -= waiting;
+	memcpy(b->in.data + b->start, s->magic, waiting);
+	s->stage = AT_START;
+	if (marked == NULL || strcmp(marked, "utf-8") != 0)
+		s->layout->encoding = marked != NULL ? marked : s->spec->encoding;
+	return s->layout->encoding != NULL ?
+	    recoder_start(&s->recoder, s->layout->encoding, &b->err) :
+	    0;
+}
+
 /* Put the carry in front of the batch's bytes, as UTF-8. */
 static int
 prepend_carry(struct splitter *s, struct batch *b)
 {
-	if (s->spec->encoding != NULL) {
+	if (s->layout->encoding != NULL) {
 		recoder_convert(&s->recoder, batch_input(b), b->ends_file, &s->carry);
 	} else if (s->carry.len <= b->start) {
 		b->start -= s->carry.len;
@@ -76,9 +100,10 @@ static int
 join(struct splitter *s, struct batch *b)
 {
 	const struct format *format = s->layout->format;
-	size_t carried = s->carry.len;
+	size_t carried = s->carry.len, seen = s->magic_len;
 
-	if (refuse_binary(s, b) < 0 || prepend_carry(s, b) < 0)
+	if (refuse_binary(s, b) < 0 || (s->stage == AT_BOM && choose_encoding(s, b, seen) < 0) ||
+	    prepend_carry(s, b) < 0)
 		return -1;
 	if (format->lone_cr == CR_ENDS_LINE || format->lone_cr == CR_AS_FIRST_LINE_SAYS)
 		line_ends_rewrite(&s->line_ends, &b->in, b->start + carried, b->ends_file);
@@ -131,20 +156,16 @@ opening_suffices(const struct layout *l, struct span opening)
 }
 
 static int
-refuse_wide(const struct splitter *s, struct span opening, struct error *err)
+refuse_unmarked_utf16(const struct splitter *s, struct span opening, struct error *err)
 {
 	struct span line = {opening.data, span_find(opening, s->layout->line_end)};
-	const char *encoding = magic_wide_encoding((struct span){s->magic, s->magic_len});
 
 	if (s->layout->format->lone_cr != CR_IS_TEXT)
 		line.len = span_find(line, '\r');
-	if (encoding == NULL && looks_like_utf16(line))
-		encoding = line.data[0] == '\0' ? "utf-16be" : "utf-16le";
-	if (encoding == NULL || s->spec->encoding_named)
+	if (!looks_like_utf16(line) || s->spec->encoding_named)
 		return 0;
-	return error_set(err,
-	    "this looks like UTF-16 or UTF-32; name it with --encoding, as in --encoding %s",
-	    encoding);
+	return error_set(err, "this looks like UTF-16 without a BOM; say so with --encoding %s",
+	    line.data[0] == '\0' ? "utf-16be" : "utf-16le");
 }
 
 /* Judge a file by its opening, if enough of that has arrived. */
@@ -157,12 +178,26 @@ read_opening(struct splitter *s, struct batch *b)
 	opening.len = min_size(opening.len, OPENING_BYTES);
 	if (!opening_suffices(s->layout, opening) && opening.len < OPENING_BYTES && !b->ends_file)
 		return 0;
-	if (refuse_wide(s, opening, &b->err) < 0)
+	if (refuse_unmarked_utf16(s, opening, &b->err) < 0)
 		return -1;
 	if (span_skip(&opening, UTF8_BOM))
 		b->start += strlen(UTF8_BOM);
 	s->stage = format->head != NULL ? AT_HEAD : AT_RECORDS;
 	return format->open != NULL ? format->open(s->layout, opening, &b->err) : 0;
+}
+
+/* A file of lines that has no LF arrives here whole, as one record.  Its lines end in CR. */
+static void
+end_lines_at_cr(struct splitter *s, struct batch *b)
+{
+	struct span text = batch_input(b);
+
+	if (s->line > 1 || s->spec->nul_ends || text.len > s->spec->max_record ||
+	    span_has(text, '\n'))
+		return;
+	for (size_t at = 0; (at += span_find(span_from(text, at), '\r')) < text.len;)
+		b->in.data[b->start + at] = '\n';
+	s->entry.scanned = 0;
 }
 
 /* Lines need no search for each end: find the last, and count. */
@@ -230,7 +265,7 @@ read_head(struct splitter *s, struct batch *b)
 		enum head head = HEAD_SKIPPED;
 
 		if (s->entry.text.len > s->spec->max_record) {
-			format_describe_too_long(s->spec, &b->err);
+			format_describe_too_long(s->layout, &b->err);
 			return -1;
 		}
 		if (!s->entry.blank)
@@ -288,6 +323,8 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 		buf_add_char(&b->in, '\n');
 	if (buf_check(&b->in, &b->err) < 0)
 		return -1;
+	if (s->layout->format == &format_lines && b->ends_file)
+		end_lines_at_cr(s, b);
 	b->line = s->line;
 	if (s->stage == AT_RECORDS && s->layout->format == &format_lines)
 		*len = whole_lines(s, batch_input(b), b->ends_file);
@@ -299,11 +336,11 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 	 * The reader checks finished records, exactly.  A BOM and CR may not
 	 * count, and an opening that is still awaited may hold several records.
 	 */
-	if (s->stage == AT_START ||
+	if (s->stage <= AT_START ||
 	    batch_input(b).len - (s->stage == AT_HEAD ? s->search.bad_bytes : *len) <=
 		s->spec->max_record + 4)
 		return 0;
-	format_describe_too_long(s->spec, &b->err);
+	format_describe_too_long(s->layout, &b->err);
 	return -1;
 }
 

@@ -21,7 +21,7 @@ struct splitter {
 	uint64_t position;
 
 	struct layout *layout; /* of the current file */
-	enum { AT_START, AT_HEAD, AT_RECORDS } stage;
+	enum { AT_BOM, AT_START, AT_HEAD, AT_RECORDS } stage;
 	struct head_search search;
 	uint64_t empty_rows;
 	uint64_t line;

@@ -38,10 +38,10 @@ check_text(const char *path, struct span text, struct error *err)
 		return 0;
 	if (magic_refuse_binary(text, err) < 0)
 		return error_locate(err, path, 0);
-	if (magic_wide_encoding(text) != NULL)
+	if (magic_encoding(text) != NULL)
 		return error_set(err,
 		    "%s: this is UTF-16 or UTF-32; convert it with iconv -f %s -t utf-8", path,
-		    magic_wide_encoding(text));
+		    magic_encoding(text));
 	text.len = utf8_valid_prefix(text);
 	error_format(err, false, "invalid UTF-8");
 	return error_locate(err, path, span_count(text, '\n') + 1);
