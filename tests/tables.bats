@@ -26,7 +26,7 @@ reads() {
 	same "$err" 'wptok: stdin: skipped 2 title rows and 4 empty rows'
 }
 
-@test "so does TSV, in which quotes are data" {
+@test "so does TSV" {
 	reads tsv 'id\ttext\n7\tone, two\n8\tsix\n'
 	reads tsv 'Title\r\n\r\nID\tTEXT\t\r\n7\tone, two\t\r\n\t\r\n8\tsix'
 	reads tsv 'id\ttext\r7\tone, two\r8\tsix\r'
@@ -69,7 +69,7 @@ reads() {
 		csv|text\n"a "b" c"\n|2: text follows a cell's closing quote
 		csv|text\n"a\n\xff"\n|3: invalid UTF-8
 		csv|t\xe9xt\n|1: invalid UTF-8
-		tsv|"id"\t"text"\n|1: there is no column "text"; the columns are ""id"", ""text"" (tsv has only tabs and no quoting; use -i csv)
+		tsv|id\t"text"\n|1: there is no column "text"; the columns are "id", ""text"" (see --quotes)
 		tsv|id;text\n|1: there is no column "text"; the columns are "id;text" (tsv has only tabs
 		tsv|text\na\tb\n|2: the row has more filled cells
 		jsonl|{"id":1,"body":2}|1: there is no key "text"; the keys are "id", "body"

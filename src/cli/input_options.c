@@ -246,6 +246,7 @@ check_format(const struct input_spec *spec, const struct format *f, const struct
 	bool refused[OPT_COUNT] = {[OPT_MULTI_LABEL] = !f->tabular,
 	    [OPT_HEADER] = f->head == NULL,
 	    [OPT_DELIMITER] = f != &format_csv,
+	    [OPT_QUOTES] = f->head == NULL && (!option_is_set(o, OPT_PAIR) || spec->nul_ends),
 	    [OPT_PAIR] = f != &format_lines,
 	    [OPT_NULL] = f != &format_lines};
 	size_t index;
@@ -298,6 +299,9 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 	spec->with_file = option_is_set(o, OPT_WITH_FILENAME);
 	spec->nul_ends = option_is_set(o, OPT_NULL);
 	spec->pretokenized = option_is_set(o, OPT_PRETOKENIZED);
+	/* Rows of ids are wptok's own TSV, which quotes nothing. */
+	if (option_is_set(o, OPT_QUOTES) || spec->reads_ids)
+		spec->quoting = option_is(o, OPT_QUOTES, "csv") ? QUOTES_CSV : QUOTES_NONE;
 	if (choose_encoding(spec, o, err) < 0 || choose_format(spec, o, err) < 0 ||
 	    choose_columns(spec, o, err) < 0 || choose_types(spec, o, err) < 0 ||
 	    choose_separator(spec, o, err) < 0)

@@ -166,6 +166,8 @@ const struct option_def option_table[] = {
 	    "skip a header, when columns are numbers"},
 	[OPT_DELIMITER] = {"delimiter", 'd', STREAM, VALUE_TEXT, "CHAR",
 	    "the CSV separator"},
+	[OPT_QUOTES] = {"quotes", 0, STREAM, VALUE_CHOICE, NULL,
+	    "whether a table's cells may be quoted", CHOICES("csv", "none")},
 	[OPT_PRETOKENIZED] = {"pretokenized", 0, TEXTS & ~CHUNK, VALUE_FLAG, NULL,
 	    "white space already marks the words"},
 	[OPT_PAIR] = {"pair", 'p', ENCODE | COUNT | STATS | TRAIN, VALUE_FLAG, NULL,

@@ -42,11 +42,24 @@ format_describe_too_long(const struct layout *l, struct error *err)
 {
 	error_format(err, false, "the record is longer than %zu bytes%s; see --max-record-bytes",
 	    l->spec->max_record,
-	    l->format == &format_csv ? ", or a quote is never closed" :
+	    l->quoting == QUOTES_CSV || l->quoting == QUOTES_DETECTED ?
+		", or a quote is never closed" :
 		l->format == &format_lines && !l->spec->nul_ends ?
-				       ", or the lines end in CR alone" :
-				       "");
+		", or the lines end in CR alone" :
+		"");
 	err->fatal = true;
+}
+
+int
+format_bad_quotes(const struct layout *l, const char *problem, struct error *err)
+{
+	if (l->quoting == QUOTES_DETECTED)
+		return error_set(err,
+		    "%s, but an earlier row had CSV's quoting; say how to read quotes with --quotes csv|none",
+		    problem);
+	return error_set(err,
+	    "%s; a quote inside a quoted cell must be doubled, %sor use --quotes none", problem,
+	    l->format == &format_csv ? "-d names the separator, " : "");
 }
 
 int

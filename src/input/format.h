@@ -8,6 +8,9 @@
 #include "input/columns.h"
 #include "token/fast/kernel.h"
 
+/* Whether a table's cells may be quoted.  In TSV, quotes.h decides unless the user has. */
+enum quoting { QUOTES_UNDECIDED, QUOTES_CSV, QUOTES_NONE, QUOTES_DETECTED };
+
 /* The input options. */
 struct input_spec {
 	const struct kernel *kernel;
@@ -31,6 +34,7 @@ struct input_spec {
 	struct column_index exact, folded; /* filled by input_spec_index */
 
 	char separator; /* of CSV; 0 to find it out */
+	enum quoting quoting;
 	bool header;    /* a table has one */
 	bool by_name;   /* some column is not given by number */
 	bool reads_ids; /* so an empty row is a record, and an array may hold numbers */
@@ -60,7 +64,15 @@ struct layout {
 	const struct format *format;
 	const char *encoding; /* the one that its BOM shows, else the spec's */
 	char line_end;
-	struct dialect dialect;
+	char separator; /* these two as in struct dialect */
+	bool spaced;
+
+	/*
+	 * This alone may be set while earlier batches are being read.  Their rows
+	 * have no quote, so they read the same with any value.
+	 */
+	_Atomic enum quoting quoting;
+
 	size_t width; /* cells beyond this many must be empty; 0 for no limit */
 	bool guessed; /* the separator could have been another */
 
@@ -80,6 +92,12 @@ struct layout {
 	} columns[];
 };
 
+static inline struct dialect
+layout_dialect(const struct layout *l)
+{
+	return (struct dialect){l->separator, l->quoting != QUOTES_NONE, l->spaced};
+}
+
 /*
  * Where an entry lies.  An entry is a record, or what stands between records, such as a blank line.
  */
@@ -92,6 +110,7 @@ struct cut {
 	/* Where the search for its end stopped, to go on when there is more. */
 	size_t scanned;
 	size_t state;
+	struct range quotes; /* from a table row's first quote to its last; or empty */
 };
 
 struct reader;
@@ -176,6 +195,9 @@ void layout_sort_columns(struct layout *l);
 int format_conll_column(
     const struct format *format, struct span column, size_t *index, struct error *err);
 
+/* Fail for a row whose quotes are malformed, with the advice that suits the file. */
+int format_bad_quotes(const struct layout *l, const char *problem, struct error *err);
+
 /* Fill in the errors that both the splitter and the reader may meet. */
 void format_describe_invalid(const struct layout *l, struct error *err);
 void format_describe_too_long(const struct layout *l, struct error *err);
@@ -188,9 +210,9 @@ cut_line(const struct layout *l, struct span rest, bool last, struct cut *u)
 
 	u->scanned = end;
 	u->size = min_size(end + 1, rest.len);
-	u->lines = 1;
 	if (end == rest.len && !last)
 		return false;
+	u->lines++;
 	if (end < rest.len && end > 0 && l->line_end == '\n' && rest.data[end - 1] == '\r')
 		end--;
 	u->text = span_slice(rest, 0, end);

@@ -40,7 +40,7 @@ is_spaced(struct dialect dialect, struct span row, bool header)
 		quoted |= span_starts(span_trim(c.rest), span_of("\""));
 	}
 	/* Without a header, a single ", " may just be a comma in a sentence, so ask for two. */
-	return dialect.quotes && dialect.separator != ' ' && spaced >= (header || quoted ? 1 : 2);
+	return dialect.separator != ' ' && spaced >= (header || quoted ? 1 : 2);
 }
 
 /* Note which columns a cell names.  An exact spelling wins over a loose one. */
@@ -75,12 +75,13 @@ find_column(const struct candidate *h, const struct trial *t, size_t column)
 }
 
 static struct trial
-try_dialect(const struct candidate *h, char separator, bool quotes)
+try_separator(const struct candidate *h, char separator)
 {
 	const struct input_spec *spec = h->layout->spec;
-	struct trial t = {.dialect = {separator, quotes, false}};
+	struct trial t = {.dialect = {separator, layout_dialect(h->layout).quotes, false}};
 
-	t.dialect.spaced = is_spaced(t.dialect, h->row, spec->header);
+	t.dialect.spaced =
+	    h->layout->format == &format_csv && is_spaced(t.dialect, h->row, spec->header);
 	memset(h->sightings, 0, spec->column_count * sizeof(*h->sightings));
 
 	struct cells c = {t.dialect, h->row};
@@ -105,13 +106,13 @@ static struct trial
 best_trial(const struct candidate *h)
 {
 	struct layout *l = h->layout;
-	char known[] = {l->dialect.separator, '\0'};
+	char known[] = {l->separator, '\0'};
 	const char *separators = known[0] != '\0' ? known : CSV_SEPARATORS;
-	struct trial best = try_dialect(h, *separators, l->dialect.quotes);
+	struct trial best = try_separator(h, *separators);
 
 	l->guessed = false;
 	while (*++separators != '\0') {
-		struct trial t = try_dialect(h, *separators, l->dialect.quotes);
+		struct trial t = try_separator(h, *separators);
 		bool rival = t.found == best.found && t.cells > 1;
 
 		if (t.found > best.found ||
@@ -121,7 +122,7 @@ best_trial(const struct candidate *h)
 			l->guessed = true;
 	}
 	/* Again, to leave its sightings. */
-	return try_dialect(h, best.dialect.separator, l->dialect.quotes);
+	return try_separator(h, best.dialect.separator);
 }
 
 /* This replaces the sightings. */
@@ -129,7 +130,7 @@ static bool
 has_column_as_csv(const struct candidate *h, size_t column)
 {
 	for (const char *separator = CSV_SEPARATORS; *separator != '\0'; separator++) {
-		try_dialect(h, *separator, true);
+		try_separator(h, *separator);
 		if (h->sightings[column].loose > 0)
 			return true;
 	}
@@ -152,11 +153,13 @@ describe_lack(const struct candidate *h, const struct trial *t, struct error *er
 	while (cells_next(&c))
 		error_append(err, "%s \"%.*s\"", c.count > 1 ? "," : "", SPAN_SHOWN(c.text));
 	if (c.problem != NULL)
-		error_format(err, false, "%s", c.problem);
-	else if (c.count == 1 && l->dialect.quotes)
+		format_bad_quotes(l, c.problem, err);
+	else if (c.count == 1 && l->format == &format_csv)
 		error_append(err, " (-d names the separator)");
-	else if (!l->dialect.quotes && has_column_as_csv(h, column))
-		error_append(err, " (tsv has only tabs and no quoting; use -i csv)");
+	else if (l->format == &format_tsv && has_column_as_csv(h, column))
+		error_append(err, " (tsv has only tabs; use -i csv)");
+	else if (l->quoting == QUOTES_NONE && span_has(h->row, '"'))
+		error_append(err, " (see --quotes)");
 }
 
 static enum head
@@ -179,7 +182,7 @@ skip_title(
 static int
 remember_names(struct layout *l, struct span row, struct error *err)
 {
-	for (struct cells c = {l->dialect, row}; cells_next(&c);) {
+	for (struct cells c = {layout_dialect(l), row}; cells_next(&c);) {
 		struct folded_name room;
 
 		if (span_trim(c.text).len > 0 &&
@@ -196,7 +199,8 @@ settle(const struct candidate *h, const struct trial *t, struct error *err)
 	struct layout *l = h->layout;
 	const struct input_spec *spec = l->spec;
 
-	l->dialect = t->dialect;
+	l->separator = t->dialect.separator;
+	l->spaced = t->dialect.spaced;
 	l->first_cells = t->cells;
 	l->first_filled = t->filled;
 	/* A guessed separator is trusted only while every row has the same width. */
@@ -222,7 +226,7 @@ settle(const struct candidate *h, const struct trial *t, struct error *err)
 static bool
 take_sep_line(struct layout *l, struct head_search *search, struct span row)
 {
-	if (!l->dialect.quotes || search->passed_sep_line)
+	if (l->format != &format_csv || search->passed_sep_line)
 		return false;
 	search->passed_sep_line = true;
 	span_skip(&row, "\"");
@@ -232,8 +236,8 @@ take_sep_line(struct layout *l, struct head_search *search, struct span row)
 	for (size_t i = 1; i < row.len; i++)
 		if (row.data[i] != row.data[0] && !ascii_is_in(row.data[i], "\" " CSV_SEPARATORS))
 			return false;
-	if (l->dialect.separator == '\0')
-		l->dialect.separator = row.data[0];
+	if (l->separator == '\0')
+		l->separator = row.data[0];
 	return true;
 }
 
@@ -263,8 +267,8 @@ header_judge(
 	if (take_sep_line(l, search, row))
 		return HEAD_SKIPPED;
 	if (search->bad_rows == 0)
-		search->named_separator = l->dialect.separator;
-	l->dialect.separator = search->named_separator;
+		search->named_separator = l->separator;
+	l->separator = search->named_separator;
 	bool invalid = !l->spec->replace_invalid && utf8_valid_prefix(row) < row.len;
 
 	if (invalid && (l->spec->header || !l->spec->has_rejects)) {

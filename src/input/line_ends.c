@@ -1,5 +1,7 @@
 #include "input/line_ends.h"
 
+#include "base/utf8.h"
+
 /* The reading and writing positions of a rewrite in place. */
 struct rewrite {
 	char *to;
@@ -33,11 +35,31 @@ finish_line_end(struct line_ends *e, struct rewrite *r, bool last)
 		r->rest.len = 0;
 		return;
 	}
-	if (span_skip(&r->rest, "\n") || (doubled_possible && span_skip(&r->rest, "\r\n")))
+	if (span_skip(&r->rest, "\n"))
 		saw_lf(e);
-	else
+	else if (!doubled_possible || !span_skip(&r->rest, "\r\n"))
 		e->seen_lone_cr = true;
 	e->after_cr = false;
+}
+
+/* Copy up to the first line's end, but past any that is inside a quoted cell. */
+static void
+copy_first_line(struct line_ends *e, struct rewrite *r)
+{
+	size_t len = 0;
+
+	for (; len < r->rest.len; len++) {
+		char c = r->rest.data[len];
+
+		if (!e->in_quotes && ascii_is_in(c, "\r\n"))
+			break;
+		if (c == '"' && (e->in_quotes || !e->in_bare_cell))
+			e->in_quotes = !e->in_quotes;
+		else if (!e->in_quotes && !ascii_is_in(c, UTF8_BOM))
+			e->in_bare_cell = c != '\t';
+	}
+	e->seen_line_end = len < r->rest.len;
+	copy(r, len);
 }
 
 /* Copy up to the next CR, and write LF in its place. */
@@ -70,7 +92,9 @@ line_ends_rewrite(struct line_ends *e, struct buf *text, size_t from, bool last)
 	struct rewrite r = {text->data + from, span_from(buf_span(text), from)};
 
 	while (r.rest.len > 0 && !e->cr_is_data)
-		if (e->after_cr)
+		if (e->first_line_decides && !e->seen_line_end)
+			copy_first_line(e, &r);
+		else if (e->after_cr)
 			finish_line_end(e, &r, last);
 		else
 			copy_line(e, &r);

@@ -1,5 +1,5 @@
 /*
- * CR, CRLF and CR CR LF, rewritten as LF, for the formats that have no quoting.
+ * CR, CRLF and CR CR LF, rewritten as LF, for the formats other than CSV.
  *
  * A CR takes effect at once, so that a coprocess gets its answer, and an LF
  * that turns out to follow it is dropped.  The result does not depend on where
@@ -16,6 +16,7 @@ struct line_ends {
 	bool first_line_decides;
 
 	bool cr_is_data, seen_lone_cr;
+	bool seen_line_end, in_quotes, in_bare_cell; /* while looking for the first line's end */
 	bool after_cr; /* the last byte was a CR, and has been rewritten */
 	bool held_cr;  /* and another followed, whose meaning the next byte decides */
 };

@@ -6,6 +6,7 @@
 
 #include "base/pages.h"
 #include "base/utf8.h"
+#include "input/quotes.h"
 
 /* How much of a file's first line is awaited before judging the file. */
 #define OPENING_BYTES ((size_t)64 << 10)
@@ -25,6 +26,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	layout->spec = spec;
 	layout->format = input_format_of(spec, file);
 	layout->line_end = spec->nul_ends ? '\0' : '\n';
+	layout->quoting = QUOTES_NONE; /* unless the format's `open` says otherwise */
 	layout->earlier = s->layout;
 	s->layout = layout;
 	s->stage = AT_BOM;
@@ -197,7 +199,7 @@ end_lines_at_cr(struct splitter *s, struct batch *b)
 		return;
 	for (size_t at = 0; (at += span_find(span_from(text, at), '\r')) < text.len;)
 		b->in.data[b->start + at] = '\n';
-	s->entry.scanned = 0;
+	s->entry = (struct cut){0};
 }
 
 /* Lines need no search for each end: find the last, and count. */
@@ -227,25 +229,46 @@ pass_entry(struct splitter *s)
 	return size;
 }
 
-static bool
-cut_entry(struct splitter *s, struct span rest, bool last)
+/* Return 1 if `rest` starts with a whole entry, which s->entry then describes; else 0 or -1. */
+static inline int
+cut_entry(struct splitter *s, struct span rest, bool last, struct error *err)
 {
-	if (rest.len == 0 || !s->layout->format->cut(s->layout, rest, last, &s->entry))
-		return false;
-	s->after_cr = s->entry.size == rest.len && rest.data[rest.len - 1] == '\r';
-	return true;
+	struct layout *l = s->layout;
+	bool is_whole = rest.len > 0 && l->format->cut(l, rest, last, &s->entry);
+
+	if (unlikely(s->entry.quotes.end > 0 && l->quoting == QUOTES_UNDECIDED)) {
+		if (quotes_decide(
+			l, &s->entry, is_whole, s->stage == AT_HEAD || s->line == 1, err) < 0)
+			return -1;
+		if (l->quoting == QUOTES_NONE) {
+			s->entry = (struct cut){0};
+			is_whole = l->format->cut(l, rest, last, &s->entry);
+		}
+	}
+	if (is_whole)
+		s->after_cr = s->entry.size == rest.len && rest.data[rest.len - 1] == '\r';
+	return is_whole;
 }
 
-static size_t
-whole_entries(struct splitter *s, struct span data, bool last)
+static int
+whole_entries(struct splitter *s, struct batch *b, size_t *len)
 {
-	size_t len = 0;
+	int rc;
 
-	while (cut_entry(s, span_from(data, len), last)) {
+	while ((rc = cut_entry(s, span_from(batch_input(b), *len), b->ends_file, &b->err)) > 0) {
 		s->record += !s->entry.blank;
-		len += pass_entry(s);
+		*len += pass_entry(s);
 	}
-	return len;
+	return rc;
+}
+
+/* Whether each line of the batch is a record.  A pair may be quoted, and so have several lines. */
+static bool
+has_plain_lines(const struct splitter *s, struct span data)
+{
+	return s->layout->format == &format_lines &&
+	    (s->layout->quoting == QUOTES_NONE ||
+		(s->entry.quotes.end == 0 && !span_has(span_from(data, s->entry.scanned), '"')));
 }
 
 static int
@@ -260,10 +283,15 @@ no_header(struct splitter *s, struct error *err)
 static int
 read_head(struct splitter *s, struct batch *b)
 {
-	while (s->stage == AT_HEAD &&
-	    cut_entry(s, span_from(batch_input(b), s->search.bad_bytes), b->ends_file)) {
+	while (s->stage == AT_HEAD) {
+		struct span rest = span_from(batch_input(b), s->search.bad_bytes);
 		enum head head = HEAD_SKIPPED;
+		int rc = cut_entry(s, rest, b->ends_file, &b->err);
 
+		if (rc < 0)
+			return -1;
+		if (rc == 0)
+			break;
 		if (s->entry.text.len > s->spec->max_record) {
 			format_describe_too_long(s->layout, &b->err);
 			return -1;
@@ -300,7 +328,7 @@ note_file(struct splitter *s, const char *file)
 
 	if (s->layout->guessed)
 		buf_printf(&s->notes, "%s: took '%c' as the separator; -d names another\n", file,
-		    s->layout->dialect.separator);
+		    s->layout->separator);
 	if (titles == 0 && empty == 0)
 		return;
 	buf_printf(&s->notes, "%s: skipped ", file);
@@ -309,6 +337,19 @@ note_file(struct splitter *s, const char *file)
 		    empty > 0 ? " and " : "\n");
 	if (empty > 0)
 		buf_printf(&s->notes, "%" PRIu64 " empty row%s\n", empty, empty > 1 ? "s" : "");
+}
+
+/*
+ * The reader checks finished records, exactly.  Here a BOM and CR may not count,
+ * and the bytes that wait for a decision may turn out to be several records.
+ */
+static size_t
+most_to_hold(const struct splitter *s)
+{
+	bool undecided = s->stage <= AT_START ||
+	    (s->layout->quoting == QUOTES_UNDECIDED && s->entry.quotes.end > 0);
+
+	return s->spec->max_record + 4 + (undecided ? QUOTES_REACH : 0);
 }
 
 /* Set *len to the size of the whole records at the start of the batch. */
@@ -326,19 +367,14 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 	if (s->layout->format == &format_lines && b->ends_file)
 		end_lines_at_cr(s, b);
 	b->line = s->line;
-	if (s->stage == AT_RECORDS && s->layout->format == &format_lines)
+	if (s->stage == AT_RECORDS && has_plain_lines(s, batch_input(b)))
 		*len = whole_lines(s, batch_input(b), b->ends_file);
-	else if (s->stage == AT_RECORDS)
-		*len = whole_entries(s, batch_input(b), b->ends_file);
+	else if (s->stage == AT_RECORDS && whole_entries(s, b, len) < 0)
+		return -1;
 	if (b->ends_file)
 		note_file(s, b->file);
-	/*
-	 * The reader checks finished records, exactly.  A BOM and CR may not
-	 * count, and an opening that is still awaited may hold several records.
-	 */
-	if (s->stage <= AT_START ||
-	    batch_input(b).len - (s->stage == AT_HEAD ? s->search.bad_bytes : *len) <=
-		s->spec->max_record + 4)
+	if (batch_input(b).len - (s->stage == AT_HEAD ? s->search.bad_bytes : *len) <=
+	    most_to_hold(s))
 		return 0;
 	format_describe_too_long(s->layout, &b->err);
 	return -1;

@@ -30,7 +30,7 @@ VALUES = {
     "stop-words": "stop.txt", "relation": "1", "entity": "1", "max-unknown": "0", "size": "120", "add": "2",
     "min-count": "3", "token": "red", "id": "5", "revision": "v2", "fields": "tokens", "format": "arrow",
     "dtype": "int64", "output": "out", "completion": "fish", "invalid": "replace", "rejects": "bad",
-    "eos-token": "red", "target": "1", "target-length": "4", "types": "1=int",
+    "quotes": "csv", "eos-token": "red", "target": "1", "target-length": "4", "types": "1=int",
 }  # fmt: skip
 # These are not meant to show in the output.
 UNSEEN = {"threads", "quiet"}
@@ -41,7 +41,8 @@ CASES = {"cased": [], "uncased": ["-c", "cased.yaml"], "keep-accents": [], "stri
 # What the rest of a run must be like for an option to show: more input, and more arguments.
 SETTINGS = {
     "invalid": (b"\xff\n", []), "rejects": (b"\xff\n", []), "uncased": (b"", ["-c", "cased.yaml"]),
-    "strip-accents": (b"", ["--cased"]), "encode --pretokenized": (b"", ["-Fwords"]),
+    "train --input": (b"", ["--max-record-bytes=75"]),
+    "decode --quotes": (b'"5"\n', []), "strip-accents": (b"", ["--cased"]), "encode --pretokenized": (b"", ["-Fwords"]),
     "count --pretokenized": (b"a\xc2\xa0b\n", ["-c", "ascii.yaml"]),
     "train --pretokenized": (b"a\xc2\xa0b\n", ["-c", "word-lm"]),
     **{f"decode --{name}": (b"58\n", ["-v", "added", *case]) for name, case in CASES.items()},
