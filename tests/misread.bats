@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Input that could lose or invent records: each is read rightly, or gets a note or an error.
+# Input that could lose or invent records: each is read rightly, or stops the run.
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
@@ -58,11 +58,78 @@ rows() {
 	fails 1 'stdin:1: invalid cp949' 'a\xa2\xe8\nb\n' --encoding cp949
 }
 
-@test "--header skips one row, even if its last cell is empty" {
+@test "text may not spill into an unnamed column after a named one" {
+	fails 1 'stdin:3: the column after msg has text but no name' 'kind,msg,,\nx,one,,\ny,two,six,\n' -i csv --text msg
+	fails 1 'the column after b has' 'a,b,,c\none,two,six,1\n' -i csv --text a --target b
 	rows 'text,\none,1\ntwo,2\n' one/two -i csv --text 1 --header
-	has "$err" 'if the header is a title'
-	rows 'kind,msg,,\nx,one,,\ny,two,six,\n' one/two -i csv --text msg
-	has "$err" 'a column that the header does not name (1 row, at line 3)'
+	rows ',msg,kind,\n0,one,x,remark\n' one -i csv --text msg
+	gives 'msg,\none,1\n' '1|0' -i csv --text msg --keep 2 -F record
+}
+
+@test "a row may be shorter than the first, but not wider" {
+	fails 1 "stdin:2: the row has more filled cells than the first row's 2" '1,one\n2,two, six\n' -i csv --text 2
+	fails 1 'more filled cells' 'one\ntwo\tsix\n' -i tsv --text 1
+	rows 'one,1\ntwo\nsix,2,, \n' one/two/six -i csv --text 1
+	same "$err" ''
+}
+
+@test "a short last row without a line end means a file that was cut" {
+	for bytes in 1 4096; do
+		WPTOK_BATCH_BYTES=$bytes fails 1 'stdin:3: the last row has too few cells' 't,y\none,1\ntw' -i csv --text t
+	done
+	fails 1 'may be cut short' 'one\t1\ntw' -i tsv --text 1
+	rows 't,y\none,1\ntwo\r' one/two -i csv --text t
+	rows 't,y,\none,1,\ntwo,' one/two -i csv --text t
+}
+
+@test "a row of data is not taken for the header" {
+	for table in 'id,body\n1,a\n2,text\n3,b' ',body\n0,text' 'body,y\ntext,' 'word\ncat\ntext\ndog' 'id,body\n\n1,text'; do
+		fails 1 'stdin:1: there is no column "text"' "$table\n" -i csv --text text
+		has "$err" 'the rows above it look like data'
+	done
+	for titles in 'Sales, May\n\nid,text\n1,' 'By,me\nid,y,text\n1,2,' '# a, b\n# c\nid,text\n1,' 'Title\ntext\n' 'A\nB\n\ntext\n'; do
+		rows "${titles}one\n" one -i csv --text text
+	done
+}
+
+@test "the rows below settle a separator that the first leaves in doubt, or the run stops" {
+	rows '1,5;one\n2;two\n' one/two -i csv --text 2
+	rows '1,a;b\r\n2,a;b\r\n\r\n3,two\r\n' 'a [UNK] b/a [UNK] b/two' -i csv --text 2 --max-record-bytes 6
+	rows 'one, two;1\n' 'one , two' -i csv --text 1
+	rows 'x,y;z\n1;one\n' one -i csv --text 2 --header
+	same "$err" ''
+	for bytes in 1 4096; do
+		WPTOK_BATCH_BYTES=$bytes fails 1 'stdin:1: the separator could be a comma or a semicolon' '1,5;a\n2,5;b\n' -i csv --text 2
+	done
+	rows '1,5;one\n2,5;two\n' one/two -i csv --text 2 -d ';'
+	fails 1 'stdin:2: the row has fewer cells' 'one, two\nsix\n' -i csv --text 1
+}
+
+@test "a header that cat repeats is skipped, and one that differs ends the run" {
+	for again in id,text '\xef\xbb\xbf"ID", Text,'; do
+		WPTOK_BATCH_BYTES=3 gives "id,text\n1,one\n$again\r\n2,two\n" '0|14/1|15' -i csv --text text --no-special -F record,ids
+		same "$err" 'wptok: stdin: skipped 1 repeated header'
+	done
+	rows '\ttext\n0\tone\n\ttext\n0\ttwo\n' one/two -i tsv --text text
+	gives 'text\ntext\n' 0 -i csv --text text -F record
+	gives 'id,text\ntext,text\n' 0 -i csv --text text -F record
+	for other in text,id,y id,text,z text,id; do
+		fails 1 'stdin:3: this is a header with other columns' "id,text,y\n1,a,2\n$other\n" -i csv --text text --rejects bad
+	done
+}
+
+@test "a CoNLL word loses no part" {
+	for lines in 'a O\nNew York B-LOC' 'New York B-LOC\na O' 'a O\n O' 'a\tO\nNew York B-LOC' 'a\tO\n# remark'; do
+		fails 1 'stdin:2: the line has other columns' "$lines\n" -i conll
+	done
+	gives 'a\tO\nNew York\t\nb\nc\td\te\n' '["a","New York","b","c"]|0' -i conll --keep 1 -F record
+	wide=$(printf ' _%.0s' {1..11})
+	rows "one$wide\n\ntwo$wide x\nsix$wide x\n" 'one/two six' -i conll
+}
+
+@test "CoNLL-U's ranges and numbers are not read as words" {
+	fails 1 'stdin:2: this is a range or an empty node' '1\ta\n2-3\tb\n' -i conll --text 2
+	fails 1 'seems to number the words' "1\tone$(printf '\\t_%.0s' {1..8})\n" -i conll
 }
 
 @test "CoNLL comments are not words" {
@@ -91,10 +158,6 @@ rows() {
 		same "$code $(($(wc -l <../stderr)))" '0 1'
 		has "$err" "$note"
 	done <<-'EOF'
-		-i conll --text 2|1\ta\tO\n; Rain fell down\n|other columns than the first (1 line, at line 2)
-		-i conll --text 2|1\ta\n2-3\tb\n|-i conllu skips them
-		-i csv --text text|text,id\na,1\nID,Text\n2,b\n|the header comes again, and is read as a record (1 row, at line 3)
-		-i csv --text 1|a,1\nb, c,0\nd\n|more or fewer cells than the first (2 rows, the first at line 2)
 		-i csv --text w --pretokenized|w\n"['a', 'b']"\n|a text is a printed list
 		-i jsonl --text w|{"w":"['a' 'b']"}|a text is a printed list
 		-i jsonl --text t --answer s,x|{"t":"a"}\n{"t":"b"}|no record has the column for an answer's text (2 records
@@ -139,10 +202,11 @@ rows() {
 
 @test "thousands of columns can be kept, in any case" {
 	columns=$(seq -s, -f c%g 4000)
-	yes "$columns" | head -n 25 >wide.csv
-	sed 's/c[0-9]*/"\U&":"a"/g; s/.*/{&}/' wide.csv >wide.jsonl
+	yes "$columns" | head -n 25 | sed '2,$y/c/d/' >wide.csv
+	sed 'y/d/c/; s/c[0-9]*/"\U&":"a"/g; s/.*/{&}/' wide.csv >wide.jsonl
+	values=${columns//c/d}
 	# The limit is on CPU time, and a hundred times what this takes.
 	ulimit -t 20
-	same "$(wptok -q wide.csv --text c1 --keep "$columns" -F record | tail -n 1)" "${columns//,/$'\t'}"$'\t23'
+	same "$(wptok -q wide.csv --text c1 --keep "$columns" -F record | tail -n 1)" "${values//,/$'\t'}"$'\t23'
 	same "$(($(wptok wide.jsonl --text c1 --keep "$columns" -F record | wc -w)))" $((25 * 4001))
 }

@@ -92,7 +92,6 @@ quietly() {
 
 @test "the error of a misread record has the hint that a note would give" {
 	fails 1 'a text is a printed list' "w,y\n\"['a', 'b']\",\"[0, 1]\"\n" -i csv --text w --label y
-	fails 1 'the header comes again' 'w,y\na,1\nw,y\n' -i csv --text w --label y
 }
 
 @test "bare ids get no note about the model's limit" {

@@ -48,9 +48,7 @@ reads() {
 @test "columns can be numbers, with or without a header" {
 	gives 'a,b\n' '13 48' -i csv --text 1,2 --no-special -F ids
 	gives 'Title;\nx;y\na;b\n' 48 -i csv --text 2 --header --no-special -F ids
-	gives 'a,b;c\n' '13' -i csv --text 1 --no-special -F ids
-	has "$err" "took ',' as the separator"
-	fails 1 'stdin:2: the row has fewer cells' 'a,b;c\na;c\n' -i csv --text 1
+	fails 1 'stdin:3: the row has fewer cells' 'a,b;c\na,b\na;c\n' -i csv --text 1
 }
 
 @test "a JSON column can be a path, or a key with a dot" {

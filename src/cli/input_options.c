@@ -295,6 +295,7 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 	spec->replace_invalid = option_is(o, OPT_INVALID, "replace");
 	spec->max_record = option_number(o, OPT_MAX_RECORD_BYTES,
 	    o->command == CMD_COUNT ? RECORD_BYTES_MAX : DEFAULT_MAX_RECORD);
+	spec->as_is = option_is_set(o, OPT_AS_IS);
 	spec->has_rejects = option_is_set(o, OPT_REJECTS);
 	spec->with_file = option_is_set(o, OPT_WITH_FILENAME);
 	spec->nul_ends = option_is_set(o, OPT_NULL);

@@ -182,6 +182,8 @@ const struct option_def option_table[] = {
 	    "refuse longer records", 1, RECORD_BYTES_MAX},
 	[OPT_REJECTS] = {"rejects", 0, TEXTS, VALUE_PATH, "FILE",
 	    "list bad records there, and go on"},
+	[OPT_AS_IS] = {"as-is", 0, TEXTS, VALUE_FLAG, NULL,
+	    "read input that only looks like a mistake"},
 
 	[OPT_MAX_LENGTH] = {"max-length", 'n', ENCODE | CHUNK | STATS, VALUE_LENGTH, "N|model",
 	    "tokens in a row, the special ones included", 1, LENGTH_MAX},

@@ -4,6 +4,9 @@
 static const char *const conllu_columns[] = {
     "id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"};
 
+/* CoNLL-2012 has at least so many columns, and one more for each of a sentence's predicates. */
+#define CONLL_2012_COLUMNS 12
+
 static bool
 find_conllu_name(struct span name, size_t *index)
 {
@@ -34,10 +37,11 @@ struct word_cells {
 	bool tabbed, done;
 };
 
+/* A tab at the end of a line counts only where the file's words have tabs. */
 static struct word_cells
-word_cells(struct span line)
+word_cells(const struct layout *l, struct span line)
 {
-	return (struct word_cells){line, span_has(span_trim_end(line), '\t'), false};
+	return (struct word_cells){line, span_has(l->tabbed ? line : span_trim_end(line), '\t')};
 }
 
 static bool
@@ -56,9 +60,9 @@ next_cell(struct word_cells *c, struct span *cell)
 }
 
 static size_t
-count_cells(struct span line)
+count_cells(const struct layout *l, struct span line)
 {
-	struct word_cells c = word_cells(span_trim_end(line));
+	struct word_cells c = word_cells(l, span_trim_end(line));
 	struct span cell;
 	size_t count = 0;
 
@@ -111,18 +115,24 @@ open_conll(struct layout *l, struct span opening, struct error *err)
 	}
 	find_first_word(opening, &line);
 
-	struct word_cells cells = word_cells(line);
+	struct word_cells cells = word_cells(l, line);
 	bool text_first = l->columns[0].cell == 0;
 
 	next_cell(&cells, &first);
 	l->tabbed = cells.tabbed;
-	l->first_cells = count_cells(line);
+	l->first_cells = count_cells(l, line);
 	if (l->format == &format_conllu)
 		l->numbered = !text_first || l->first_cells >= COUNT_OF(conllu_columns);
 	else
 		l->numbered = !text_first &&
 		    (span_is(first, "1") || span_is(first, "0") || span_is(first, "1-2"));
 	layout_sort_columns(l);
+	if (l->format == &format_conll && text_first &&
+	    l->first_cells >= COUNT_OF(conllu_columns) &&
+	    (span_is(first, "1") || span_is(first, "1-2")) && !l->spec->as_is)
+		return error_set(err,
+		    "the first column seems to number the words, as in CoNLL-U; "
+		    "use -i conllu or --text 2, or --as-is to read the numbers");
 	return 0;
 }
 
@@ -150,7 +160,7 @@ has_comment_form(struct span line)
 static bool
 is_comment(const struct layout *l, struct span line, bool opens_sentence)
 {
-	struct word_cells cells = word_cells(line);
+	struct word_cells cells = word_cells(l, line);
 
 	if (l->numbered)
 		return true;
@@ -160,8 +170,8 @@ is_comment(const struct layout *l, struct span line, bool opens_sentence)
 	struct span hashes = span_take_word(&cells.rest);
 
 	return has_comment_form(line) ||
-	    (opens_sentence && span_count(hashes, '#') == hashes.len && count_cells(line) > 1 &&
-		count_cells(line) != l->first_cells);
+	    (opens_sentence && span_count(hashes, '#') == hashes.len && count_cells(l, line) > 1 &&
+		count_cells(l, line) != l->first_cells);
 }
 
 /* In CoNLL-U, 1-2 is a range and 1.1 an empty node. */
@@ -215,7 +225,7 @@ static int
 add_word(struct reader *r, struct span line, struct error *err)
 {
 	const struct layout_column *next = r->layout->columns, *end = next + r->spec->column_count;
-	struct word_cells cells = word_cells(line);
+	struct word_cells cells = word_cells(r->layout, line);
 	struct span cell;
 
 	for (size_t index = 0; next < end && next_cell(&cells, &cell); index++)
@@ -228,23 +238,30 @@ add_word(struct reader *r, struct span line, struct error *err)
 	return 0;
 }
 
-static void
-check_word(struct reader *r, struct span line, uint32_t lines_down)
+/* Where spaces part the cells, a word that has one of its own shows as a line of another width. */
+static int
+check_word(const struct layout *l, struct span line, size_t width, struct error *err)
 {
-	const struct layout *l = r->layout;
+	size_t cells = word_cells(l, line).tabbed || width == 0 ? width : count_cells(l, line);
+	bool lacks_tab = l->tabbed && !span_has(line, '\t');
 
-	if (l->first_cells > 0 &&
-	    (count_cells(line) != l->first_cells ||
-		(line.data[0] == '#' && word_cells(line).tabbed != l->tabbed)))
-		reader_suspect(r, SUSPECT_UNEVEN_WORD, lines_down);
 	if (l->numbered && has_compound_index(line))
-		reader_suspect(r, SUSPECT_RANGE_AS_WORD, lines_down);
+		return error_set(
+		    err, "this is a range or an empty node, not a word; -i conllu skips those");
+	if (lacks_tab && cells == 1 && line.data[0] != ' ')
+		return 0;
+	if (cells != width || (lacks_tab && line.data[0] == '#'))
+		return error_set(err,
+		    "the line has other columns than the first word's %zu: %.*s; "
+		    "a word with a space needs tabs between the columns, and a comment the form \"# key = value\"",
+		    width, SPAN_SHOWN(line));
+	return 0;
 }
 
 static int
 parse_sentence(struct reader *r, struct span rest, struct error *err)
 {
-	size_t words = 0;
+	size_t words = 0, width = r->layout->first_cells;
 
 	for (size_t i = 0; i < r->spec->column_count; i++)
 		reader_begin_list(r, i);
@@ -257,9 +274,11 @@ parse_sentence(struct reader *r, struct span rest, struct error *err)
 			continue;
 		if (ARRAY_RESERVE(r->word_lines, r->word_line_cap, words + 1) < 0)
 			return error_memory(err);
+		if (words == 0 && width >= CONLL_2012_COLUMNS)
+			width = count_cells(r->layout, line.text);
 		r->word_lines[words++] = number;
-		check_word(r, line.text, number);
-		if (add_word(r, line.text, err) < 0) {
+		if (add_word(r, line.text, err) < 0 ||
+		    check_word(r->layout, line.text, width, err) < 0) {
 			r->line += number;
 			return -1;
 		}

@@ -23,12 +23,20 @@ open_csv(struct layout *l, struct span opening, struct error *err)
 	return 0;
 }
 
+static void
+mark_non_record(const struct layout *l, struct cut *u)
+{
+	u->repeats_header = l->header.len > 0 && header_is_repeated(l, u->text);
+	u->blank = u->repeats_header || row_is_blank(layout_dialect(l), u->text);
+}
+
 static bool
 cut_tsv(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	if (!cut_tsv_row(l, rest, last, u))
 		return false;
-	u->blank = !l->spec->reads_ids && row_is_blank(layout_dialect(l), u->text);
+	mark_non_record(l, u);
+	u->blank &= u->repeats_header || !l->spec->reads_ids;
 	return true;
 }
 
@@ -37,57 +45,20 @@ cut_csv(const struct layout *l, struct span rest, bool last, struct cut *u)
 {
 	if (!cut_csv_row(l, rest, last, u))
 		return false;
-	u->blank = row_is_blank(layout_dialect(l), u->text);
+	mark_non_record(l, u);
 	return true;
 }
 
 static int
 too_wide(const struct layout *l, struct error *err)
 {
-	if (!l->spec->header)
-		return error_set(err,
-		    "the row has more cells than the first row's %zu; name the separator with -d",
-		    l->width);
-	return error_set(err, "the row has more filled cells than the header's %zu; %s", l->width,
+	bool is_csv = l->format == &format_csv;
+
+	return error_set(err, "the row has more filled cells than the %s's %zu; %s%s",
+	    l->spec->header ? "header" : "first row", l->width,
 	    l->quoting != QUOTES_NONE ? "a cell that holds the separator needs quotes" :
-					"if such cells are quoted, use --quotes csv");
-}
-
-static bool
-is_header_name(const struct layout *l, struct span cell)
-{
-	struct folded_name room;
-
-	/* Names start with no digit, as a rule, and most cells this short are numbers. */
-	return cell.len <= l->longest_name && cell.len > 0 && !ascii_is_digit(cell.data[0]) &&
-	    strset_find(&l->header, column_fold(cell, &room)) >= 0;
-}
-
-/* Whether most of the cells are the header's names, in any order. */
-static bool
-repeats_header(const struct reader *r, struct span row)
-{
-	size_t names = 0;
-
-	if (!is_header_name(r->layout, r->cells[0].text))
-		return false;
-	for (struct cells c = {layout_dialect(r->layout), row}; cells_next(&c);)
-		names += is_header_name(r->layout, c.text);
-	return 2 * names > r->layout->header.count;
-}
-
-/* `filled` counts the cells up to the last that is not empty. */
-static void
-check_row(struct reader *r, struct span row, size_t cells, size_t filled)
-{
-	const struct layout *l = r->layout;
-
-	if (r->spec->header && filled > l->first_filled)
-		reader_suspect(r, SUSPECT_UNNAMED_CELL, 0);
-	else if (cells != l->first_cells && filled != l->first_filled && row.len > 0)
-		reader_suspect(r, SUSPECT_UNEVEN_ROW, 0);
-	if (repeats_header(r, row))
-		reader_suspect(r, SUSPECT_REPEATED_HEADER, 0);
+					"if such cells are quoted, use --quotes csv",
+	    is_csv && !l->spec->header ? ", and -d names the separator" : "");
 }
 
 static int
@@ -99,31 +70,60 @@ too_narrow(const struct reader *r, size_t cells, size_t column, struct error *er
 }
 
 static int
-parse_row(struct reader *r, struct span row, struct error *err)
+take_cells(struct reader *r, struct cells *c, struct error *err)
 {
 	const struct layout *l = r->layout;
 	const struct layout_column *next = l->columns, *end = next + r->spec->column_count;
-	struct cells c = {layout_dialect(l), row};
-	size_t filled = 0;
 
-	while (reader_next_cell(r, &c)) {
-		if (span_trim_end(c.text).len > 0)
-			filled = c.count;
-		if (l->width > 0 && filled > l->width)
+	for (const struct layout_column *watched = NULL; reader_next_cell(r, c);) {
+		if (unlikely(watched != NULL) && span_trim_end(c->text).len > 0)
+			return error_set(err,
+			    "the column after %.*s has text but no name; "
+			    "quote a cell that holds the separator, or give the columns by number, with --header",
+			    SPAN_SHOWN(r->spec->columns[watched->column]));
+		if (l->width > 0 && c->count > l->width && span_trim_end(c->text).len > 0)
 			return too_wide(l, err);
-		for (; next < end && next->cell == c.count - 1; next++)
-			if (reader_take_cell(r, next->column, &c, err) < 0)
+		for (watched = NULL; next < end && next->cell == c->count - 1; next++) {
+			watched = next->precedes_unnamed ? next : watched;
+			if (reader_take_cell(r, next->column, c, err) < 0)
 				return -1;
+		}
 	}
-	if (c.problem != NULL)
-		return reader_bad_quotes(r, c.problem, err);
-	if (l->guessed && !r->spec->header && c.count < l->width)
+	if (c->problem != NULL)
+		return reader_bad_quotes(r, c->problem, err);
+	return next < end ? too_narrow(r, c->count, next->column, err) : 0;
+}
+
+/* Spreadsheets leave empty cells off a row's end, so most short rows are good. */
+static int
+check_short_row(const struct reader *r, struct error *err)
+{
+	const struct layout *l = r->layout;
+
+	if (l->guessed && !r->spec->header)
 		return error_set(err,
 		    "the row has fewer cells than the first row's %zu; name the separator with -d",
 		    l->width);
-	if (next < end)
-		return too_narrow(r, c.count, next->column, err);
-	check_row(r, row, c.count, filled);
+	if (r->entry.data + r->entry.len == r->rest.data && l->width > 0)
+		return error_set(err,
+		    "the last row has too few cells and no line end, so the file may be cut short; "
+		    "if it is whole, add the line end");
+	return 0;
+}
+
+static int
+parse_row(struct reader *r, struct span row, struct error *err)
+{
+	const struct layout *l = r->layout;
+	struct cells c = {layout_dialect(l), row};
+
+	if (take_cells(r, &c, err) < 0 ||
+	    (c.count < l->first_filled && check_short_row(r, err) < 0))
+		return -1;
+	if (header_has_name(l, r->cells[0].text) && header_resembles(l, row))
+		return error_fatal(err,
+		    "this is a header with other columns, or another order, than the first; "
+		    "if cat joined the files, name each of them instead");
 	return 0;
 }
 

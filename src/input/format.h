@@ -37,6 +37,7 @@ struct input_spec {
 	enum quoting quoting;
 	bool header;    /* a table has one */
 	bool by_name;   /* some column is not given by number */
+	bool as_is;     /* input that only looks wrong is read as it is */
 	bool reads_ids; /* so an empty row is a record, and an array may hold numbers */
 };
 
@@ -74,12 +75,13 @@ struct layout {
 	_Atomic enum quoting quoting;
 
 	size_t width; /* cells beyond this many must be empty; 0 for no limit */
-	bool guessed; /* the separator could have been another */
+	bool guessed; /* the separator may be punctuation, so no row may be shorter either */
 
 	/* The first row or word: its cells, and how many reach to the last that is not empty. */
 	size_t first_cells, first_filled;
-	struct strset header; /* its names, folded */
-	size_t longest_name;  /* in bytes */
+	struct buf header;   /* as written */
+	struct strset names; /* of its columns, folded */
+	size_t longest_name; /* in bytes */
 
 	bool in_array; /* the JSON is one array, not lines */
 	bool tabbed,
@@ -89,6 +91,7 @@ struct layout {
 	/* Which cell holds each of the spec's columns, both from 0, in the order of the cells. */
 	struct layout_column {
 		size_t cell, column;
+		bool precedes_unnamed; /* it is a named text, and the next cell must be empty */
 	} columns[];
 };
 
@@ -105,7 +108,8 @@ struct cut {
 	struct span text; /* without what ends it */
 	size_t size;      /* with it */
 	uint64_t lines;
-	bool blank; /* it is no record */
+	bool blank;          /* it is no record */
+	bool repeats_header; /* which is why */
 
 	/* Where the search for its end stopped, to go on when there is more. */
 	size_t scanned;
@@ -117,7 +121,10 @@ struct reader;
 
 /* The search for a table's header. */
 struct head_search {
-	size_t titles; /* rows that were passed over */
+	size_t titles;            /* rows that were passed over */
+	size_t titles_in_block;   /* since the last empty row, not counting comments */
+	size_t widest_title[128]; /* in cells, under each separator */
+	bool awaits_rows;         /* to choose the separator */
 	size_t best_score;
 	uint64_t best_line;
 	struct error best; /* what the likeliest of them lacked */
@@ -126,8 +133,21 @@ struct head_search {
 	char named_separator;       /* or 0 */
 };
 
-/* HEAD_BAD_RECORD is one that will be rejected, so a later one must decide the layout. */
-enum head { HEAD_FAILED = -1, HEAD_SKIPPED, HEAD_HEADER, HEAD_RECORD, HEAD_BAD_RECORD };
+/* A row that may be the header, and what has arrived below it. */
+struct head_row {
+	struct span text, below;
+	uint64_t line;
+	bool ends_file; /* nothing more will arrive */
+};
+
+enum head {
+	HEAD_FAILED = -1,
+	HEAD_SKIPPED,
+	HEAD_HEADER,
+	HEAD_RECORD,
+	HEAD_BAD_RECORD, /* it will be rejected, so a later one must decide the layout */
+	HEAD_UNDECIDED   /* until more has arrived */
+};
 
 struct format {
 	const char *name;
@@ -145,8 +165,8 @@ struct format {
 	int (*open)(struct layout *l, struct span opening, struct error *err);
 
 	/* If set: judge each entry that is not blank, until a header or a record. */
-	enum head (*head)(struct layout *l, struct head_search *search, struct span entry,
-	    uint64_t line, struct error *err);
+	enum head (*head)(struct layout *l, struct head_search *search, const struct head_row *row,
+	    struct error *err);
 
 	/*
 	 * Find the end of the entry that starts `rest`, which is not empty.

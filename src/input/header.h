@@ -5,7 +5,14 @@
 #include "input/format.h"
 
 /* The `head` of TSV and CSV. */
-enum head header_judge(struct layout *l, struct head_search *search, struct span row, uint64_t line,
-    struct error *err);
+enum head header_judge(
+    struct layout *l, struct head_search *search, const struct head_row *row, struct error *err);
+
+/* Whether a row, which may be invalid UTF-8, is a header of several columns over again. */
+bool header_is_repeated(const struct layout *l, struct span row);
+
+/* Whether a cell has one of the header's names; and then whether most of its row's cells do. */
+bool header_has_name(const struct layout *l, struct span cell);
+bool header_resembles(const struct layout *l, struct span row);
 
 #endif

@@ -32,7 +32,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	s->stage = AT_BOM;
 	s->carry.len = 0; /* of a file that failed */
 	s->line = 1;
-	s->empty_rows = 0;
+	s->empty_rows = s->repeated_headers = 0;
 	s->search = (struct head_search){0};
 	s->entry = (struct cut){0};
 	s->magic_len = 0;
@@ -224,7 +224,9 @@ pass_entry(struct splitter *s)
 	size_t size = s->entry.size;
 
 	s->line += s->entry.lines;
-	s->empty_rows += s->entry.blank && s->layout->format->tabular && !s->layout->in_array;
+	s->repeated_headers += s->entry.repeats_header;
+	s->empty_rows += s->entry.blank && !s->entry.repeats_header && s->layout->format->tabular &&
+	    !s->layout->in_array;
 	s->entry = (struct cut){0};
 	return size;
 }
@@ -272,47 +274,60 @@ has_plain_lines(const struct splitter *s, struct span data)
 }
 
 static int
-no_header(struct splitter *s, struct error *err)
+no_header(const struct splitter *s, struct error *err)
 {
 	*err = s->search.best;
-	s->line = s->search.best_line;
+	err->line = s->search.best_line;
 	return -1;
 }
 
-/* Drop what precedes a table's first record from the batch. */
+static enum head
+judge_entry(struct splitter *s, struct batch *b, struct span rest)
+{
+	struct head_row row = {
+	    s->entry.text, span_from(rest, s->entry.size), s->line, b->ends_file};
+
+	if (s->entry.text.len > s->spec->max_record) {
+		format_describe_too_long(s->layout, &b->err);
+		return HEAD_FAILED;
+	}
+	if (!s->entry.blank)
+		return s->layout->format->head(s->layout, &s->search, &row, &b->err);
+	s->search.titles_in_block = 0;
+	return HEAD_SKIPPED;
+}
+
+/* Drop a title or the header from the batch, and hold a bad record back until a good one comes. */
+static void
+pass_head_entry(struct splitter *s, struct batch *b, enum head head)
+{
+	if (head == HEAD_BAD_RECORD || (head == HEAD_SKIPPED && s->search.bad_rows > 0)) {
+		s->search.bad_bytes += s->entry.size;
+		s->stage = ++s->search.bad_rows > TITLES_MAX ? AT_RECORDS : AT_HEAD;
+	} else if (head == HEAD_UNDECIDED) {
+		s->after_cr = false;
+	} else {
+		b->start += head == HEAD_RECORD ? 0 : pass_entry(s);
+		s->stage = head == HEAD_SKIPPED ? AT_HEAD : AT_RECORDS;
+	}
+	s->search.awaits_rows = head == HEAD_UNDECIDED;
+	s->entry = (struct cut){0};
+}
+
 static int
 read_head(struct splitter *s, struct batch *b)
 {
-	while (s->stage == AT_HEAD) {
+	for (enum head head = HEAD_SKIPPED; s->stage == AT_HEAD && head != HEAD_UNDECIDED;) {
 		struct span rest = span_from(batch_input(b), s->search.bad_bytes);
-		enum head head = HEAD_SKIPPED;
 		int rc = cut_entry(s, rest, b->ends_file, &b->err);
 
-		if (rc < 0)
-			return -1;
 		if (rc == 0)
 			break;
-		if (s->entry.text.len > s->spec->max_record) {
-			format_describe_too_long(s->layout, &b->err);
-			return -1;
-		}
-		if (!s->entry.blank)
-			head = s->layout->format->head(
-			    s->layout, &s->search, s->entry.text, s->line, &b->err);
-		if (head == HEAD_FAILED)
+		if (rc < 0 || (head = judge_entry(s, b, rest)) == HEAD_FAILED)
 			return -1;
 		if (s->search.titles > TITLES_MAX)
 			return no_header(s, &b->err);
-		if (head == HEAD_BAD_RECORD || (head == HEAD_SKIPPED && s->search.bad_rows > 0)) {
-			s->search.bad_bytes += s->entry.size;
-			s->stage = ++s->search.bad_rows > TITLES_MAX ? AT_RECORDS : AT_HEAD;
-			s->entry = (struct cut){0};
-			continue;
-		}
-		if (head == HEAD_RECORD)
-			s->entry = (struct cut){0};
-		b->start += pass_entry(s);
-		s->stage = head == HEAD_SKIPPED ? AT_HEAD : AT_RECORDS;
+		pass_head_entry(s, b, head);
 	}
 	if (b->ends_file && s->search.bad_rows > 0)
 		s->stage = AT_RECORDS;
@@ -322,21 +337,26 @@ read_head(struct splitter *s, struct batch *b)
 }
 
 static void
-note_file(struct splitter *s, const char *file)
+note_skipped_rows(struct splitter *s, const char *file)
 {
-	uint64_t titles = s->search.titles, empty = s->empty_rows;
+	const struct {
+		uint64_t count;
+		const char *what;
+	} kinds[] = {{s->search.titles, "title row"}, {s->empty_rows, "empty row"},
+	    {s->repeated_headers, "repeated header"}};
+	size_t start = s->notes.len;
 
-	if (s->layout->guessed)
-		buf_printf(&s->notes, "%s: took '%c' as the separator; -d names another\n", file,
-		    s->layout->separator);
-	if (titles == 0 && empty == 0)
-		return;
-	buf_printf(&s->notes, "%s: skipped ", file);
-	if (titles > 0)
-		buf_printf(&s->notes, "%" PRIu64 " title row%s%s", titles, titles > 1 ? "s" : "",
-		    empty > 0 ? " and " : "\n");
-	if (empty > 0)
-		buf_printf(&s->notes, "%" PRIu64 " empty row%s\n", empty, empty > 1 ? "s" : "");
+	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+		if (kinds[i].count == 0)
+			continue;
+		if (s->notes.len == start)
+			buf_printf(&s->notes, "%s: skipped", file);
+		else
+			buf_add_string(&s->notes, " and");
+		buf_printf(&s->notes, " %" PRIu64 " %s%s", kinds[i].count, kinds[i].what,
+		    kinds[i].count > 1 ? "s" : "");
+	}
+	buf_add_string(&s->notes, s->notes.len > start ? "\n" : "");
 }
 
 /*
@@ -346,7 +366,7 @@ note_file(struct splitter *s, const char *file)
 static size_t
 most_to_hold(const struct splitter *s)
 {
-	bool undecided = s->stage <= AT_START ||
+	bool undecided = s->stage <= AT_START || s->search.awaits_rows ||
 	    (s->layout->quoting == QUOTES_UNDECIDED && s->entry.quotes.end > 0);
 
 	return s->spec->max_record + 4 + (undecided ? QUOTES_REACH : 0);
@@ -372,7 +392,7 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 	else if (s->stage == AT_RECORDS && whole_entries(s, b, len) < 0)
 		return -1;
 	if (b->ends_file)
-		note_file(s, b->file);
+		note_skipped_rows(s, b->file);
 	if (batch_input(b).len - (s->stage == AT_HEAD ? s->search.bad_bytes : *len) <=
 	    most_to_hold(s))
 		return 0;
@@ -390,7 +410,7 @@ splitter_split(struct splitter *s, struct batch *b)
 	if ((b->opens_file && open_file(s, b->file, &b->err) < 0) || join(s, b) < 0) {
 		b->failed = true;
 	} else if (find_records(s, b, &len) < 0) {
-		error_add_place(&b->err, b->file, s->line);
+		error_add_place(&b->err, b->file, b->err.line > 0 ? b->err.line : s->line);
 		b->failed = true;
 	} else {
 		b->failed = hold_back(s, b, len) < 0 || buf_check(&s->notes, &b->err) < 0;
@@ -406,7 +426,8 @@ splitter_free(struct splitter *s)
 		struct layout *layout = s->layout;
 
 		s->layout = layout->earlier;
-		strset_free(&layout->header);
+		buf_free(&layout->header);
+		strset_free(&layout->names);
 		free(layout);
 	}
 	buf_free(&s->notes);

@@ -23,7 +23,7 @@ struct splitter {
 	struct layout *layout; /* of the current file */
 	enum { AT_BOM, AT_START, AT_HEAD, AT_RECORDS } stage;
 	struct head_search search;
-	uint64_t empty_rows;
+	uint64_t empty_rows, repeated_headers;
 	uint64_t line;
 	struct buf carry; /* the bytes of the unfinished entry */
 	struct cut entry;

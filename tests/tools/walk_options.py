@@ -41,7 +41,7 @@ CASES = {"cased": [], "uncased": ["-c", "cased.yaml"], "keep-accents": [], "stri
 # What the rest of a run must be like for an option to show: more input, and more arguments.
 SETTINGS = {
     "invalid": (b"\xff\n", []), "rejects": (b"\xff\n", []), "uncased": (b"", ["-c", "cased.yaml"]),
-    "train --input": (b"", ["--max-record-bytes=75"]),
+    "train --input": (b"", ["--max-record-bytes=75"]), "as-is": (b"", ["-iconll", "numbered.conll"]),
     "decode --quotes": (b'"5"\n', []), "strip-accents": (b"", ["--cased"]), "encode --pretokenized": (b"", ["-Fwords"]),
     "count --pretokenized": (b"a\xc2\xa0b\n", ["-c", "ascii.yaml"]),
     "train --pretokenized": (b"a\xc2\xa0b\n", ["-c", "word-lm"]),
@@ -61,6 +61,7 @@ def options_of(command):
 
 def main():
     Path("stop.txt").write_text("red\n")
+    Path("numbered.conll").write_text("1 red" + " _" * 8)
     Path("cased.yaml").write_text("cased: true\n")
     Path("ascii.yaml").write_text("white-space: ascii\n")
     Path("added").mkdir()
