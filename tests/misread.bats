@@ -151,20 +151,7 @@ rows() {
 	gives '# O\none O\n' '["#","one"]|0' -i conll --keep 1 -F record
 }
 
-@test "what is probably misread gets one note, with a count, a line and a remedy" {
-	while IFS='|' read -r line input note; do
-		read -ra args <<<"$line"
-		WPTOK_BATCH_BYTES=5 feed "$input" -j3 "${args[@]}"
-		same "$code $(($(wc -l <../stderr)))" '0 1'
-		has "$err" "$note"
-	done <<-'EOF'
-		-i csv --text w --pretokenized|w\n"['a', 'b']"\n|a text is a printed list
-		-i jsonl --text w|{"w":"['a' 'b']"}|a text is a printed list
-		-i jsonl --text t --answer s,x|{"t":"a"}\n{"t":"b"}|no record has the column for an answer's text (2 records
-	EOF
-}
-
-@test "clean files and stray quotes get no note" {
+@test "clean files and stray quotes pass in silence" {
 	gives 'text\tn\n"One, two."\t1\n"Six," he said, "ten"\t2\n"one\t3\n""\t4\n' 0/1/2/3 -i tsv --text text -F record
 	same "$err" ''
 	gives 'id,text,\n1,text,\n2,[a],,\n' 0/1 -i csv --text id -F record

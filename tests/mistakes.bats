@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# A bad record decides nothing, and a probable mistake gets a note whose advice works.
+# A bad record decides nothing, and a probable mistake gets an error whose advice works.
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
@@ -34,16 +34,27 @@ quietly() {
 			gives "$first"'\r\n\r\n1;one\r\n2;two\r\n' '2 14 3|1/2 15 3|2' -i csv --text 2 --rejects bad -F ids
 			same "$(jq -c '[.line, .record]' bad)" '[1,0]'
 		done
-		gives 'junk\nmore' '' -i csv --text 2 --rejects bad
+		fails 1 'every record is bad' 'junk\nmore' -i csv --text 2 --rejects bad
 		same "$(($(wc -l <bad)))" 2
 	done
 }
 
-@test "a rejected record neither hides a note nor causes one" {
-	feed '{"t":"one"}\n{"t":1}\n' "${SPANS[@]}" --rejects bad
-	has "$err" 'no record has the column for spans'
-	feed 'one\0\xff\ntwo\n' --rejects bad
-	same "$err" 'wptok: 1 bad record left out; see bad'
+@test "a run that rejects every record fails, lists them and keeps the old output" {
+	echo old >out
+	for job in encode 'encode --label y' 'chunk -n 9' count words stats; do
+		read -ra args <<<"$job"
+		fails 1 'every record is bad; bad has the reasons' '{"t":"a"}\n{"t":"b"}\n' "${args[@]}" -i jsonl --text x --rejects bad -o out
+		same "$(cat out) $(jq -s length bad)" 'old 2'
+	done
+	quietly '' '' --rejects bad
+}
+
+@test "some record must have the column for spans, or for an answer" {
+	fails 1 'no record has the column "s" that --spans names' '{"t":"one"}\n{"t":"two"}\n' "${SPANS[@]}" -o out
+	fails 1 'no record has the column "x.0" that --answer names' '{"t":"a","s":0}\n' -i jsonl --text t --answer s,x.0
+	[ ! -e out ]
+	quietly '{"t":"one"}\n' '-100 0 -100' "${SPANS[@]}" --as-is
+	WPTOK_BATCH_BYTES=1 quietly '{"t":"one"}\n{"t":"two","s":null}\n' '-100 0 -100/-100 0 -100' "${SPANS[@]}" -j3
 }
 
 @test "a span's own text shows the unit of its position" {
@@ -51,10 +62,11 @@ quietly() {
 		record=$(printf '{"t":"😀😀 one two three","s":[{"start":%d,"end":%d,"label":"X","text":"one"}]}' "${unit#*:}" $((${unit#*:} + 3)))
 		quietly "$record" '-100 0 1 0 0 -100' "${SPANS[@]}" --position-unit "${unit%:*}"
 		feed "$record" "${SPANS[@]}" --position-unit "$([ "$unit" = char:3 ] && echo utf16 || echo char)"
-		has "$err" "use --position-unit ${unit%:*}"
+		has "$code $err" "1 wptok: stdin:1: a span's own text is not at its position; use --position-unit ${unit%:*}"
 	done
-	feed '{"t":"one two","s":[{"start":0,"end":3,"label":"X","text":"two"}]}' "${SPANS[@]}"
-	has "$err" 'no --position-unit fits'
+	fails 1 'no --position-unit fits' '{"t":"one two","s":[{"start":0,"end":3,"label":"X","text":"two"}]}' "${SPANS[@]}"
+	fails 1 'no --position-unit fits' '{"t":"a\\nb","s":[{"start":0,"end":3,"label":"X","text":"a\\\\nc"}]}' "${SPANS[@]}"
+	quietly '{"t":"a\\nb ","s":[{"start":0,"end":4,"label":"X","text":"a\\\\nb"}]}' '-100 1 2 -100' "${SPANS[@]}"
 }
 
 @test "Label Studio's spans are read, and its relations and choices passed over" {
@@ -63,24 +75,42 @@ quietly() {
 	fails 1 'is not [start, end, label]' '{"t":"a","s":[{"type":"rectanglelabels","value":{"x":1}}]}' "${SPANS[@]}"
 }
 
-@test "passages in an array get a note, and words do not" {
-	for passages in '"one two three","red green blue kites"' '"東京東京東京東京東京東京"'; do
-		feed "{\"t\":[$passages]}" -i jsonl --text t
-		has "$err" 'an array of passages'
+@test "a first record of passages, or of whole columns, is not read as words" {
+	for passages in '"one two three","red green blue kites"' '"東京東京東京東京東京東京"' '"one two","red kite"'; do
+		fails 1 'is an array of passages or a whole column' "{\"t\":[$passages]}" -i jsonl --text t --rejects bad
+		quietly "{\"t\":[$passages]}" 0 -i jsonl --text t --as-is -F record
+		quietly "{\"t\":[\"a\"]}\n{\"t\":[$passages]}" 0/1 -i jsonl --text t -F record
 	done
 	quietly '{"t":["one two three"]}' '2 14 15 16 3' -i jsonl --text t.0 -F ids
 	quietly '{"t":["one two three","red","unbelievable"]}' '9' -i jsonl --text t -F length
 }
 
-@test "a doubled opening or closing token gets a note" {
-	for job in encode 'encode --pack -n 9' stats; do
-		# shellcheck disable=SC2086
-		feed 'one\n[CLS] one\none [SEP]\n' $job
-		has "$err" 'doubled (2 records, the first at line 2)'
+@test "nor is a printed list read with its brackets" {
+	for list in "['a', 'b']" "['a' 'b']" '[""a""]' "[{'role': 'user'}]"; do
+		for job in 'encode --text w' 'encode --text y --prefix={w}' 'words --text w --pretokenized' 'stats --text y,w'; do
+			read -ra args <<<"$job"
+			fails 1 'stdin:2: a text is a printed list' "w,y\n\"$list\",a\n" "${args[@]}" -i csv
+		done
 	done
+	WPTOK_BATCH_BYTES=1 fails 1 'stdin:2: a text is a printed list' '\xff\n["a"]\n' --rejects bad
+	quietly '[1]\n["a"]\n' 0/1 -F record
+	quietly '["a"]' 5 count
+}
+
+@test "a first text that has the template's outer token already is an error" {
+	for job in encode 'encode --pack -n 9' stats; do
+		read -ra args <<<"$job"
+		fails 1 'stdin:1: the text opens with [CLS], which the template adds too; use --no-special' ' [CLS] one\n' "${args[@]}"
+		fails 1 'closes with [SEP]' 'one [SEP] \n' "${args[@]}" --rejects bad
+	done
+	fails 1 'closes with [SEP]' 'a,b\none,two[SEP]\n' -i csv --text a --target b
+	fails 1 'leave out --eos' 'one[MASK]\n' --eos --eos-token '[MASK]'
+	fails 1 'use --no-special without --eos' 'one[SEP]\n' --eos --eos-token '[SEP]'
+	fails 2 '--prefix opens with [CLS]' '' --prefix ' [CLS] '
 	quietly '[CLS] one [SEP]\n' '2 14 3' --no-special -F ids
-	feed 'one [SEP] two\n[SEP] one [CLS]\n' -n 4
-	same "$err" 'wptok: 2 records truncated'
+	quietly '[CLS] one\n' '2 2 14 3' --as-is -F ids
+	quietly '[CLS]\n' 5 --split-special -F length
+	quietly '[SEP] one [CLS]\n[CLS] one\n' 5/4 -F length
 }
 
 @test "--pack says when nothing parts the records" {
@@ -88,10 +118,6 @@ quietly() {
 	gives 'red\nred\n' '3 3' -v t.json --pack -n 4 --no-pad -F ids
 	has "$err" 'nothing between the records; to part them with TOKEN, put "template: A TOKEN"'
 	quietly 'red\nred\n' '3 2 3 2' -v t.json --pack -n 4 -F ids -c <(echo 'template: A [SEP]')
-}
-
-@test "the error of a misread record has the hint that a note would give" {
-	fails 1 'a text is a printed list' "w,y\n\"['a', 'b']\",\"[0, 1]\"\n" -i csv --text w --label y
 }
 
 @test "bare ids get no note about the model's limit" {

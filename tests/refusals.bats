@@ -89,7 +89,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 		-i csv --text a,b|a,c\n|1: there is no column "b"
 		-i csv --text a|"a\n|1: a quoted cell is never closed
 		-i csv --text a --max-record-bytes 3|a,b,c\n|1: the record is longer than 3 bytes
-		-i csv --text 1|a,b;c\nd,e,f\n|2: the row has more cells than the first row's 2
+		-i csv --text 1|a,b;c\nd,e,f\n|1: the separator could be a comma or a semicolon
 		-i conll --label 3|a\tb\n|1: the line has too few columns
 		-i conll --label 2|a 3000000000\n|1: the label 3000000000 is too large for a word
 		-i jsonl --text a --label l|{"a":"","l":1}\n{"a":"","l":[1]}|2: the label is a list, but the first record's was not

@@ -58,9 +58,9 @@ folder() {
 
 @test "without legacy, no mark follows a special token" {
 	folder llama.model tokenizer.model '{"tokenizer_class": "LlamaTokenizer"}'
-	gives '<s>😀\n' '<s> <s> ▁ <0xF0> <0x9F> <0x98> <0x80>' -v m -F tokens
+	gives '<s>😀\n' '<s> <s> ▁ <0xF0> <0x9F> <0x98> <0x80>' -v m -F tokens --as-is
 	folder llama.model tokenizer.model '{"tokenizer_class": "LlamaTokenizer", "legacy": false}'
-	gives '<s>😀\n' '<s> <s> <0xF0> <0x9F> <0x98> <0x80>' -v m -F tokens
+	gives '<s>😀\n' '<s> <s> <0xF0> <0x9F> <0x98> <0x80>' -v m -F tokens --as-is
 }
 
 @test "tokenizer.json decides against add_eos_token, with advice that works" {

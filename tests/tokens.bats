@@ -50,7 +50,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 
 @test "special tokens can be renamed" {
 	printf '%s\n' '<s>' '<pad>' '</s>' '<unk>' red >v.txt
-	gives 'red x</s>\n' '0 4 3 2 2 1' -v v.txt -F ids -n 6 --cls-token '<s>' \
+	gives 'red x</s>\n' '0 4 3 2 2 1' -v v.txt -F ids --as-is -n 6 --cls-token '<s>' \
 		--sep-token '</s>' --unk-token '<unk>' --pad-token '<pad>'
 }
 

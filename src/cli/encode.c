@@ -99,8 +99,10 @@ encode_main(struct options *o, struct error *err)
 	int rc = prepare(&e, &input, &loaded, o, err);
 
 	if (rc == 0)
-		rc = run_job(
-		    o, &(struct run){&input, encode_job(&e, &input), e.output.format->name}, err);
+		rc = run_job(o,
+		    &(struct run){
+			&input, encode_job(&e, &input), e.output.format->name, .frames = &loaded},
+		    err);
 	if (rc == 0)
 		report(&e, &loaded, o);
 	encode_job_free(&e);

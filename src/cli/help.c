@@ -23,6 +23,8 @@ static const struct {
     {OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS, "whatever the case"},
     {OPT_UNK_TOKEN, OPT_PAD_TOKEN, "for [UNK], ..."},
     {OPT_EOS, OPT_EOS_TOKEN, "end with the end-of-sequence token, or this one"},
+    {OPT_DELIMITER, OPT_QUOTES, "a table's separator, and quoting"},
+    {OPT_ENCODING, OPT_INVALID, "the input's encoding; bad text"},
     {OPT_TRUNCATE_SIDE, OPT_PAD_SIDE, "which end to cut, and to pad"},
     {OPT_OVERLAP, OPT_MAX_FIRST, "slide, repeating K; cap the first text"},
     {OPT_TARGET, OPT_TARGET_LENGTH, "add a column's ids as labels"},

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/signals.h"
 #include "cli/destination.h"
+#include "cli/doubling.h"
 #include "cli/message.h"
 #include "cli/progress.h"
 #include "input/unpacker.h"
@@ -15,7 +16,7 @@
 
 struct destinations {
 	struct outfile out, rejects;
-	uint64_t rejected;
+	struct pipeline_report report;
 	bool is_complete; /* all the input was read, whatever the verdict */
 };
 
@@ -49,26 +50,40 @@ choose_batch_bytes(size_t *bytes, struct error *err)
 }
 
 static int
-run_to(struct destinations *d, const struct options *o, const struct run *run, struct buf *notes,
-    struct error *err)
+run_pipeline(
+    struct destinations *d, const struct options *o, const struct run *run, struct error *err)
 {
 	bool watched = !option_is_set(o, OPT_QUIET) && isatty(STDERR_FILENO) && !isatty(d->out.fd);
 	struct progress progress;
+	struct doubling doubling = {o, run->frames};
 	struct pipeline_settings settings = {run->input, o->operands, o->operand_count,
 	    option_is_set(o, OPT_THREADS) ? option_number(o, OPT_THREADS, 0) : cpus_usable(""),
 	    .out = &d->out, .rejects = option_is_set(o, OPT_REJECTS) ? &d->rejects : NULL,
-	    .rejected = &d->rejected, .progress = progress_update, .listener = &progress};
+	    .progress = progress_update, .listener = &progress,
+	    .check_first = run->frames != NULL ? doubling_check_record : NULL,
+	    .checker = &doubling};
 
-	if (choose_batch_bytes(&settings.batch_bytes, err) < 0)
+	if (choose_batch_bytes(&settings.batch_bytes, err) < 0 ||
+	    (run->frames != NULL && !run->input->as_is &&
+		doubling_check_prefix(&doubling, err) < 0))
 		return -1;
 	progress_start(&progress, watched, watched ? input_size(o) : 0);
 
-	int rc = pipeline_run(&settings, &run->job, notes, err);
+	int rc = pipeline_run(&settings, &run->job, &d->report, err);
 
 	progress_end(&progress);
+	return rc;
+}
+
+static int
+run_to(struct destinations *d, const struct options *o, const struct run *run, struct error *err)
+{
 	/* An output must never be in place without the list of what it lacks. */
-	if (rc < 0 || (settings.rejects != NULL && destination_commit(&d->rejects, err) < 0))
+	if (run_pipeline(d, o, run, err) < 0 ||
+	    (option_is_set(o, OPT_REJECTS) && destination_commit(&d->rejects, err) < 0))
 		return -1;
+	if (d->report.rejected > 0 && d->report.rejected == d->report.records)
+		return error_set(err, "every record is bad; %s has the reasons", d->rejects.name);
 	d->is_complete = true;
 	if (run->verdict != NULL && run->verdict(run->job.command, err) < 0)
 		return -1;
@@ -81,8 +96,8 @@ report_rejects(const struct destinations *d)
 {
 	struct error line;
 
-	error_format(&line, false, "%" PRIu64 " bad record%s left out; see %s", d->rejected,
-	    plural(d->rejected), d->rejects.name);
+	error_format(&line, false, "%" PRIu64 " bad record%s left out; see %s", d->report.rejected,
+	    plural(d->report.rejected), d->rejects.name);
 	message_always(line.text);
 }
 
@@ -90,21 +105,20 @@ int
 run_job(const struct options *o, const struct run *run, struct error *err)
 {
 	struct destinations d = {.rejects.fd = -1};
-	struct buf notes = {0};
 	int rc = destination_open(&d.out, o, run->format, err);
 
 	if (rc == 0 && option_is_set(o, OPT_REJECTS))
 		rc = destination_open_rejects(&d.rejects, &d.out, o, err);
 	if (rc == 0)
-		rc = run_to(&d, o, run, &notes, err);
+		rc = run_to(&d, o, run, err);
 	/* A failed run gets its one line, and nothing that depends on timing. */
 	if (rc == 0)
-		message_notes(buf_span(&notes));
-	if (d.is_complete && d.rejected > 0)
+		message_notes(buf_span(&d.report.notes));
+	if (d.is_complete && d.report.rejected > 0)
 		report_rejects(&d);
 	signals_hold(true);
 	outfile_free(&d.rejects);
 	destination_free(&d.out);
-	buf_free(&notes);
+	buf_free(&d.report.notes);
 	return rc;
 }

@@ -13,6 +13,9 @@ struct run {
 	/* Optional: once all is written.  If it fails, a file for -o does not appear. */
 	int (*verdict)(void *command, struct error *err);
 
+	/* If the command puts texts in this model's template, they must not be in it already. */
+	const struct loaded_model *frames;
+
 	/* If set, the job fills this, which takes the place of its output. */
 	const struct out_folder *folder;
 };

@@ -5,7 +5,6 @@
 #include "cli/run.h"
 #include "cli/setup.h"
 #include "output/report.h"
-#include "rows/framer.h"
 
 /* Unknown words are told apart by this many characters. */
 #define WORD_CHARACTERS 60
@@ -75,7 +74,6 @@ measure_record(void *worker, const struct record *record, struct sink *out, stru
 			return -1;
 		if (list_unknown(w, record->texts[i].text) < 0)
 			return error_memory(err);
-		framer_check_doubling(&w->stats->loaded.model, record, &w->tokens, NO_LIMIT);
 		length += w->tokens.count;
 		w->lengths.chars += utf8_length(record->texts[i].text);
 		w->lengths.text_tokens += w->tokens.count;
@@ -181,7 +179,7 @@ stats_main(struct options *o, struct error *err)
 	    {&s, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
 		.record = measure_record, .end_batch = tally_unknown, .merge = merge,
 		.finish = finish, .worker_free = worker_free},
-	    option_is(o, OPT_FORMAT, "json") ? "json" : "text", check_unknown_rate};
+	    option_is(o, OPT_FORMAT, "json") ? "json" : "text", check_unknown_rate, &s.loaded};
 	int rc = -1;
 
 	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&

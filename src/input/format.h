@@ -42,12 +42,11 @@ struct input_spec {
 };
 
 struct role_def {
-	const char *option;          /* that lists its columns */
-	size_t fewest, most;         /* of them, if it is given */
-	bool needs_table;            /* CoNLL's columns will not do */
-	bool is_text, not_null;      /* what its cells must be */
-	bool may_be_absent;          /* from a JSON record, where it counts as null */
-	enum suspect_kind if_absent; /* from all of them */
+	const char *option;     /* that lists its columns */
+	size_t fewest, most;    /* of them, if it is given */
+	bool needs_table;       /* CoNLL's columns will not do */
+	bool is_text, not_null; /* what its cells must be */
+	bool may_be_absent;     /* from a JSON record, where it counts as null; but not from all */
 };
 
 extern const struct role_def role_table[COLUMN_ROLES];
@@ -203,6 +202,10 @@ input_has_word_lists(const struct input_spec *spec, const char *path)
 
 /* The role of a column, and whether it is the last that has it. */
 enum column_role input_role_of(const struct input_spec *spec, size_t column, bool *is_last);
+
+/* Fail for a role that may be absent, unless `seen` has its bit: some record had its last column.
+ */
+int input_check_roles_seen(const struct input_spec *spec, unsigned seen, struct error *err);
 
 /* Call once the columns are listed.  Fails only for want of memory. */
 int input_spec_index(struct input_spec *spec);

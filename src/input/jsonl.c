@@ -257,7 +257,7 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 	if (value.len == 0 && !role->may_be_absent)
 		return missing_key(r, object, column, err);
 	if (value.len == 0 && is_last)
-		reader_suspect(r, role->if_absent, 0);
+		r->absent_roles |= 1U << (role - role_table);
 	if (value.len == 0)
 		value = span_of("null");
 	if (role->not_null && json_type(value) == JSON_NULL &&

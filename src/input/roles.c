@@ -10,8 +10,8 @@ const struct role_def role_table[] = {
 	[COLUMN_RELATION] = {"relation", 1, 1},
 	[COLUMN_ENTITY] = {"entity", 1, 1},
 	[COLUMN_PREFIX] = {"prefix"},
-	[COLUMN_SPANS] = {"spans", 1, 1, .needs_table = true, .may_be_absent = true, SUSPECT_NO_SPANS},
-	[COLUMN_ANSWER] = {"answer", 2, 2, .needs_table = true, .may_be_absent = true, SUSPECT_NO_ANSWER},
+	[COLUMN_SPANS] = {"spans", 1, 1, .needs_table = true, .may_be_absent = true},
+	[COLUMN_ANSWER] = {"answer", 2, 2, .needs_table = true, .may_be_absent = true},
 	[COLUMN_TARGET] = {"target", 1, 1, .needs_table = true, .is_text = true},
 };
 /* clang-format on */
@@ -25,4 +25,18 @@ input_role_of(const struct input_spec *spec, size_t column, bool *is_last)
 		column -= spec->counts[role++];
 	*is_last = column + 1 == spec->counts[role];
 	return role;
+}
+
+int
+input_check_roles_seen(const struct input_spec *spec, unsigned seen, struct error *err)
+{
+	for (size_t role = 0, end = 0; role < COLUMN_ROLES; role++) {
+		end += spec->counts[role];
+		if (role_table[role].may_be_absent && spec->counts[role] > 0 && !(seen >> role & 1))
+			return error_set(err,
+			    "no record has the column \"%.*s\" that --%s names; "
+			    "correct the name, or use --as-is",
+			    SPAN_SHOWN(spec->columns[end - 1]), role_table[role].option);
+	}
+	return 0;
 }

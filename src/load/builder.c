@@ -302,8 +302,10 @@ append_eos(struct model_builder *b, struct error *err)
 	for (struct template *t = m->templates; t < m->templates + 2; t++) {
 		struct template_slot last = t->slots[t->count - 1];
 
-		if ((last.text >= 0 || last.id != id) &&
-		    template_add(t, (struct template_slot){id, -1, last.segment}, err) < 0)
+		if (last.text < 0 && last.id == id)
+			continue;
+		b->about.eos_is_appended = true;
+		if (template_add(t, (struct template_slot){id, -1, last.segment}, err) < 0)
 			return -1;
 	}
 	if (m->pad_id < 0 && !b->named[ROLE_PAD]) {

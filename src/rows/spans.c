@@ -8,6 +8,8 @@
 #include "rows/position.h"
 #include "token/unicode.h"
 
+#define MISPLACED "a span's own text is not at its position; "
+
 /* A part of a span: by its place in an array, or by one of the names that annotation tools use. */
 static struct span
 part_of(struct span item, size_t place, const char *name, const char *other)
@@ -109,7 +111,27 @@ parse_spans(struct spans *s, const struct label_spec *spec, const struct cell *c
 	return 0;
 }
 
-/* Whether each span that has a text of its own finds it at its position, outer spaces aside. */
+/* White space does not count, since tools trim it, and Label Studio spells a line end as \n. */
+static bool
+is_own_text(struct span found, struct span own)
+{
+	while (found.len > 0 || own.len > 0)
+		if (found.len > 0 && own.len > 0 && found.data[0] == own.data[0]) {
+			found = span_from(found, 1);
+			own = span_from(own, 1);
+		} else if (span_starts(found, span_of("\n")) && span_skip(&own, "\\n")) {
+			found = span_from(found, 1);
+		} else if (found.len > 0 && ascii_is_space(found.data[0])) {
+			found = span_from(found, 1);
+		} else if (own.len > 0 && ascii_is_space(own.data[0])) {
+			own = span_from(own, 1);
+		} else {
+			return false;
+		}
+	return true;
+}
+
+/* Whether each span that has a text of its own finds it at its position. */
 static bool
 texts_fit(const struct spans *s, struct position at, struct buf *store)
 {
@@ -123,30 +145,31 @@ texts_fit(const struct spans *s, struct position at, struct buf *store)
 			return false;
 		size_t start = at.byte;
 
-		if (position_seek(&at, span->end, "", &ignored) < 0)
-			return false;
-		struct span found = span_trim(span_slice(at.text, start, at.byte));
-
-		/* Label Studio writes a line end as \n, with the backslash. */
-		if (!span_has(found, '\n') &&
-		    !span_equal(found, span_trim(json_text(span->text, store, &lone))))
+		if (position_seek(&at, span->end, "", &ignored) < 0 ||
+		    !is_own_text(
+			span_slice(at.text, start, at.byte), json_text(span->text, store, &lone)))
 			return false;
 	}
 	return true;
 }
 
-static void
-check_texts(const struct spans *s, enum unit unit, const struct record *r, struct buf *store)
+static int
+check_texts(
+    const struct spans *s, enum unit unit, struct span text, struct buf *store, struct error *err)
 {
-	enum suspect_kind kind = SUSPECT_SPAN_IN_CHARS;
+	static const char *const names[] = {
+	    [UNIT_CHAR] = "char", [UNIT_BYTE] = "byte", [UNIT_UTF16] = "utf16"};
 
-	if (texts_fit(s, (struct position){r->texts[0].text, unit}, store))
-		return;
-	for (unit = UNIT_CHAR;
-	     unit <= UNIT_UTF16 && !texts_fit(s, (struct position){r->texts[0].text, unit}, store);
-	     unit++)
-		kind++;
-	suspicion_add(r->suspicion, kind, r->line);
+	if (texts_fit(s, (struct position){text, unit}, store))
+		return buf_check(store, err);
+	if (buf_check(store, err) < 0)
+		return -1;
+	for (unit = UNIT_CHAR; unit < COUNT_OF(names); unit++)
+		if (texts_fit(s, (struct position){text, unit}, store))
+			return error_set(err, MISPLACED "use --position-unit %s", names[unit]);
+	return error_set(err,
+	    MISPLACED
+	    "no --position-unit fits, so check that the text is as it was when annotated");
 }
 
 static int
@@ -230,8 +253,7 @@ spans_read(struct spans *s, const struct label_spec *spec, const struct record *
 		return error_memory(err);
 	if (parse_spans(s, spec, r->cells[COLUMN_SPANS], &labels->scratch, err) < 0)
 		return -1;
-	check_texts(s, spec->position_unit, r, &labels->scratch);
-	if (buf_check(&labels->scratch, err) < 0 ||
+	if (check_texts(s, spec->position_unit, r->texts[0].text, &labels->scratch, err) < 0 ||
 	    convert_to_bytes(s, (struct position){r->texts[0].text, spec->position_unit}, err) < 0)
 		return -1;
 	find_tokens(s, r->texts[0].text, tokens);

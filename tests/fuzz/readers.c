@@ -52,7 +52,7 @@ log_records(struct reader *r, const struct batch *b, uint64_t *count, struct buf
 		struct span text = r->record.texts[0].text;
 
 		REQUIRE(r->record.index == (*count)++ && utf8_valid_prefix(text) == text.len);
-		buf_printf(log, "%llu %x", (unsigned long long)r->line, r->suspicion.kinds);
+		buf_printf(log, "%llu", (unsigned long long)r->line);
 		line_text(&line, text);
 		line_kept(&line, (struct kept_names){names, r->spec->counts[COLUMN_KEPT]},
 		    &r->record, SIZE_MAX);
