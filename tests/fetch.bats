@@ -197,3 +197,37 @@ offer() {
 	mv "$HOME/hf" '$UNSET${'
 	HF_HOME='$UNSET${' gives 'Hello\n' '2 34 3' -v m -F ids
 }
+
+# hides MESSAGE ARG...: it fails so, and shows neither the user ann nor her password.
+hides() {
+	feed '' "${@:2}"
+	has "$err" "$1"
+	run -1 grep -E '\<ann\>|secret' ../stderr
+}
+
+@test "no message has the user or password of HF_ENDPOINT, or of a URL that the hub quotes" {
+	start_hub && offer cut/m/main acme/m/main
+	host=${HF_ENDPOINT#http://}
+	HF_ENDPOINT=http://ann:secret@$host wptok fetch acme/m
+	HF_ENDPOINT=http://ann:secret@$host hides "wptok: http://$host/cut/m/resolve/main/tokenizer.json: curl failed" fetch cut/m
+	for userinfo in 'http://ann:secret secret' 'http://ann:secret@secret' 'ann:secret secret' 'gopher://secret'; do
+		HF_ENDPOINT=$userinfo@$host hides "$host/cut/m/resolve/main/tokenizer.json: curl failed" fetch cut/m
+	done
+	for mark in / '?' '#'; do
+		HF_ENDPOINT=http://ann:secret${mark}secret@$host hides 'in a password write those as %2F' fetch acme/m
+	done
+	HF_ENDPOINT=http://ann:secret%2F%3F%23@$host wptok fetch acme/m
+	hides "the hub says: No http://$host/x here." fetch quoting/m
+}
+
+@test "no message has a password that curl quotes" {
+	start_hub
+	host=${HF_ENDPOINT#http://}
+	no_proxy='' NO_PROXY='' http_proxy="http://ann:secret secret@$host" hides 'cannot find the proxy' fetch acme/m
+	# shellcheck disable=SC2016
+	printf '#!/bin/sh\necho "curl: $SAID" >&2\nexit $STATUS\n' >../bin/curl && chmod +x ../bin/curl
+	STATUS=5 SAID='No proxy: secret' hides 'cannot find the proxy' fetch acme/m
+	for url in "'ann:secret secret@$host'" "ann:secret@$host" "<http://ann:secret"; do
+		STATUS=4 SAID="Couldn't use $url" hides "curl: Couldn't use ..." fetch acme/m
+	done
+}

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "hub/names.h"
+#include "hub/url.h"
 #include "load/textfile.h"
 
 #define DEFAULT_ENDPOINT "https://huggingface.co"
@@ -25,6 +26,24 @@ env_is_true(const char *name)
 	return false;
 }
 
+static const char *
+endpoint(void)
+{
+	return env_get("HF_ENDPOINT") != NULL ? env_get("HF_ENDPOINT") : DEFAULT_ENDPOINT;
+}
+
+/* In http://ann:12/34@host curl would look up the host ann, and then name it and its port. */
+static int
+check_endpoint(struct error *err)
+{
+	struct span userinfo = url_userinfo(span_of(endpoint()));
+
+	if (span_has(userinfo, '/') || span_has(userinfo, '?') || span_has(userinfo, '#'))
+		return error_usage(err,
+		    "HF_ENDPOINT has a /, ? or # before an @; in a password write those as %%2F, %%3F and %%23, and in a path write @ as %%40");
+	return 0;
+}
+
 int
 hub_client_start(struct hub_client *c, struct error *err)
 {
@@ -36,6 +55,8 @@ hub_client_start(struct hub_client *c, struct error *err)
 	if (env_is_true(offline))
 		return error_set(
 		    err, "%s is set, so %s is not fetched; unset it", offline, c->name);
+	if (check_endpoint(err) < 0)
+		return -1;
 	if (env_is_true("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
 		return 0;
 	if (token == NULL)
@@ -59,9 +80,7 @@ static int
 request(struct hub_client *c, const char *before, const char *between, const char *file,
     struct download *d, struct error *err)
 {
-	const char *endpoint = env_get("HF_ENDPOINT");
-
-	file_join(&c->url, endpoint != NULL ? endpoint : DEFAULT_ENDPOINT, before);
+	file_join(&c->url, endpoint(), before);
 	buf_printf(&c->url, "%s%s", c->name, between);
 	for (const char *p = c->commit[0] != '\0' ? c->commit : c->revision; *p != '\0'; p++)
 		if (ascii_is_alphanumeric(*p) || ascii_is_in(*p, "-._~"))

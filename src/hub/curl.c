@@ -7,8 +7,11 @@
 
 #include "base/child.h"
 #include "base/file.h"
+#include "hub/url.h"
 
 #define HEADERS_BYTES_MAX ((size_t)1 << 20)
+#define URL_SHOWN_BYTES 1024
+#define STATUS_NO_PROXY 5 /* of curl */
 
 /* It fits any pipe, so it can be written before curl starts. */
 #define TOKEN_BYTES_MAX 4000
@@ -33,14 +36,39 @@ send_token(int fd, struct span token, struct error *err)
 	return file_write_all(fd, span_of(line)) < 0 ? error_system(err, "pipe") : 0;
 }
 
+/* Copy as much as fits, as a string, and return its length. */
+static size_t
+keep_text(struct span text, char *kept, size_t size)
+{
+	(void)snprintf(kept, size, "%.*s", (int)text.len, text.data);
+	return strlen(kept);
+}
+
+/* The value of a header line of that name; else empty. */
+static struct span
+header_value(struct span line, const char *name)
+{
+	if (line.len <= strlen(name) || strncasecmp(line.data, name, strlen(name)) != 0)
+		return span_of("");
+	return span_trim(span_from(line, strlen(name)));
+}
+
+/* A server may quote a URL, so each word is taken for one before the value is cut short. */
 static void
 keep_header(struct span line, const char *name, char value[HEADER_BYTES])
 {
-	if (line.len <= strlen(name) || strncasecmp(line.data, name, strlen(name)) != 0)
-		return;
-	line = span_trim(span_from(line, strlen(name)));
-	(void)snprintf(
-	    value, HEADER_BYTES, "%.*s", (int)min_size(line.len, HEADER_BYTES - 1), line.data);
+	struct span rest = header_value(line, name);
+
+	for (size_t len = 0; rest.len > 0 && len + 2 < HEADER_BYTES;) {
+		struct span word = span_take_word(&rest);
+
+		if (len > 0)
+			value[len++] = ' ';
+		if (span_has(word, ':'))
+			len += url_show(word, value + len, HEADER_BYTES - len);
+		else
+			len += keep_text(word, value + len, HEADER_BYTES - len);
+	}
 }
 
 static void
@@ -95,6 +123,38 @@ is_dropped(int status)
 	return memchr(statuses, status, sizeof(statuses)) != NULL;
 }
 
+/*
+ * curl quotes a URL that it dislikes, even a proxy's.  The password in that may have spaces
+ * or be cut off before its @, so the rest of the complaint is dropped.
+ */
+static void
+hide_quoted_url(struct error *err)
+{
+	struct span rest = span_of(err->text), word;
+
+	while ((word = span_take_word(&rest)).len > 0)
+		if (word.data[0] == '\'' || span_has(word, '@') ||
+		    span_starts(span_from(word, span_find(word, ':')), span_of("://"))) {
+			err->text[word.data - err->text] = '\0';
+			error_append(err, "...");
+			return;
+		}
+}
+
+static int
+describe_failure(const struct download *d, int status, struct error *err)
+{
+	char url[URL_SHOWN_BYTES];
+
+	/* What curl took for the proxy's name may be a part of a password. */
+	if (status == STATUS_NO_PROXY)
+		error_format(err, false,
+		    "curl cannot find the proxy; check https_proxy, http_proxy and all_proxy");
+	hide_quoted_url(err);
+	url_show(span_of(d->url), url, sizeof(url));
+	return error_locate(err, url, 0);
+}
+
 static int
 download_once(struct download *d, struct error *err)
 {
@@ -105,7 +165,7 @@ download_once(struct download *d, struct error *err)
 	if (rc == 0 && file_read_all(curl.output, &headers, HEADERS_BYTES_MAX) < 0)
 		rc = error_system(err, "curl");
 	if (rc == 0 && child_finish(&curl, err) < 0)
-		rc = error_locate(err, d->url, 0);
+		rc = describe_failure(d, curl.status, err);
 	d->status = 0;
 	d->dropped = rc < 0 && is_dropped(curl.status);
 	read_headers(d, buf_span(&headers));

@@ -21,7 +21,8 @@ struct download {
 
 /*
  * Fails if no complete response came.  Any HTTP status counts as one.  A 408, a
- * 429, a 5xx and a dropped connection are tried again, a few times.
+ * 429, a 5xx and a dropped connection are tried again, a few times.  Neither the
+ * error nor a header that is kept has the user or password of any URL.
  */
 int curl_download(struct download *d, struct error *err);
 

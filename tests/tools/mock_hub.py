@@ -34,6 +34,8 @@ class Hub(BaseHTTPRequestHandler):
                 self.answer(status)
         elif owner == "limited" and LIMITS:
             self.answer(429, RateLimit=LIMITS.pop())
+        elif owner == "quoting":
+            self.answer(400, **{"X-Error-Message": f"No http://ann:{'secret' * 50}@{self.headers['Host']}/x here."})
         elif owner == "gated":
             self.answer(403, **{"X-Error-Message": "Accept the licence first."})
         elif owner in ("mirror", "proxy") and not path.exists():

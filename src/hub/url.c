@@ -1,0 +1,43 @@
+#include "hub/url.h"
+
+#include <stdio.h>
+
+static struct span
+after_scheme(struct span url)
+{
+	struct span rest = span_from(url, span_find(url, ':'));
+
+	if (span_skip(&rest, "://"))
+		return rest;
+	span_skip(&url, "//");
+	return url;
+}
+
+struct span
+url_userinfo(struct span url)
+{
+	struct span rest = after_scheme(url);
+
+	return span_slice(rest, 0, span_through_last(rest, '@'));
+}
+
+struct span
+url_host(struct span url)
+{
+	struct span host = after_scheme(url);
+
+	for (const char *end = "/?#"; *end != '\0'; end++)
+		host.len = span_find(host, *end);
+	return span_from(host, span_through_last(host, '@'));
+}
+
+size_t
+url_show(struct span url, char *shown, size_t size)
+{
+	struct span hidden = url_userinfo(url);
+	size_t start = (size_t)(hidden.data - url.data);
+	struct span rest = span_from(url, start + hidden.len);
+
+	(void)snprintf(shown, size, "%.*s%.*s", (int)start, url.data, (int)rest.len, rest.data);
+	return strlen(shown);
+}
