@@ -231,3 +231,22 @@ hides() {
 		STATUS=4 SAID="Couldn't use $url" hides "curl: Couldn't use ..." fetch acme/m
 	done
 }
+
+@test "only the hub's own word makes a model gated, and a 403 is not tried again" {
+	start_hub && offer acme/m/main
+	fails 1 'gated/m: the model is gated (HTTP 403); ask for access on its page, and set HF_TOKEN;' '' fetch gated/m
+	HF_TOKEN=sesame fails 1 'set HF_TOKEN to a token that may read it' '' fetch gated/m
+	HF_TOKEN=expired fails 1 'the hub rejects the token' '' fetch acme/m
+	fails 1 'missing, private or gated (HTTP 404)' '' fetch unknown/m
+	for owner in refusing renamed respelled; do
+		fails 1 'missing, private or gated (HTTP 401)' '' fetch $owner/401
+		fails 1 'access to tokenizer.json is forbidden (HTTP 403)' '' fetch $owner/403
+	done
+	wptok fetch elsewhere/m
+	for answer in 401 403; do
+		hides "which answered HTTP $answer" fetch elsewhere/$answer
+		has "$err" 'the hub keeps tokenizer.json at 127.0.0.1:'
+		run -1 grep "gated\|HF_TOKEN\|${HF_ENDPOINT#http://}," ../stderr
+	done
+	same "$(grep -c elsewhere/403 ../hub/log)" 1
+}

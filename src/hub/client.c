@@ -13,6 +13,7 @@
 
 #define DEFAULT_ENDPOINT "https://huggingface.co"
 #define COMMIT_DIGITS 40
+#define BAD_TOKEN "Invalid credentials in Authorization header"
 
 static bool
 env_is_true(const char *name)
@@ -119,28 +120,58 @@ is_unlisted(struct hub_client *c, const char *file, const char *scratch, struct 
 	return 1;
 }
 
+static const char *
+token_advice(const struct hub_client *c)
+{
+	if (env_is_true("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
+		return "unset HF_HUB_DISABLE_IMPLICIT_TOKEN";
+	return span_trim(buf_span(&c->token)).len > 0 ? "set HF_TOKEN to a token that may read it" :
+							"set HF_TOKEN";
+}
+
+/* The causes are those of huggingface_hub's hf_raise_for_status, which a bare 403 does not tell. */
+static void
+describe_status(
+    const struct hub_client *c, const char *file, const struct download *d, struct error *err)
+{
+	bool from_hub = d->other_host[0] == '\0';
+
+	if (strcmp(d->error_code, "GatedRepo") == 0)
+		error_format(err, false,
+		    "the model is gated (HTTP %u); ask for access on its page, and %s", d->status,
+		    token_advice(c));
+	else if (d->status == 401 && from_hub && strcmp(d->error_message, BAD_TOKEN) == 0)
+		error_format(err, false,
+		    "the hub rejects the token (HTTP 401); set HF_TOKEN to a valid one");
+	else if (strcmp(d->error_code, "RepoNotFound") == 0 || (d->status == 401 && from_hub))
+		error_format(err, false,
+		    "the model is missing, private or gated (HTTP %u); check the name, or %s",
+		    d->status, token_advice(c));
+	else if (!from_hub)
+		error_format(err, false,
+		    "the hub keeps %s at %s, which answered HTTP %u; try again, or check that no proxy or firewall blocks that host",
+		    file, d->other_host, d->status);
+	else if (d->status == 403)
+		error_format(err, false,
+		    "access to %s is forbidden (HTTP 403); check the permissions of any token, and that no proxy blocks the hub",
+		    file);
+	else
+		error_format(err, false, "the server answered HTTP %u for %s%s", d->status, file,
+		    d->status == 404 ?
+			", and did not say that the model lacks it; check the name and HF_ENDPOINT" :
+			"");
+}
+
 static int
 describe_refusal(
     const struct hub_client *c, const char *file, const struct download *d, struct error *err)
 {
 	if (strcmp(d->error_code, "RevisionNotFound") == 0)
 		return error_set(err, "%s: there is no --revision %s", c->name, c->revision);
-	if (d->status == 401 || d->status == 403 || (d->status == 404 && d->error_code[0] != '\0'))
-		error_format(err, false,
-		    "%s: the model is missing, private or gated (HTTP %u); check the name, or %s",
-		    c->name, d->status,
-		    env_is_true("HF_HUB_DISABLE_IMPLICIT_TOKEN") ?
-			"unset HF_HUB_DISABLE_IMPLICIT_TOKEN" :
-			"set HF_TOKEN");
-	else
-		error_format(err, false, "%s: the server answered HTTP %u for %s%s", c->name,
-		    d->status, file,
-		    d->status == 404 ?
-			", and did not say that the model lacks it; check the name and HF_ENDPOINT" :
-			"");
+	describe_status(c, file, d, err);
 	if (d->error_message[0] != '\0')
 		error_append(err, "; the hub says: %s", d->error_message);
-	return -1;
+	return error_locate(err, c->name, 0);
 }
 
 int

@@ -72,8 +72,20 @@ keep_header(struct span line, const char *name, char value[HEADER_BYTES])
 }
 
 static void
+follow_redirect(struct download *d, struct span location)
+{
+	struct span host = url_host(location);
+
+	if (d->status / 100 != 3 || !url_has_host(location))
+		return;
+	keep_text(span_equal(host, url_host(span_of(d->url))) ? span_of("") : host, d->other_host,
+	    HEADER_BYTES);
+}
+
+static void
 read_headers(struct download *d, struct span headers)
 {
+	d->other_host[0] = '\0';
 	while (headers.len > 0) {
 		struct span line = span_trim(span_take(&headers, '\n'));
 		uint64_t status;
@@ -83,6 +95,7 @@ read_headers(struct download *d, struct span headers)
 		keep_header(line, "x-repo-commit:", d->commit);
 		keep_header(line, "retry-after:", d->retry_after);
 		keep_header(line, "ratelimit:", d->rate_limit);
+		follow_redirect(d, header_value(line, "location:"));
 		if (!span_starts(line, span_of("HTTP/")))
 			continue;
 		span_take_word(&line);

@@ -15,8 +15,9 @@ struct download {
 	unsigned status;
 	char error_code[HEADER_BYTES], error_message[HEADER_BYTES], retry_after[HEADER_BYTES];
 	char rate_limit[HEADER_BYTES];
-	bool dropped;              /* the connection failed in a way that may pass */
-	char commit[HEADER_BYTES]; /* from any of the responses */
+	char other_host[HEADER_BYTES]; /* that sent it, if a redirect led away from the URL's own */
+	bool dropped;                  /* the connection failed in a way that may pass */
+	char commit[HEADER_BYTES];     /* from any of the responses */
 };
 
 /*

@@ -5,7 +5,7 @@
 static struct span
 after_scheme(struct span url)
 {
-	struct span rest = span_from(url, span_find(url, ':'));
+	struct span rest = span_from(url, min_size(span_find(url, ':'), span_find(url, '/')));
 
 	if (span_skip(&rest, "://"))
 		return rest;
@@ -19,6 +19,12 @@ url_userinfo(struct span url)
 	struct span rest = after_scheme(url);
 
 	return span_slice(rest, 0, span_through_last(rest, '@'));
+}
+
+bool
+url_has_host(struct span url)
+{
+	return after_scheme(url).len < url.len;
 }
 
 struct span

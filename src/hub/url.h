@@ -7,6 +7,9 @@
 /* The part from after the scheme, if there is one, through the last @.  It may be empty. */
 struct span url_userinfo(struct span url);
 
+/* Whether a redirect's target names a host, and not just a path. */
+bool url_has_host(struct span url);
+
 /* The host, with its port. */
 struct span url_host(struct span url);
 

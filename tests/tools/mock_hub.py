@@ -2,6 +2,7 @@
 
 It serves FOLDER/OWNER/NAME/REVISION/FILE, prints its port, and logs each
 request's path and token to FOLDER/log. Some owners misbehave, as named.
+A second port stands for the host that keeps the large files.
 """
 
 import json
@@ -9,6 +10,7 @@ import sys
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 ROOT = Path(sys.argv[1])
 FAULTS = [(429,), (503,), (200, b"cut", 9)]
@@ -37,7 +39,19 @@ class Hub(BaseHTTPRequestHandler):
         elif owner == "quoting":
             self.answer(400, **{"X-Error-Message": f"No http://ann:{'secret' * 50}@{self.headers['Host']}/x here."})
         elif owner == "gated":
-            self.answer(403, **{"X-Error-Message": "Accept the licence first."})
+            self.answer(403, **{"X-Error-Code": "GatedRepo", "X-Error-Message": "Accept the licence first."})
+        elif owner == "refusing":
+            self.answer(int(name))
+        elif owner == "unknown":
+            self.answer(404, **{"X-Error-Code": "RepoNotFound"})
+        elif token == "Bearer expired":
+            self.answer(401, **{"X-Error-Message": "Invalid credentials in Authorization header"})
+        elif owner == "elsewhere":
+            place = self.path.replace(owner, "refusing" if name.isdigit() else "acme")
+            self.answer(302, Location=f"http://ann:secret@127.0.0.1:{file_host.server_port}{place}")
+        elif owner in ("renamed", "respelled"):
+            host = f"http://{self.headers['Host']}" * (owner == "respelled")
+            self.answer(307, Location=host + self.path.replace(owner, "refusing"))
         elif owner in ("mirror", "proxy") and not path.exists():
             self.answer(404)
         elif owner == "pinned" and revision == "main":
@@ -66,6 +80,7 @@ class Hub(BaseHTTPRequestHandler):
         pass
 
 
-server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
+server, file_host = (ThreadingHTTPServer(("127.0.0.1", 0), Hub) for _ in range(2))
+Thread(target=file_host.serve_forever, daemon=True).start()
 print(server.server_port, flush=True)
 server.serve_forever()
