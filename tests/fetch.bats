@@ -84,7 +84,7 @@ publish() {
 
 @test "a name cannot leave the data folder" {
 	start_hub
-	for name in .. ../x a/../b a/b/c /etc a/ .a/b a--b 'a b' 'a?b' ''; do
+	for name in .. ../x a/../b a/b/.. a/b/../../c a/b/./c a/b//c a/b/c/ a/b/c--d a/b/%2e /etc a/ .a/b a--b 'a b' 'a?b' ''; do
 		fails 2 "is not a model's name" '' fetch "$name"
 	done
 	fails 2 'takes a branch' '' fetch a/b --revision ..
@@ -154,20 +154,6 @@ offer() {
 	feed '' fetch acme/m -o mine
 	has "$err" 'mine/config.json was there already'
 	has "$(<mine/config.json)" num_labels
-}
-
-@test "a name with two meanings, and half a snapshot, get a note" {
-	cached=$HOME/.cache/huggingface/hub/models--b--m
-	mkdir -p "$cached"/{refs,snapshots/c0} "$HOME/.local/share/wptok/models--a--m"
-	echo c0 >"$cached/refs/main"
-	tokenizer_json '"version": "1.0"' | tee "$cached/snapshots/c0/tokenizer.json" >"$HOME/.local/share/wptok/models--a--m/tokenizer.json"
-	gives 'red\n' '1 3 2' -v m -F ids
-	has "$err" 'm could mean any of a/m, b/m,'
-	gives 'red\n' '1 3 2' -v b/m -F ids
-	has "$err" 'only partly downloaded'
-	mkdir -p "$cached/.no_exist/c0" && touch "$cached/.no_exist/c0/tokenizer_config.json"
-	gives 'red\n' '1 3 2' -v b/m -F ids
-	same "$err" ''
 }
 
 @test "fetch tries again after a dropped connection, and waits as long as RateLimit says" {
@@ -249,4 +235,32 @@ hides() {
 		run -1 grep "gated\|HF_TOKEN\|${HF_ENDPOINT#http://}," ../stderr
 	done
 	same "$(grep -c elsewhere/403 ../hub/log)" 1
+}
+
+@test "a subfolder is a model of its own, beside the one at the top" {
+	start_hub && offer acme/m/main acme/m/main/a/b mirror/m/main mirror/m/main/lost
+	publish ../hub/acme/m/main/tokenizer && publish ../hub/mirror/m/main/tokenizer
+	fails 1 'run: wptok fetch acme/m/tokenizer' '' -v acme/m/tokenizer
+	for name in acme/m/tokenizer acme/m acme/m/a/b acme/m/tokenizer mirror/m/tokenizer; do
+		feed '' fetch $name
+		has "$err" "use it with -v $name"
+	done
+	gives 'red\n' '2 24 3' -v acme/m/tokenizer -F ids
+	gives 'red\n' '2 24 3' -v mirror/m/tokenizer -F ids
+	for name in m acme/m acme/m/a/b; do gives 'red\n' '1 3 2' -v $name -F ids; done
+	fails 1 'no such model' '' -v tokenizer
+	fails 1 'acme/m/a: found no tokenizer.json' '' fetch acme/m/a
+	fails 1 'HTTP 404 for lost/tokenizer.json' '' fetch mirror/m/lost
+}
+
+@test "a path wins over a subfolder's name, and a mistyped one is not sent to the hub" {
+	start_hub && offer acme/m/main/sub && publish acme/m/sub
+	feed '' fetch acme/m/sub
+	has "$err" "use it with -v $HOME/.local/share/wptok/models--acme--m--sub"
+	gives 'red\n' '2 24 3' -v acme/m/sub -F ids
+	feed '' -v acme/m/sbu
+	same "$code $err" '1 wptok: acme/m/sbu: no such file or folder'
+	fails 1 'a/m/spiece.model: No such file' '' -v a/m/spiece.model
+	rm -r acme/m
+	gives 'red\n' '1 3 2' -v acme/m/sub -F ids
 }

@@ -1,8 +1,16 @@
 /* wptok fetch: download a model's tokenizer files, all or nothing. */
 #include "hub/fetch.h"
+#include "base/file.h"
 #include "cli/message.h"
 #include "cli/options.h"
 #include "hub/names.h"
+
+/* Whether -v would take the name for a model's, and not for a path or the built-in vocabulary. */
+static bool
+works_as_name(const char *name)
+{
+	return names_is_name(name) && !file_exists(name) && strcmp(name, "builtin") != 0;
+}
 
 int
 fetch_main(struct options *o, struct error *err)
@@ -16,8 +24,9 @@ fetch_main(struct options *o, struct error *err)
 		return error_usage(
 		    err, "fetch takes one model's name, such as google-bert/bert-base-uncased");
 	if (!names_is_valid(name))
-		return error_usage(
-		    err, "\"%s\" is not a model's name, which is NAME or OWNER/NAME", name);
+		return error_usage(err,
+		    "\"%s\" is not a model's name, which is NAME, OWNER/NAME or OWNER/NAME/SUBFOLDER",
+		    name);
 	if (strcmp(revision, ".") == 0 || strcmp(revision, "..") == 0)
 		return option_error(o, OPT_REVISION, err, "takes a branch, tag or commit");
 
@@ -27,8 +36,8 @@ fetch_main(struct options *o, struct error *err)
 	if (rc == 0)
 		rc = hub_fetch(name, revision, folder, chosen == NULL, message_notes, err);
 	if (rc == 0)
-		message_note(
-		    "stored in %s; use it with -v %s", folder, chosen != NULL ? chosen : name);
+		message_note("stored in %s; use it with -v %s", folder,
+		    chosen == NULL && works_as_name(name) ? name : folder);
 	buf_free(&store);
 	return rc;
 }

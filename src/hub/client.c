@@ -76,13 +76,14 @@ hub_client_start(struct hub_client *c, struct error *err)
 	return rc;
 }
 
-/* Request ENDPOINT/{before}NAME{between}REVISION, and then /{file} if there is one. */
+/* Request ENDPOINT/{before}OWNER/NAME{between}REVISION, and then /{file} if there is one. */
 static int
 request(struct hub_client *c, const char *before, const char *between, const char *file,
     struct download *d, struct error *err)
 {
 	file_join(&c->url, endpoint(), before);
-	buf_printf(&c->url, "%s%s", c->name, between);
+	buf_add(&c->url, names_repository(c->name));
+	buf_add_string(&c->url, between);
 	for (const char *p = c->commit[0] != '\0' ? c->commit : c->revision; *p != '\0'; p++)
 		if (ascii_is_alphanumeric(*p) || ascii_is_in(*p, "-._~"))
 			buf_add_char(&c->url, *p);
@@ -174,8 +175,9 @@ describe_refusal(
 	return error_locate(err, c->name, 0);
 }
 
-int
-hub_client_get(struct hub_client *c, const char *file, const char *path, struct error *err)
+/* The file's name starts at the top of the repository. */
+static int
+get(struct hub_client *c, const char *file, const char *path, struct error *err)
 {
 	struct download d = {.path = path};
 
@@ -194,6 +196,20 @@ hub_client_get(struct hub_client *c, const char *file, const char *path, struct 
 	if (absent <= 0)
 		return absent < 0 ? -1 : describe_refusal(c, file, &d, err);
 	return unlink(path) < 0 && errno != ENOENT ? error_system(err, path) : 0;
+}
+
+int
+hub_client_get(struct hub_client *c, const char *file, const char *path, struct error *err)
+{
+	struct buf place = {0};
+
+	buf_add(&place, names_subfolder(c->name));
+	buf_printf(&place, "%s%s", place.len > 0 ? "/" : "", file);
+
+	int rc = buf_string(&place) == NULL ? error_memory(err) : get(c, place.data, path, err);
+
+	buf_free(&place);
+	return rc;
 }
 
 void

@@ -16,7 +16,10 @@ struct hub_client {
 /* Find the token, and fail if the hub must not be asked. */
 int hub_client_start(struct hub_client *c, struct error *err);
 
-/* Store a file at `path` and return 1; return 0 if the model has no such file; or -1. */
+/*
+ * Store a file, from the name's subfolder if it has one, at `path` and return 1;
+ * return 0 if the model has no such file; or -1.
+ */
 int hub_client_get(struct hub_client *c, const char *file, const char *path, struct error *err);
 
 void hub_client_free(struct hub_client *c);

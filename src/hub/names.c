@@ -2,12 +2,13 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/env.h"
 #include "base/file.h"
+#include "hub/snapshot.h"
 #include "load/folder.h"
-#include "load/textfile.h"
 
 #define PART_MAX 96
 #define PREFIX "models--"
@@ -49,16 +50,35 @@ names_is_valid(const char *name)
 {
 	struct span rest = span_of(name);
 
-	if (span_has(rest, '/') && !part_is_valid(span_take(&rest, '/')))
-		return false;
+	while (span_has(rest, '/'))
+		if (!part_is_valid(span_take(&rest, '/')))
+			return false;
 	return part_is_valid(rest);
+}
+
+struct span
+names_subfolder(const char *name)
+{
+	struct span rest = span_of(name);
+
+	span_take(&rest, '/');
+	span_take(&rest, '/');
+	return rest;
+}
+
+struct span
+names_repository(const char *name)
+{
+	struct span subfolder = names_subfolder(name);
+
+	return (struct span){name, strlen(name) - subfolder.len - (subfolder.len > 0)};
 }
 
 bool
 names_is_name(const char *model)
 {
 	return names_is_valid(model) && !span_ends(span_of(model), ".txt") &&
-	    !span_ends(span_of(model), ".json");
+	    !span_ends(span_of(model), ".json") && !span_ends(names_subfolder(model), ".model");
 }
 
 static void
@@ -81,17 +101,16 @@ add_root(struct buf *b, const struct location *places)
 	}
 }
 
+/* No part of a name has two hyphens in a row, so no two names have the same entry. */
 static void
-add_entry_name(struct buf *b, const char *name)
+add_entry(struct buf *b, struct span name)
 {
-	struct span rest = span_of(name);
-
-	buf_add_string(b, PREFIX);
-	if (span_has(rest, '/')) {
-		buf_add(b, span_take(&rest, '/'));
+	buf_add_string(b, "/" PREFIX);
+	while (span_has(name, '/')) {
+		buf_add(b, span_take(&name, '/'));
 		buf_add_string(b, "--");
 	}
-	buf_add(b, rest);
+	buf_add(b, name);
 }
 
 int
@@ -101,49 +120,64 @@ names_store_folder(const char *name, struct buf *folder, struct error *err)
 	if (folder->len == 0 && !folder->failed)
 		return error_set(
 		    err, "neither XDG_DATA_HOME nor HOME is set; name a folder with -o");
-	buf_add_char(folder, '/');
-	add_entry_name(folder, name);
+	add_entry(folder, span_of(name));
 	return buf_string(folder) == NULL ? error_memory(err) : 0;
 }
 
-/* Go down from a model's folder in the cache to the snapshot of its main branch. */
-static int
-enter_snapshot(struct buf *folder, struct error *err)
-{
-	struct buf path = {0}, store = {0};
-	struct span commit = span_of("");
-	int rc = file_join(&path, folder->data, "refs/main") == NULL ? error_memory(err) : 0;
+/* A model on this machine. */
+struct found {
+	struct buf name, folder;
+	struct snapshot snapshot; /* if it is in Hugging Face's cache */
+};
 
-	if (rc == 0 && file_exists(path.data))
-		rc = textfile_read(path.data, &store, &commit, err);
-	commit = span_trim(commit);
-	if (rc == 0 && part_is_valid(commit))
-		buf_printf(folder, "/snapshots/%.*s", (int)commit.len, commit.data);
-	buf_free(&path);
-	buf_free(&store);
-	return rc == 0 && buf_string(folder) == NULL ? error_memory(err) : rc;
+static void
+found_free(struct found *f)
+{
+	buf_free(&f->name);
+	buf_free(&f->folder);
+	snapshot_free(&f->snapshot);
 }
 
-/* Return 1 and set `folder` if the store's entry holds a tokenizer; else 0, or -1. */
+/* In the cache a config alone counts, since a download may have stopped after it. */
 static int
-try_entry(const struct store *s, const char *entry, struct buf *folder, struct error *err)
+holds_tokenizer(const char *folder, bool config_counts, struct error *err)
 {
 	struct buf path = {0};
-
-	if (file_join(folder, s->root.data, entry) == NULL)
-		return error_memory(err);
-	if (s->has_snapshots && enter_snapshot(folder, err) < 0)
-		return -1;
-
-	int found = folder_find_model(folder->data, &path) != FOLDER_FILE_COUNT;
+	int holds = folder_find_model(folder, &path) != FOLDER_FILE_COUNT ||
+	    (config_counts && file_join(&path, folder, folder_files[FOLDER_CONFIG]) != NULL &&
+		file_exists(path.data));
 
 	if (path.failed)
-		found = error_memory(err);
+		holds = error_memory(err);
 	buf_free(&path);
-	return found;
+	return holds;
 }
 
-/* The ORG of models--ORG--NAME; empty if the entry is another model's. */
+/* Return 1 and fill the rest of `f` if the store has a tokenizer under f->name; else 0, or -1. */
+static int
+look_up(const struct store *s, struct found *f, struct error *err)
+{
+	const char *name = f->name.data;
+
+	buf_add(&f->folder, buf_span(&s->root));
+	add_entry(&f->folder, s->has_snapshots ? names_repository(name) : span_of(name));
+	if (buf_string(&f->folder) == NULL)
+		return error_memory(err);
+	if (!s->has_snapshots)
+		return holds_tokenizer(f->folder.data, false, err);
+
+	int rc = snapshot_open(&f->snapshot, f->folder.data, names_subfolder(name), err);
+
+	if (rc <= 0)
+		return rc;
+	f->folder.len = 0;
+	snapshot_add_folder(&f->snapshot, &f->folder);
+	if (buf_string(&f->folder) == NULL)
+		return error_memory(err);
+	return holds_tokenizer(f->folder.data, true, err);
+}
+
+/* The OWNER of models--OWNER--NAME; empty if the entry is another model's. */
 static struct span
 owner_of(const char *entry, const char *name)
 {
@@ -158,31 +192,33 @@ owner_of(const char *entry, const char *name)
 /* A search of the stores for one name. */
 struct search {
 	const char *name;
-	struct buf *folder;    /* of the first model found */
-	bool in_cache;         /* that one is in Hugging Face's cache */
-	struct error meanings; /* the full names found, with commas between */
+	struct found first;
+	struct error meanings; /* what -v takes for each model found, as in " a/m, b/m," */
 	size_t count;
 };
 
-/* Look under one entry, which is the model OWNER/NAME if the owner is not empty. */
+/* Look for OWNER/NAME, or if the owner is empty, for the name as it is. */
 static int
-search_entry(struct search *search, const struct store *s, const char *entry, struct span owner,
-    struct error *err)
+search_name(struct search *search, const struct store *s, struct span owner, struct error *err)
 {
-	struct buf folder = {0};
-	struct error meaning;
-	int rc = try_entry(s, entry, &folder, err);
+	struct found f = {0};
+	struct error listed;
+	int rc = 0;
 
-	error_format(&meaning, false, " %.*s%s%s,", (int)owner.len, owner.data,
-	    owner.len > 0 ? "/" : "", search->name);
-	if (rc > 0 && strstr(search->meanings.text, meaning.text) == NULL) {
-		error_append(&search->meanings, "%s", meaning.text);
-		if (search->count++ == 0) {
-			buf_swap(search->folder, &folder);
-			search->in_cache = s->has_snapshots;
-		}
-	}
-	buf_free(&folder);
+	buf_printf(&f.name, "%.*s%s%s", (int)owner.len, owner.data, owner.len > 0 ? "/" : "",
+	    search->name);
+	error_format(&listed, false, " %.*s,", (int)f.name.len, buf_span(&f.name).data);
+	if (buf_string(&f.name) == NULL)
+		rc = error_memory(err);
+	else if (s->root.len > 0 && strstr(search->meanings.text, listed.text) == NULL)
+		rc = look_up(s, &f, err);
+	if (rc > 0)
+		error_append(
+		    &search->meanings, " %s,", owner.len > 0 ? f.name.data : f.folder.data);
+	if (rc > 0 && search->count++ == 0)
+		search->first = f;
+	else
+		found_free(&f);
 	return rc < 0 ? -1 : 0;
 }
 
@@ -191,94 +227,97 @@ static int
 search_owners(struct search *search, const struct store *s, struct error *err)
 {
 	struct dirent **entries;
+
+	if (s->root.len == 0 || strchr(search->name, '/') != NULL)
+		return 0;
+
 	int count = scandir(s->root.data, &entries, NULL, alphasort), rc = 0;
 
 	if (count < 0)
-		return errno == ENOENT || errno == ENOTDIR || search->count > 0 ?
+		return errno == ENOENT || errno == ENOTDIR ||
+			(errno == EACCES && search->count > 0) ?
 		    0 :
 		    error_system(err, s->root.data);
 	for (int i = 0; i < count; i++) {
 		struct span owner = owner_of(entries[i]->d_name, search->name);
 
 		if (owner.len > 0 && rc == 0)
-			rc = search_entry(search, s, entries[i]->d_name, owner, err);
+			rc = search_name(search, s, owner, err);
 		free(entries[i]);
 	}
 	free(entries);
 	return rc;
 }
 
+/*
+ * A name means the model that the hub calls so, if that is here, as gpt2 does beside ann/gpt2.
+ * But what Python happens to download must not take the place of a model that was fetched.
+ */
 static int
-search_store(struct search *search, const struct location *places, struct error *err)
+search_stores(
+    struct search *search, const struct store *own, const struct store *cache, struct error *err)
 {
-	struct store s = {.has_snapshots = places == cache_places};
-	struct buf entry = {0};
-	int rc = 0;
+	if (search_name(search, own, span_of(""), err) < 0)
+		return -1;
+	if (search->count > 0)
+		return 0;
+	if (search_owners(search, own, err) < 0)
+		return -1;
 
-	add_root(&s.root, places);
-	add_entry_name(&entry, search->name);
-	if (buf_string(&s.root) == NULL || buf_string(&entry) == NULL)
-		rc = error_memory(err);
-	else if (s.root.len > 0)
-		rc = search_entry(search, &s, entry.data, span_of(""), err);
+	bool fetched = search->count > 0;
 
-	bool decided = search->count > 0;
-
-	if (rc == 0 && s.root.len > 0 && strchr(search->name, '/') == NULL)
-		rc = search_owners(search, &s, err);
-	if (rc == 0 && !decided && search->count > 1)
-		rc = error_set(err, "%s is ambiguous; name one of%.*s", search->name,
-		    (int)strlen(search->meanings.text) - 1, search->meanings.text);
-	buf_free(&s.root);
-	buf_free(&entry);
-	return rc;
+	if (search_name(search, cache, span_of(""), err) < 0)
+		return -1;
+	return search->count > 0 && !fetched ? 0 : search_owners(search, cache, err);
 }
 
-/* The cache marks a file that the hub lacks, so one that is not marked was never asked for. */
-static void
-note_half_snapshot(const char *name, struct span snapshot, struct buf *notes)
+/* A long name that starts in a folder here is more likely a mistyped path than a model. */
+static int
+describe_absence(const char *name, struct error *err)
 {
-	const char *config = folder_files[FOLDER_CONFIG];
-	struct buf path = {0};
-	size_t commit = file_folder_length(snapshot.data);
+	char start[PART_MAX + 1];
 
-	if (file_join(&path, snapshot.data, config) != NULL && !file_exists(path.data)) {
-		path.len = 0;
-		buf_printf(&path, "%.*s../.no_exist/%s/%s", (int)commit, snapshot.data,
-		    snapshot.data + commit, config);
-		if (buf_string(&path) != NULL && !file_exists(path.data))
-			buf_printf(notes,
-			    "%s is only partly downloaded: its %s, which may change the ids, is missing; run: wptok fetch %s\n",
-			    name, config, name);
-	}
-	notes->failed |= path.failed;
-	buf_free(&path);
+	(void)snprintf(start, sizeof(start), "%.*s", (int)span_find(span_of(name), '/'), name);
+	if (names_subfolder(name).len > 0 && file_is_directory(start))
+		return error_set(err, "%s: no such file or folder", name);
+	return error_set(err,
+	    "%s: no such file, and no such model here; to download it, run: wptok fetch %s", name,
+	    name);
+}
+
+static int
+check_search(const struct search *search, struct error *err)
+{
+	const struct found *f = &search->first;
+
+	if (search->count == 0)
+		return describe_absence(search->name, err);
+	if (search->count > 1)
+		return error_set(err, "%s is ambiguous; name one of%.*s", search->name,
+		    (int)strlen(search->meanings.text) - 1, search->meanings.text);
+	return f->snapshot.commit.len > 0 ? snapshot_check(&f->snapshot, f->name.data, err) : 0;
 }
 
 int
 names_find(const char *name, struct buf *folder, struct buf *notes, struct error *err)
 {
-	struct search search = {name, folder};
+	struct store own = {0}, cache = {.has_snapshots = true};
+	struct search search = {name};
 
-	/* Once the model is found, the rest of the search is only for the note. */
-	if (search_store(&search, data_places, err) < 0)
-		return -1;
+	(void)notes;
+	add_root(&own.root, data_places);
+	add_root(&cache.root, cache_places);
 
-	bool fetched = search.count > 0;
+	int rc = buf_string(&own.root) == NULL || buf_string(&cache.root) == NULL ?
+	    error_memory(err) :
+	    search_stores(&search, &own, &cache, err);
 
-	if (search_store(&search, cache_places, err) < 0 && !fetched)
-		return -1;
-	if (search.count == 0)
-		return error_set(err,
-		    "%s: no such file, and no such model here; to download it, run: wptok fetch %s",
-		    name, name);
-	if (search.count > 1)
-		buf_printf(notes,
-		    "%s could mean any of%s and the first is used; give the owner too to choose another\n",
-		    name, search.meanings.text);
-	if (search.in_cache)
-		note_half_snapshot(name, buf_span(folder), notes);
-	return 0;
+	if (rc == 0 && (rc = check_search(&search, err)) == 0)
+		buf_swap(folder, &search.first.folder);
+	found_free(&search.first);
+	buf_free(&own.root);
+	buf_free(&cache.root);
+	return rc;
 }
 
 int

@@ -24,11 +24,13 @@ class Hub(BaseHTTPRequestHandler):
         with open(ROOT / "log", "a") as log:
             print(self.path, token, file=log)
         if self.path.startswith("/api/models/mirror/"):
-            files = (ROOT / "mirror" / self.path.split("/")[4] / "main").iterdir()
-            self.answer(200, json.dumps({"siblings": [{"rfilename": f.name} for f in files]}).encode())
+            top = ROOT / "mirror" / self.path.split("/")[4] / "main"
+            files = [{"rfilename": str(f.relative_to(top))} for f in top.rglob("*")]
+            self.answer(200, json.dumps({"siblings": files}).encode())
             return
-        _, owner, name, _, revision, file = self.path.split("/")
-        path = ROOT / owner / name / revision / file
+        _, owner, name, _, revision, file = self.path.split("/", 5)
+        top = ROOT / owner / name / revision
+        path = top / file
         if owner == "flaky" and FAULTS:
             self.answer(*FAULTS.pop(), **{"Retry-After": 0})
         elif owner == "dropping" and DROPS:
@@ -52,16 +54,16 @@ class Hub(BaseHTTPRequestHandler):
         elif owner in ("renamed", "respelled"):
             host = f"http://{self.headers['Host']}" * (owner == "respelled")
             self.answer(307, Location=host + self.path.replace(owner, "refusing"))
-        elif owner in ("mirror", "proxy") and not path.exists():
+        elif owner in ("mirror", "proxy") and (not path.exists() or file.startswith("lost/")):
             self.answer(404)
         elif owner == "pinned" and revision == "main":
             self.answer(200, path.read_bytes(), **{"X-Repo-Commit": "a" * 40})
         elif owner == "moved":
             self.answer(307, Location=self.path.replace("moved", "acme"))
-        elif not path.parent.parent.is_dir() or (owner == "private" and token != "Bearer sesame"):
+        elif not top.parent.is_dir() or (owner == "private" and token != "Bearer sesame"):
             self.answer(401)
         elif not path.exists():
-            self.answer(404, **{"X-Error-Code": "EntryNotFound" if path.parent.is_dir() else "RevisionNotFound"})
+            self.answer(404, **{"X-Error-Code": "EntryNotFound" if top.is_dir() else "RevisionNotFound"})
         elif file == "tokenizer_config.json" and owner == "failing":
             self.answer(500)
         elif file == "tokenizer_config.json" and owner == "stalling":
