@@ -264,3 +264,15 @@ hides() {
 	rm -r acme/m
 	gives 'red\n' '1 3 2' -v acme/m/sub -F ids
 }
+
+@test "fetch -o stops if the config.json that it keeps would choose another tokenizer" {
+	start_hub && offer acme/m/main && echo '{"model_type": "bert"}' >../hub/acme/m/main/config.json
+	mkdir mine && echo '{"model_type": "roberta"}' >mine/config.json
+	fails 1 'mine/config.json is for another kind of tokenizer' '' fetch acme/m -o mine
+	same "$(ls -A mine)" config.json
+	echo '{"model_type": "bert", "num_labels": 7}' >mine/config.json
+	wptok fetch acme/m -o mine
+	echo '{"model_type": "roberta"}' >mine/config.json
+	echo '{"tokenizer_class": "BertTokenizer"}' >../hub/acme/m/main/tokenizer_config.json
+	wptok fetch acme/m -o mine
+}

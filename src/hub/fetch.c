@@ -112,12 +112,50 @@ check_leftovers(const struct fetch *f, struct error *err)
 	return 0;
 }
 
+/* Set *class to the one that a config names, or that its model type implies, or NULL. */
+static int
+read_class(const char *path, const struct tokenizer_class **class, struct error *err)
+{
+	struct buf store = {0};
+	struct span text = span_of("");
+	int rc = file_exists(path) ? textfile_read(path, &store, &text, err) : 0;
+
+	text.len = rc < 0 ? 0 : text.len;
+
+	struct span name = json_get(text, "tokenizer_class");
+
+	*class = json_is_none(name) ? class_of_model_type(json_get(text, "model_type")) :
+				      class_named(name);
+	buf_free(&store);
+	return rc;
+}
+
+/* If tokenizer_config.json names no class, a config.json that is kept would choose it. */
+static int
+check_kept_class(const struct fetch *f, struct error *err)
+{
+	const struct staging *s = &f->staging;
+	const struct tokenizer_class *named, *published, *kept;
+
+	if (read_class(s->staged[FOLDER_CONFIG].data, &named, err) < 0 ||
+	    read_class(s->staged[FOLDER_NETWORK].data, &published, err) < 0 ||
+	    read_class(s->final[FOLDER_NETWORK].data, &kept, err) < 0)
+		return -1;
+	if (named != NULL || published == NULL || kept == NULL || kept == published)
+		return 0;
+	return error_set(err,
+	    "%s is for another kind of tokenizer than that of %s, and would change its ids; choose another -o",
+	    s->final[FOLDER_NETWORK].data, f->client.name);
+}
+
 /* The folder may hold a network of the user's own, which these files describe. */
 static int
 keep_network_files(const struct fetch *f, struct error *err)
 {
 	const struct staging *s = &f->staging;
 
+	if (check_kept_class(f, err) < 0)
+		return -1;
 	for (enum folder_file i = FOLDER_NETWORK; i < FOLDER_FILE_COUNT; i++) {
 		if (!is_staged(f, i) || !file_exists(s->final[i].data))
 			continue;
