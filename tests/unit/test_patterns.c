@@ -4,15 +4,29 @@
 
 #define TEXTS 6000
 
+/* A character of each class that some expression tells apart: Ll, Lu, Lt, Lm, Lo, M, N, P, S, Cf.
+ */
+#define CLASSES "a\u00e9A\u01c5\u02b0\u6771\u03011\u00bd.'/$\u2026\u200b \t\u00a0\r\n"
+
+/* With the characters that fold to a letter, or that are one but for a bit or two. */
+#define LETTERS "abcdefghijklmnopqrstuvwxyzDELMRSTV\u017f\u212a\x05\x13%3"
+
+struct trial {
+	struct pattern pattern;
+	struct regex_state state;
+	struct buf text;
+};
+
 static void
-require_same_matches(const struct pattern *p, struct span text, struct regex_state *state)
+require_same_matches(struct trial *t, struct span text)
 {
-	struct matches slow = {p, text, state}, quick = {p, text, state, true};
+	struct matches slow = {&t->pattern, text, &t->state},
+		       quick = {&t->pattern, text, &t->state, true};
 	struct range expected, got;
 	int rc;
 
 	twin_input = text;
-	regex_allow(state, text.len);
+	regex_allow(&t->state, text.len);
 	do {
 		rc = matches_next(&slow, &expected);
 		REQUIRE(rc >= 0 && matches_next(&quick, &got) == rc);
@@ -20,48 +34,122 @@ require_same_matches(const struct pattern *p, struct span text, struct regex_sta
 	} while (rc > 0);
 }
 
-/* Every character is tried in a text that tells the classes apart. */
+/* Try a character in a text that tells the classes apart. */
 static void
-check_chars(const struct pattern *p, struct regex_state *state, uint32_t step)
+check_char(struct trial *t, uint32_t cp)
 {
-	struct buf text = {0};
+	t->text.len = 0;
+	for (const char *c = "a%A %a'%1%.%  %"; *c != '\0'; c++)
+		utf8_add(&t->text, *c == '%' ? cp : (uint32_t)*c);
+	require_same_matches(t, buf_span(&t->text));
+}
 
-	for (uint32_t cp = 0; cp < 0x32400; cp += cp < 0x400 ? 1 : step) {
-		text.len = 0;
-		for (const char *c = "a%A %a'%1%.%  %"; *c != '\0' && (cp < 0xd800 || cp > 0xdfff);
-		     c++)
-			utf8_add(&text, *c == '%' ? cp : (uint32_t)*c);
-		require_same_matches(p, buf_span(&text), state);
+static void
+check_chars(struct trial *t, uint32_t step)
+{
+	/* The ends of the ranges that an expression spells out. */
+	static const uint32_t ends[] = {0x3040, 0x309f, 0x30a0, 0x30ff, 0x4e00, 0x9fa5};
+
+	for (uint32_t cp = 0; cp < 0x32400; cp += cp < 0x400 ? 1 : step)
+		if (cp < 0xd800 || cp > 0xdfff)
+			check_char(t, cp);
+	for (size_t i = 0; i < COUNT_OF(ends); i++)
+		for (uint32_t cp = ends[i] - 1; cp <= ends[i] + 1; cp++)
+			check_char(t, cp);
+}
+
+/* Try every text of the form, in which each % stands for any character of the alphabet. */
+static void
+check_form(struct trial *t, const char *form, struct span alphabet)
+{
+	uint32_t chars[64];
+	size_t count = 0;
+
+	for (size_t at = 0; at < alphabet.len; count++) {
+		REQUIRE(count < COUNT_OF(chars));
+		chars[count] = utf8_next(alphabet.data, &at);
 	}
-	buf_free(&text);
+	REQUIRE(count > 1);
+	/* The digits of n, in base `count`, choose the characters. */
+	for (size_t n = 0, rest = 0;; rest = ++n) {
+		t->text.len = 0;
+		for (const char *c = form; *c != '\0'; c++) {
+			utf8_add(&t->text, *c == '%' ? chars[rest % count] : (uint32_t)*c);
+			rest /= *c == '%' ? count : 1;
+		}
+		if (rest > 0)
+			return;
+		require_same_matches(t, buf_span(&t->text));
+	}
+}
+
+static void
+check_forms(struct trial *t)
+{
+	static const char *const forms[][2] = {{"%", CLASSES}, {"%%", CLASSES}, {"%%%", CLASSES},
+	    {"%%%%%", "aA\u6771\u0301."}, /* where a word of mixed case ends */
+	    {"%%%%%", " \t\r\na"},        /* what white space leaves to the next word */
+	    {"%%%%%", " .\n/"},           /* what follows symbols */
+	    {"%%%%%%%", "1a"},            /* how many digits go together */
+	    {"'%%x", LETTERS}, {"a'%%x", LETTERS}};
+
+	for (size_t i = 0; i < COUNT_OF(forms); i++)
+		check_form(t, forms[i][0], span_of(forms[i][1]));
+}
+
+/* Each contraction, in each case, whole and cut off by the end of a text that lies in a longer one.
+ */
+static void
+check_contractions(struct trial *t)
+{
+	struct span rest = span_of("s S \u017f t T m M d D re rE Re RE ve vE Ve VE ll lL Ll LL");
+	static const char *const starts[] = {"", "a", "A", "1", " ", "'"};
+
+	for (struct span word; (word = span_take_word(&rest)).len > 0;)
+		for (size_t i = 0; i < COUNT_OF(starts); i++) {
+			t->text.len = 0;
+			buf_printf(&t->text, "%s'%.*sx", starts[i], (int)word.len, word.data);
+			for (size_t end = 0; end < t->text.len;) {
+				utf8_next(t->text.data, &end);
+				require_same_matches(t, span_slice(buf_span(&t->text), 0, end));
+			}
+		}
+}
+
+static void
+check_random_texts(struct trial *t, size_t count)
+{
+	uint64_t dice = twin_seed;
+
+	while (count-- > 0) {
+		t->text.len = 0;
+		for (size_t n = 0; n < 8; n++)
+			buf_add_string(
+			    &t->text, twin_fragments[twin_random(&dice, twin_fragment_count)]);
+		require_same_matches(t, buf_span(&t->text));
+	}
 }
 
 int
 main(int argc, char **argv)
 {
-	struct regex_state state = {0};
-	struct buf text = {0};
-
 	(void)argv;
 	for (; known_pattern_at(twin_seed) != NULL; twin_seed++) {
-		struct pattern p = {.is_regex = true};
-		uint64_t dice = twin_seed;
+		struct trial t = {.pattern.is_regex = true};
 
-		buf_add_string(&p.source, known_pattern_at(twin_seed)->source);
-		REQUIRE(pattern_compile(&p, &(struct error){0}) == 0 && p.known != NULL);
-		for (size_t i = 0; p.known->scan != NULL && i < (argc > 1 ? 100 * TEXTS : TEXTS);
-		     i++) {
-			text.len = 0;
-			for (size_t n = 0; n < 8; n++)
-				buf_add_string(
-				    &text, twin_fragments[twin_random(&dice, twin_fragment_count)]);
-			require_same_matches(&p, buf_span(&text), &state);
+		buf_add_string(&t.pattern.source, known_pattern_at(twin_seed)->source);
+		REQUIRE(pattern_compile(&t.pattern, &(struct error){0}) == 0 &&
+		    t.pattern.known != NULL);
+		if (t.pattern.known->scan != NULL) {
+			check_contractions(&t);
+			check_forms(&t);
+			check_random_texts(&t, argc > 1 ? 100 * TEXTS : TEXTS);
+			check_chars(&t, argc > 1 ? 1 : 97);
 		}
-		if (p.known->scan != NULL)
-			check_chars(&p, &state, argc > 1 ? 1 : 97);
-		pattern_free(&p);
+		REQUIRE(!t.text.failed);
+		pattern_free(&t.pattern);
+		regex_state_free(&t.state);
+		buf_free(&t.text);
 	}
-	regex_state_free(&state);
-	buf_free(&text);
 	return 0;
 }
