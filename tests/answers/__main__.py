@@ -1,6 +1,8 @@
 """The results of Hugging Face for the models of models.py, and of sentencepiece for those of spm.py.
 
 python3 -m answers check      check wptok against the stored results
+python3 -m answers decoders   the same for the edges of each decoder
+python3 -m answers scores     the same for the scores of an exported Unigram model
 python3 -m answers record     store them again, which needs both libraries
 python3 -m answers NAME       print one model
 """
@@ -13,9 +15,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from answers import models, spm
+from answers import decoders, models, scores, spm
 
 STORE = Path(__file__).with_name("answers.tsv")
+DECODED = STORE.with_name("decoded.tsv")
+SCORES = STORE.with_name("scores.txt")
 
 
 def answer(name, *fields):
@@ -88,8 +92,65 @@ def check():
     return failures > 0
 
 
+def decoder_answers(decode):
+    """Each chosen list of tokens has a line, and all the short lists share one."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, model, ids, chosen in decoders.cases():
+            path = Path(folder, name if name.endswith(".model") else "tokenizer.json")
+            path.write_bytes(model)
+            texts = decode(path, [[ids[token] for token in row] for row in chosen + decoders.short_lists(chosen)])
+            for row, text in zip(chosen, texts, strict=False):
+                yield answer(name, json.dumps(row), json.dumps(text))
+            yield answer(name, json.dumps(texts[len(chosen) :]))
+
+
+def decode_by_library(path, rows):
+    from sentencepiece import SentencePieceProcessor
+    from tokenizers import Tokenizer
+
+    if path.suffix == ".model":
+        return [*map(SentencePieceProcessor(model_file=str(path)).decode, rows)]
+    return Tokenizer.from_file(str(path)).decode_batch(rows, skip_special_tokens=False)
+
+
+def decode_by_wptok(path, rows):
+    data = "".join(" ".join(map(str, row)) + "\n" for row in rows)
+    return [json.loads(line)["text"] for line in wptok(["decode", "-v", path, "--keep-special", "--json"], data, "")]
+
+
+def scores_by_library():
+    from tokenizers import Tokenizer
+
+    return [repr(score) for _, score in json.loads(Tokenizer.from_str(scores.MODEL).to_str())["model"]["vocab"]]
+
+
+def scores_by_wptok():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "tokenizer.json")
+        path.write_text(scores.MODEL)
+        return scores.read("".join(wptok(["vocab", "-v", path, "--export"], "", "")))
+
+
+def differ(lines, store):
+    wrong = [pair for pair in zip(lines, store.read_text().splitlines(), strict=True) if pair[0] != pair[1]]
+    for got, right in wrong:
+        print(f"wptok: {got}\nright: {right}")
+    return len(wrong) > 0
+
+
+def record(lines, store):
+    store.write_text("".join(f"{line}\n" for line in lines))
+
+
 if sys.argv[1:] == ["record"]:
-    STORE.write_text("".join(f"{line}\n" for model in written_models() for line in from_library(*model)))
+    assert scores.read(scores.MODEL) == scores_by_library()
+    record((line for model in written_models() for line in from_library(*model)), STORE)
+    record(decoder_answers(decode_by_library), DECODED)
+    record(scores_by_library(), SCORES)
+elif sys.argv[1:] == ["decoders"]:
+    sys.exit(differ(decoder_answers(decode_by_wptok), DECODED))
+elif sys.argv[1:] == ["scores"]:
+    sys.exit(differ(scores_by_wptok(), SCORES))
 elif sys.argv[1:] == ["check"]:
     sys.exit(check())
 else:
