@@ -23,6 +23,7 @@ static const struct {
     {OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS, "whatever the case"},
     {OPT_UNK_TOKEN, OPT_PAD_TOKEN, "for [UNK], ..."},
     {OPT_EOS, OPT_EOS_TOKEN, "end with the end-of-sequence token, or this one"},
+    {OPT_SPLIT_SPECIAL, OPT_ALLOW_SPECIAL, "[MASK] in the data is text, or a token"},
     {OPT_DELIMITER, OPT_QUOTES, "a table's separator, and quoting"},
     {OPT_ENCODING, OPT_INVALID, "the input's encoding; bad text"},
     {OPT_TRUNCATE_SIDE, OPT_PAD_SIDE, "which end to cut, and to pad"},

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/message.h"
 #include "hub/names.h"
+#include "input/prefix.h"
 #include "load/folder.h"
 #include "load/load.h"
 
@@ -174,6 +175,10 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 	b->adds_eos = option_is_set(o, OPT_EOS);
 	b->eos_token = option_text(o, OPT_EOS_TOKEN);
 	m->added.split_special |= option_is_set(o, OPT_SPLIT_SPECIAL);
+	b->allows_special = option_is_set(o, OPT_ALLOW_SPECIAL);
+	/* A chunk is text, in which a later run cannot tell what was typed. */
+	if (option_is_set(o, OPT_PREFIX) && o->command != CMD_CHUNK)
+		prefix_add_typed(&b->typed, span_of(option_text(o, OPT_PREFIX)));
 	if (apply_wordpiece(m, o, err) < 0 || add_tokens(b, o, err) < 0 ||
 	    (option_is_set(o, OPT_TEMPLATE) && apply_template(b, o, err) < 0))
 		return -1;
@@ -184,7 +189,7 @@ static int
 load_name(struct model_builder *b, const char *name, struct error *err)
 {
 	struct buf folder = {0};
-	int rc = names_find(name, &folder, &b->about.notes, err);
+	int rc = names_find(name, &folder, err);
 
 	if (rc == 0)
 		rc = load_path(b, folder.data, err);
@@ -275,6 +280,20 @@ resolve_length(const struct loaded_model *l, struct options *o, struct error *er
 	    "model needs a folder that states max_seq_length or model_max_length; give a number");
 }
 
+/* A shell leaves \n as it is between plain quotes, and a chat format needs the line end. */
+static int
+check_format_line_ends(const struct loaded_model *l, const struct options *o, struct error *err)
+{
+	const char *prefix = option_text(o, OPT_PREFIX);
+
+	if (!l->about.has_format || option_is_set(o, OPT_AS_IS) || strstr(prefix, "\\n") == NULL ||
+	    strchr(prefix, '\n') != NULL)
+		return 0;
+	return option_error(o, OPT_PREFIX, err,
+	    "has a backslash and an n, which are not a line end; write $'...\\n' in the shell, "
+	    "or \"...\\n\" in YAML, or use --as-is");
+}
+
 void
 model_note_word_lists(const struct model *m)
 {
@@ -295,6 +314,8 @@ model_from_options(struct loaded_model *l, struct options *o, struct error *err)
 	b.about.first_id = option_number(o, OPT_FIRST_ID, 0);
 	if (load_chosen(&b, o, err) == 0 && model_apply_options(&b, o, err) == 0)
 		rc = builder_finish(&b, l, err);
+	if (rc == 0)
+		rc = check_format_line_ends(l, o, err);
 	if (rc == 0 && (rc = resolve_length(l, o, err)) == 0) {
 		message_notes(buf_span(&l->about.notes));
 		note_defaults(l, b.defaults, o);

@@ -145,6 +145,8 @@ const struct option_def option_table[] = {
 	    "that token, in place of the folder's eos_token"},
 	[OPT_SPLIT_SPECIAL] = {"split-special", 0, MODEL, VALUE_FLAG, NULL,
 	    "read [MASK] and the like in the text as plain text"},
+	[OPT_ALLOW_SPECIAL] = {"allow-special", 0, ENCODE | COUNT | STATS, VALUE_FLAG, NULL,
+	    "read them as tokens, even if --prefix has some"},
 	[OPT_ADD_TOKEN] = {"add-token", 0, MODEL, VALUE_LIST, "TOKEN,...",
 	    "match these as special tokens"},
 	[OPT_PREFIX_SPACE] = {"prefix-space", 0, MODEL, VALUE_FLAG, NULL,
@@ -308,6 +310,7 @@ const struct option_def option_table[] = {
 const struct option_conflict option_conflicts[] = {
 	{OPT_CASED, OPT_UNCASED},
 	{OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS},
+	{OPT_SPLIT_SPECIAL, OPT_ALLOW_SPECIAL},
 	{OPT_JSON, OPT_FORMAT}, {OPT_RAW, OPT_JSON},
 	{OPT_NO_PAD, OPT_PAD_SIDE},
 	{OPT_PAIR, OPT_TEXT},
@@ -352,6 +355,7 @@ const struct option_conflict option_conflicts[] = {
 
 const struct option_need option_needs[] = {
 	{OPT_EOS_TOKEN, OPT_EOS, OPT_COUNT},
+	{OPT_ALLOW_SPECIAL, OPT_PREFIX, OPT_COUNT},
 	{OPT_TARGET_LENGTH, OPT_TARGET, OPT_COUNT},
 	{OPT_TYPES, OPT_KEEP, OPT_COUNT},
 	{OPT_NO_PAD, OPT_MAX_LENGTH, OPT_TARGET_LENGTH},

@@ -299,12 +299,11 @@ check_search(const struct search *search, struct error *err)
 }
 
 int
-names_find(const char *name, struct buf *folder, struct buf *notes, struct error *err)
+names_find(const char *name, struct buf *folder, struct error *err)
 {
 	struct store own = {0}, cache = {.has_snapshots = true};
 	struct search search = {name};
 
-	(void)notes;
 	add_root(&own.root, data_places);
 	add_root(&cache.root, cache_places);
 

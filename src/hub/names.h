@@ -28,7 +28,7 @@ int names_store_folder(const char *name, struct buf *folder, struct error *err);
  * Set `folder` to that of a valid name: one that was fetched, else one in the cache.
  * It is an error if a bare name fits two models, or the cache has only a part of the model.
  */
-int names_find(const char *name, struct buf *folder, struct buf *notes, struct error *err);
+int names_find(const char *name, struct buf *folder, struct error *err);
 
 /* Set `path` to where `hf auth login` leaves its token. */
 int names_token_file(struct buf *path, struct error *err);

@@ -25,3 +25,12 @@ prefix_next(struct span *rest, struct span *part)
 	*part = span_trim(*part);
 	return opened && part->len > 0 && span_skip(rest, "}") ? PREFIX_COLUMN : PREFIX_STRAY_BRACE;
 }
+
+void
+prefix_add_typed(struct buf *out, struct span prefix)
+{
+	struct span part;
+
+	for (enum prefix_part kind; (kind = prefix_next(&prefix, &part)) != PREFIX_END;)
+		buf_add(out, kind == PREFIX_TEXT ? part : (struct span){"", 1});
+}

@@ -352,8 +352,11 @@ builder_finish(struct model_builder *b, struct loaded_model *out, struct error *
 	if (!b->case_known)
 		b->about.recipe.lowercase = !vocab_looks_cased(&m->vocab);
 	builder_compose(b);
-	if (add_role_tokens(b, err) < 0)
+	if (add_role_tokens(b, err) < 0 || buf_check(&b->typed, err) < 0)
 		return -1;
+	b->about.has_format = added_expect_typed(&m->added, buf_span(&b->typed));
+	m->added.split_special =
+	    (m->added.split_special || b->about.has_format) && !b->allows_special;
 	m->unk_id = b->drops_unknown ? -1 : vocab_find(&m->vocab, role_token(b, ROLE_UNK));
 	m->pad_id = model_find(m, role_token(b, ROLE_PAD));
 	if (m->unk_id < 0 && !b->drops_unknown)
@@ -389,6 +392,7 @@ builder_free(struct model_builder *b)
 {
 	free_parts(&b->model, &b->about, b->roles);
 	buf_free(&b->sentencepiece);
+	buf_free(&b->typed);
 }
 
 int

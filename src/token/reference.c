@@ -50,6 +50,11 @@ reference_split(struct reference *r, struct tokens *out)
 	struct added_search search = {
 	    added, &r->model->vocab, &added->normalized, r->kernel, buf_span(&r->normal.text)};
 
+	if (r->cell != NULL && added->typed_is_normalized) {
+		search.cell = r->cell;
+		search.origin = r->stretch_start;
+		search.sources = r->normal.sources;
+	}
 	for (;;) {
 		struct added_step step = added_next(&search);
 
@@ -76,9 +81,11 @@ reference_stretch(
     struct reference *r, struct span text, struct range stretch, bool is_inner, struct tokens *out)
 {
 	bool opens_text = stretch.start == 0 && !is_inner;
-	bool with_sources = out->detailed || (opens_text && r->model->cuts.sees_start);
+	bool with_sources = out->detailed || (opens_text && r->model->cuts.sees_start) ||
+	    (r->cell != NULL && r->model->added.typed_is_normalized);
 	size_t first = out->count;
 
+	r->stretch_start = stretch.start;
 	r->normalizer.is_inner = is_inner;
 	r->normalizer.follows_token = stretch.start > 0;
 	r->pretokenizer.opens_text = opens_text;
@@ -99,7 +106,8 @@ int
 reference_encode(struct reference *r, struct span text, struct tokens *out)
 {
 	const struct added *added = &r->model->added;
-	struct added_search search = {added, &r->model->vocab, &added->raw, r->kernel, text};
+	struct added_search search = {
+	    added, &r->model->vocab, &added->raw, r->kernel, text, r->cell};
 
 	for (;;) {
 		struct added_step step = added_next(&search);

@@ -21,7 +21,9 @@ struct reference {
 	const struct model *model;
 	struct strset *numbered_words; /* if set, step 5 numbers the words in this instead */
 	const struct kernel *kernel;   /* if set, it finds where added tokens may start */
-	bool queues_words; /* if so, step 5 leaves the words in the subword state's queue */
+	bool queues_words;       /* if so, step 5 leaves the words in the subword state's queue */
+	const struct cell *cell; /* if set, the text is its own, and has typed parts */
+	size_t stretch_start;    /* in that text */
 	struct aligned_text normal;
 	struct normalizer_state normalizer;
 	struct pretokenizer_state pretokenizer;
