@@ -75,8 +75,7 @@ GPT=(--no-special --eos --eos-token .)
 	gives 'one two\n' '-100 14 15 3 -100' --lm-labels -n 5 -F labels
 	gives 'one two\n\n' '-100 15 9/-100' "${GPT[@]}" --lm-labels -F labels
 	gives 'one two\n' '-100 -100 14 15' --lm-labels -F labels -c <(echo 'template: "[CLS] [CLS] A"')
-	gives 'one\ttwo\n' '-100 -100 14 3 15 3' -p --prefix 'red ' --lm-labels -F labels
-	gives 'one two six\n' '-100 15 9|0|0/-100 19 9|0|1' "${GPT[@]}" --lm-labels -n 3 --overlap 1 -F labels
+	gives 'one two six\n' '-100 15 -100|0|0/-100 19 9|0|1' "${GPT[@]}" --lm-labels -n 3 --overlap 1 -F labels
 	gives 'one two\n' '-100 14 15 9' "${GPT[@]}" --lm-labels --prefix 'red red ' -n 4 --truncate-side left -F labels
 	gives 'q,a\nred,one two\nblue blue,six\n' '24 14 15 9 26|-100 14 15 9 -100/26 19 9 0 0|-100 19 9 -100 -100' \
 		"${GPT[@]}" -i csv --text a --prefix '{q} ' --lm-labels --pack=stream -n 5 -F ids

@@ -113,11 +113,42 @@ quietly() {
 	quietly '[SEP] one [CLS]\n[CLS] one\n' 5/4 -F length
 }
 
-@test "--pack says when nothing parts the records" {
-	tokenizer_json '"post_processor": null' >t.json
-	gives 'red\nred\n' '3 3' -v t.json --pack -n 4 --no-pad -F ids
-	has "$err" 'nothing between the records; to part them with TOKEN, put "template: A TOKEN"'
-	quietly 'red\nred\n' '3 2 3 2' -v t.json --pack -n 4 -F ids -c <(echo 'template: A [SEP]')
+@test "packing parts the records with the end-of-sequence token, or stops" {
+	mkdir m
+	tokenizer_json '"post_processor": null' >m/tokenizer.json
+	for mode in framed stream whole; do
+		job=(-v m "--pack=$mode" -n 9 --no-pad -F ids)
+		rm -f m/tokenizer_config.json
+		fails 1 'name one with --eos-token, or use --no-special' 'red\n' "${job[@]}"
+		gives 'red\nred\n' '3 3' "${job[@]}" --no-special
+		gives 'red\nred\n' '3 6 3 6' "${job[@]}" --eos-token .
+		echo '{"eos_token": "[SEP]"}' >m/tokenizer_config.json
+		gives 'red\nred\n' '3 2 3 2' "${job[@]}"
+	done
+}
+
+@test "the closing token is learned only where the text ends" {
+	job=(--lm-labels -F labels -n 4)
+	gives 'one two six\none two\n' '-100 14 15 -100/-100 14 15 3' "${job[@]}"
+	gives 'one two six\n' '-100 15 19 3' "${job[@]}" --truncate-side left
+	gives 'one two six\n' '-100 14 15 -100|0|0/-100 15 19 3|0|1' "${job[@]}" --overlap 1
+	for prefix in '' ' '; do
+		gives 'one two six\none\n' '-100 14 15 -100/-100 14 3 -100' "${job[@]}" --pack=whole --prefix "$prefix"
+	done
+	gives 'one two six\n' '-100 14 15 19/-100 -100 -100 -100' "${job[@]}" --pack=stream
+	fails 2 'both of a pair would be learned' '' --lm-labels -p
+}
+
+@test "a batch of very many tokens is packed in parts, to the same rows" {
+	prefix=$(yes one | head -n 9000 | xargs)
+	yes ' two' | head -n 300 >text
+	for format in bin arrow; do
+		job=(--prefix "$prefix" --pack=stream -n 1000 -f "$format" -F ids text)
+		cmp <(wptok -j2 "${job[@]}") <(WPTOK_BATCH_BYTES=50 wptok -j2 "${job[@]}")
+	done
+	skip_if_sanitized
+	yes ' two' | head -n 6000 >text
+	same "$(ulimit -v 150000 && wptok -j1 --prefix "$prefix" --pack=stream -n 9003 -F length text | uniq -c | xargs)" '6000 9003'
 }
 
 @test "bare ids get no note about the model's limit" {

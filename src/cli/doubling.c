@@ -33,8 +33,10 @@ way_out(const struct doubling *d, bool closing)
 	const struct options *o = d->options;
 	bool eos_is_implied = option_is_set(o, OPT_PACK) && !option_is_set(o, OPT_NO_SPECIAL);
 
-	if (!closing || !option_is_set(o, OPT_EOS))
+	if (!closing || (!option_is_set(o, OPT_EOS) && !option_is_set(o, OPT_EOS_TOKEN)))
 		return "use --no-special";
+	if (option_is_set(o, OPT_EOS_TOKEN) && option_is_set(o, OPT_PACK))
+		return "use --no-special without --eos and --eos-token";
 	return d->loaded->about.eos_is_appended && !eos_is_implied ?
 	    "leave out --eos" :
 	    "use --no-special without --eos";

@@ -38,23 +38,6 @@ report_losses(const struct encode_job *e)
 }
 
 static void
-note_unparted_records(const struct loaded_model *loaded, const struct options *o)
-{
-	const struct template *t = &loaded->model.templates[0];
-	const char *advice = "add --eos, as in --pack=stream --eos";
-
-	if (loaded->roles[ROLE_EOS].len == 0 && option_is_set(o, OPT_NO_SPECIAL))
-		advice = "leave out --no-special, or use --pack=stream --eos --eos-token TOKEN";
-	else if (loaded->roles[ROLE_EOS].len == 0)
-		advice = "to part them with TOKEN, put \"template: A TOKEN\" in a file for -c, "
-			 "or use --pack=stream --eos --eos-token TOKEN";
-	if (t->slots[t->count - 1].text != ROW_NONE)
-		message_note(
-		    "the template has no closing token, so --pack puts nothing between the records; %s",
-		    advice);
-}
-
-static void
 report(const struct encode_job *e, const struct loaded_model *loaded, const struct options *o)
 {
 	uint64_t long_rows = e->losses.of[LOSS_LONG_ROWS];
@@ -68,8 +51,6 @@ report(const struct encode_job *e, const struct loaded_model *loaded, const stru
 		    long_rows, long_rows == 1 ? " is" : "s are", loaded->about.max_length);
 	if (e->losses.of[LOSS_WORD_LISTS] > 0)
 		model_note_word_lists(&loaded->model);
-	if (e->pack)
-		note_unparted_records(loaded, o);
 	if (e->framing.labels.alignment == ALIGN_BIO && !option_is_set(o, OPT_SPANS) &&
 	    !labels_have_prefix(&e->framing.labels, "B-"))
 		message_note("no label starts with B-, so --align bio did the same as --align all; "

@@ -172,7 +172,8 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 		if (option_is_set(o, role_options[role]))
 			builder_name_role(b, role, span_of(option_text(o, role_options[role])));
 	b->no_special = option_is_set(o, OPT_NO_SPECIAL);
-	b->adds_eos = option_is_set(o, OPT_EOS);
+	b->adds_eos = option_is_set(o, OPT_EOS) || option_is_set(o, OPT_EOS_TOKEN);
+	b->needs_closing = option_is_set(o, OPT_PACK) && !b->no_special;
 	b->eos_token = option_text(o, OPT_EOS_TOKEN);
 	m->added.split_special |= option_is_set(o, OPT_SPLIT_SPECIAL);
 	b->allows_special = option_is_set(o, OPT_ALLOW_SPECIAL);

@@ -330,6 +330,8 @@ const struct option_conflict option_conflicts[] = {
 	{OPT_MAX_FIRST, OPT_SINGLE_TEXT, NEEDS_PAIR, .if_typed = true},
 	{OPT_SPANS, OPT_TEXT_PAIR, "is for single texts; name one column in --text"},
 	{OPT_PACK, OPT_TEXT_PAIR, "is for single texts, not pairs"},
+	{OPT_LM_LABELS, OPT_TEXT_PAIR, "is for single texts, since both of a pair would be learned; "
+	    "put the prompt in --prefix, as in --prefix '{COL}'"},
 	{OPT_LM_LABELS, OPT_PACK, "needs --pack=stream or --pack=whole, which keep each record's own template",
 	    NULL, "framed"},
 	{OPT_LM_LABELS, OPT_DTYPE, MASKS_NEED_SIGN, NULL, "uint16"},
@@ -354,7 +356,7 @@ const struct option_conflict option_conflicts[] = {
 };
 
 const struct option_need option_needs[] = {
-	{OPT_EOS_TOKEN, OPT_EOS, OPT_COUNT},
+	{OPT_EOS_TOKEN, OPT_EOS, OPT_PACK},
 	{OPT_ALLOW_SPECIAL, OPT_PREFIX, OPT_COUNT},
 	{OPT_TARGET_LENGTH, OPT_TARGET, OPT_COUNT},
 	{OPT_TYPES, OPT_KEEP, OPT_COUNT},

@@ -295,8 +295,9 @@ append_eos(struct model_builder *b, struct error *err)
 
 	if (token.len == 0)
 		return error_set(err,
-		    "%s: the model states no eos_token; name one with --eos-token",
-		    b->about.source.data);
+		    "%s: the model states no eos_token%s; name one with --eos-token%s",
+		    b->about.source.data, b->adds_eos ? "" : " to put between packed records",
+		    b->adds_eos ? "" : ", or use --no-special for nothing there");
 	if (id < 0)
 		return describe_lack(b->about.source.data, ROLE_EOS, token, err);
 	for (struct template *t = m->templates; t < m->templates + 2; t++) {
@@ -361,8 +362,12 @@ builder_finish(struct model_builder *b, struct loaded_model *out, struct error *
 	m->pad_id = model_find(m, role_token(b, ROLE_PAD));
 	if (m->unk_id < 0 && !b->drops_unknown)
 		return builder_lacks(b, ROLE_UNK, err);
-	if ((b->template != NULL ? build_templates(b, err) : adjust_templates(b, err)) < 0 ||
-	    (b->adds_eos && append_eos(b, err) < 0))
+	if ((b->template != NULL ? build_templates(b, err) : adjust_templates(b, err)) < 0)
+		return -1;
+
+	bool is_open = m->templates[0].slots[m->templates[0].count - 1].text >= 0;
+
+	if ((b->adds_eos || (b->needs_closing && is_open)) && append_eos(b, err) < 0)
 		return -1;
 	if (model_finish(m, err) < 0)
 		return error_locate(err, b->about.source.data, 0);

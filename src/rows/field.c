@@ -85,7 +85,9 @@ lm_labels(const struct row *row, const struct part *part)
 	while (text->text == ROW_NONE)
 		text++;
 	return same_for_all(part,
-	    part->padding || part < text || row_position(row, part) == 0 ? ROW_NO_LABEL : part->id);
+	    part->padding || part < text || row->lacks_end || row_position(row, part) == 0 ?
+		ROW_NO_LABEL :
+		part->id);
 }
 
 static struct values

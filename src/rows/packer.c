@@ -51,11 +51,14 @@ packer_add(struct packer *p, const struct row *record)
 	memcpy(t->ids + t->count, record->texts->tokens.ids + text->slice.first,
 	    text->slice.count * sizeof(*t->ids));
 	t->count += text->slice.count;
+
+	size_t text_end = t->count;
+
 	for (size_t i = how->opening + 1; i < how->frame.count; i++)
 		t->ids[t->count++] = how->frame.slots[i].id;
-	p->records[p->record_count++] = (struct packed_record){start,
+	p->records[p->record_count++] = (struct packed_record){start, t->count,
 	    start + max_size(how->opening + row_text_masked(record->texts, text->slice), 1),
-	    t->count};
+	    record->lacks_end ? text_end : t->count};
 	return 0;
 }
 
@@ -105,9 +108,12 @@ fill_lists(const struct packer *p, struct packed_row *to, size_t at, const struc
 		lists[PACKED_SEGMENTS][at + i] = slot_at(p->packing, r, start + i)->segment;
 	if (lists[PACKED_POSITIONS] != NULL)
 		row_count_up(lists[PACKED_POSITIONS] + at, count);
-	if (lists[PACKED_LABELS] != NULL)
-		row_mask_ids(lists[PACKED_LABELS] + at, p->batch.ids + start, count,
-		    max_size(r->first_learned, start + 1) - start);
+	if (lists[PACKED_LABELS] == NULL)
+		return;
+	row_mask_ids(lists[PACKED_LABELS] + at, p->batch.ids + start, count,
+	    max_size(r->first_learned, start + 1) - start);
+	for (size_t token = max_size(r->learned_end, start); token < end; token++)
+		lists[PACKED_LABELS][at + token - start] = ROW_NO_LABEL;
 }
 
 /* Append tokens [start, end) of the batch to a row. */

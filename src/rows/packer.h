@@ -41,7 +41,8 @@ struct pack_carry {
 
 /* A record's place among the batch's tokens, which include its frame. */
 struct packed_record {
-	size_t start, first_learned, end;
+	size_t start, end;
+	size_t first_learned, learned_end;
 };
 
 /* One thread's packer.  Zero it and set `packing` and row.model before use. */
@@ -63,7 +64,14 @@ void packing_init(struct packing *p, struct framing *records);
 /* Add a record's one row.  These fail only for want of memory. */
 int packer_add(struct packer *p, const struct row *record);
 
-/* The serial step, after the batch's last record. */
+/* Whether it holds so many tokens that its rows should be made before the batch has ended. */
+static inline bool
+packer_is_full(const struct packer *p)
+{
+	return p->batch.count > (size_t)1 << 20;
+}
+
+/* The serial step, after the batch's last record or when the packer is full. */
 int packer_exchange(struct packer *p, struct pack_carry *carry);
 
 /* After the last batch: make the unfinished row the next one. */

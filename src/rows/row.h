@@ -75,6 +75,7 @@ struct row {
 	const struct row_text *texts;
 	const struct record *record;
 	uint64_t window;
+	bool lacks_end; /* of its text, so the closing tokens are not to be learned */
 	const int32_t *packed[PACKED_LISTS]; /* those that a packed row has; else NULL */
 	const int32_t *counting;    /* 0, 1, 2 and so on, for an unpacked row's positions */
 	const struct row *target;   /* whose ids are this row's labels */
