@@ -99,6 +99,10 @@ whole_numbers() {
 	fails 1 'not a number that float32 holds' 'n,t\n3.5e38,a\n' -i csv --text t --label n --float-labels
 }
 
+@test "and so does one that JSON must spell anew" {
+	gives 'a,+16777215\na,.1\n' 16777215/0.1 -i csv --text 1 --label 2 --float-labels -F labels
+}
+
 @test "a float label is rounded to a double first, as NumPy rounds it" {
 	printf 'n,t\n1.00000005960464477539062500000001,a\n' >in.csv
 	same "$(labels_in_npy f --float-labels)" 1.0

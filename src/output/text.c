@@ -1,4 +1,7 @@
 /* Rows as TSV or JSON. */
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "base/json.h"
 #include "output/writer.h"
 
@@ -103,11 +106,18 @@ static void
 put_float(struct buf *out, const struct label *label)
 {
 	struct json j = json_open(label->text);
+	char spelled[32];
 
-	if (json_type(json_value(&j)) == JSON_NUMBER && json_finish(&j))
+	if (json_type(json_value(&j)) == JSON_NUMBER && json_finish(&j)) {
 		buf_add(out, label->text);
-	else
-		buf_printf(out, "%.7g", (double)label->real);
+		return;
+	}
+	for (int digits = 7; digits <= 9; digits++) {
+		(void)snprintf(spelled, sizeof(spelled), "%.*g", digits, (double)label->real);
+		if (strtof(spelled, NULL) == label->real)
+			break;
+	}
+	buf_add_string(out, spelled);
 }
 
 static size_t
