@@ -61,6 +61,29 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives 'Red\n' '2 3 3|1' -c etc/c.yaml --uncased -n 3 -f tsv
 }
 
+@test "keys obey the command line's rules" {
+	while IFS='|' read -r text message; do
+		printf '%b\n' "$text" >c.yaml
+		fails 2 "c.yaml:1: $message" '' -c c.yaml
+	done <<-'EOF'
+		pack: stream\neos: true|pack needs -n
+		overlap: 2|overlap needs -n
+		labels: [a, b]|labels needs --label or --spans
+		dtype: int64|dtype is for -f npy
+		print-header: true\njson: true|print-header is for -f tsv
+		offsets: true\nformat: bin|offsets has no place in -f bin
+		truncate: first\noverlap: 1\nmax-length: 9|truncate cannot be used with --overlap
+	EOF
+}
+
+@test "but a key gives way to the command line, and to a command that has no use for it" {
+	printf 'format: arrow\ndtype: int64\nlabel: y\nlabels: [a]\nfields: [ids]\n' >c.yaml
+	gives 'one\n' '2 14 3|-100 14 3' -c c.yaml -f tsv --lm-labels
+	printf 'pack: stream\neos-token: "[SEP]"\nno-special: true\njson: true\n' >c.yaml
+	gives '14\n' one decode -c c.yaml
+	gives 'one\n' '{"file":"-","tokens":1}' count -c c.yaml
+}
+
 @test "a false flag means its opposite, and an empty file sets nothing" {
 	printf 'uncased: false\noutput: "-"\n' >c.yaml
 	gives 'Hello\n' '2 34 3' -c c.yaml -F ids

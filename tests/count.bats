@@ -57,12 +57,8 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives 'one' '1|-/1|total' count --rejects bad in -
 }
 
-@test "a file named count is still a file" {
+@test "a file named count does not shadow the command" {
 	echo one >count
-	gives '' '2 14 3' count -F ids
-	has "$err" '"count" is read as the file'
+	gives 'one two' 2 count
 	gives '' '2 14 3' ./count -F ids
-	same "$err" ''
-	rm count && mkdir count
-	gives 'one' '1' count
 }

@@ -178,9 +178,8 @@ numbers() {
 	fails 2 'give it once, as COL' '' -i csv --text 1 --label 2 --label 3
 }
 
-@test "--align bio says when no label starts with B-" {
-	gives 'kites X-B\n' '-100 1 1 -100' -i conll --label 2 --labels O,X-B,X-I --align bio -F labels
-	has "$err" 'no label starts with B-'
+@test "--align bio needs a label that starts with B-" {
+	fails 2 'for others, use --align all' 'kites X-B\n' -i conll --label 2 --labels O,X-B,X-I --align bio
 }
 
 @test "a token that ends where the answer starts is no part of it" {

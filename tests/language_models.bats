@@ -146,6 +146,8 @@ GPT=(--no-special --eos --eos-token .)
 	printf ' one\r\n\n\tC:\\new  é 😀 \n' >in
 	wptok -v m.json -i files in | wptok decode -v m.json --raw | cmp - in
 	gives '14 15\n19\n' 'one twosix' decode --raw
+	gives '0 2 2 14 0 3 15 3 3 0 0\n0 0\n' '[CLS] one [PAD] [SEP] two [SEP]' decode --raw
+	gives '2 14 3 0\n' '[CLS] one [SEP] [PAD]' decode --raw --keep-special
 	gives '14 15\n' 'one two' decode --raw -c <(echo 'json: true')
 	fails 2 'cannot be used with --json' '' decode --raw --json
 }

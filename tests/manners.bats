@@ -183,11 +183,64 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	same "$(find out -user 1234 -group 4321)" out
 }
 
-@test "-o notes an extension of another format" {
-	gives 'one\n' '' -n 4 -o out.NPY
-	has "$err" 'out.NPY holds tsv, not npy'
-	gives 'one\n' '' chunk -n 9 -o out.jsonl
-	same "$err" ''
+@test "without -f, the extension of -o picks the format" {
+	while read -r name command format; do
+		echo 14 | wptok "$command" -o "$name" ${format:+-n 4}
+		echo 14 | wptok "$command" "${format:---json}" -o expected ${format:+-n 4}
+		cmp "$name" expected
+	done <<-'EOF'
+		a.NPY encode -fnpy
+		a.bin encode -fbin
+		a.arrow encode -farrow
+		a.tsv encode -ftsv
+		b.arrow chunk -farrow
+		a.jsonl encode
+		b.json words
+		c.ndjson count
+		d.json stats
+		e.jsonl decode
+	EOF
+	gives 'one\n' '' -f tsv -F ids -o stated.json
+	same "$(<stated.json)" '2 14 3'
+}
+
+@test "an extension that would lie is refused, with a pipe that works" {
+	for name in o.jsonl.gz o.zst o.XZ o.bz2 o.parquet o.npz; do
+		fails 2 'file, which wptok does not write; use ' '' --json -o $name
+	done
+	fails 2 '--rejects names a .gz file' '' --rejects bad.gz
+	fails 2 'which wptok chunk does not write' '' chunk -n 9 -o o.tsv
+	fails 2 'which wptok train does not write' '' train --size 200 -o vocab.json
+	same "$(ls -A)" ''
+	for name in o.gz o.csv $(command -v duckdb >/dev/null && echo o.parquet); do
+		feed '' -o "$name"
+		pipe=${err#*; use }
+		pipe=${pipe/.../-F length}
+		echo one | eval "${pipe/FILE/$name}"
+	done
+	same "$(gzip -dc o.gz) $(<o.csv)" '3 "3"'
+	[ ! -e o.parquet ] || same "$(duckdb -noheader -csv -c 'FROM "o.parquet"')" 3
+}
+
+@test "the built-in vocabulary must be asked for, if its ids are to be stored" {
+	unset WPTOK_VOCAB
+	for job in '-o out' '-f bin' '-f arrow' 'chunk -n 9 -o out' 'vocab --export -o out/'; do
+		read -ra args <<<"$job"
+		fails 2 'say -v builtin' 'a\n' "${args[@]}"
+		[ ! -e out ]
+		feed 'a\n' "${args[@]}" -v builtin
+		same "$code $err" '0 '
+		rm -rf out
+	done
+}
+
+@test "-o syncs a file that replaces another" {
+	strace -o /dev/null true || skip 'needs strace'
+	skip_if_sanitized
+	for calls in rename 'fsync rename'; do
+		strace -f -o trace -e trace=fsync,/rename wptok -o out <<<one
+		same "$(grep -oE 'fsync|rename' trace | xargs)" "$calls"
+	done
 }
 
 @test "a failed gate leaves no file, but still prints its report" {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Each option has an effect, or is refused, or gets a note.
+# Each option has an effect, or is refused.
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
@@ -15,9 +15,20 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives 'red\nreds\n' '3 6 3 4 6' -v t.json -c t.yaml --sep-token . --pack -n 9 --no-pad -F ids
 }
 
-@test "a token that the vocabulary lacks gets a note, even where none is needed" {
-	gives 'red\n' '2 24 3' --pad-token nosuch -F ids
-	has "$err" '--pad-token has no effect, since the vocabulary has no nosuch'
+@test "a token that the vocabulary lacks is an error, even where none is needed" {
+	fails 1 'the vocabulary has no nosuch; name another with --pad-token' 'red\n' --pad-token nosuch
+}
+
+@test "an option that the command does not use is refused" {
+	for job in 'decode --split-special' 'decode --prefix-space' 'decode --unk-token=a' 'words --no-special' 'count --no-special'; do
+		fails 2 'is not an option of' '' "${job% *}" "${job#* }"
+	done
+	echo one >bare.txt
+	gives '0\n' one decode -v bare.txt --no-special
+	echo '[UNK]' >>bare.txt
+	gives 'one two\n' 2 count -v bare.txt
+	fails 2 'needs a unit here' '' words --offsets
+	fails 2 'needs a unit here' '' chunk -n 9 --offsets
 }
 
 @test "--completion honours -o, and takes nothing else" {

@@ -15,7 +15,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 		--float-labels|needs --label
 		-f pretty -n 4 --pack|has no place in -f pretty
 		-i conll --label 2 --labels a,,b|has an empty name after the first 1
-		-i conll --label 2 --align bio|bio needs the labels' names
+		-i conll --label 2 --align bio|bio needs --labels with names
 		-i csv --text 1 --label 2 --align all|needs a label for each word
 		stats --max-unknown many|takes a share
 		words -f npy|takes only tsv or json

@@ -103,10 +103,18 @@ reads() {
 	printf 'text;id\ntwo;2\n' >b.csv
 	echo '{"id":3,"text":"six"}' >c.jsonl
 	gives '' '1|0|14/2|1|15/3|2|19' --text text --keep id --no-special -F record,ids a.CSV b.csv c.jsonl
-	gives '' '0/1' -F record b.csv
-	has "$err" 'b.csv is read as plain lines'
-	gives '' '0/1' -F record -i lines b.csv
-	same "$err" ''
+}
+
+@test "a table is not read as plain lines unless -i says so" {
+	printf 'one\ttwo\n' | tee t.csv t.tsv t.JSONL t.json t.conllu t.txt | gzip >t.jsonl.gz
+	for name in t.csv t.tsv t.JSONL t.json t.jsonl.gz; do
+		fails 2 "$name: this is" '' t.txt $name
+		fails 2 'name its text with --text' '' stats $name
+		gives '' 4 -i lines -F length $name
+	done
+	fails 2 'say -i conllu' '' t.conllu
+	gives '' 5 -p -F length t.tsv
+	gives '' '2|t.csv' count t.csv
 }
 
 @test "kept values stay what they were" {

@@ -211,6 +211,9 @@ outfile_commit(struct outfile *o, struct error *err)
 {
 	int fd = o->fd;
 
+	/* Otherwise a power cut could leave neither file.  Some file systems cannot sync. */
+	if (o->temporary.len > 0 && file_exists(o->target.data) && fsync(fd) < 0 && errno != EINVAL)
+		return error_system(err, o->name);
 	o->fd = -1;
 	/* Some file systems report a full disk only now. */
 	if (close(fd) < 0 ||

@@ -16,7 +16,6 @@ struct outfile {
 	int fd;
 	bool widened;
 	const char *name;     /* for messages */
-	const char *format;   /* the name of what is written, for messages */
 	struct buf target;    /* the path with its symbolic links followed */
 	struct buf temporary; /* empty if the output is written directly */
 };
@@ -42,7 +41,7 @@ int outfile_write(struct outfile *o, struct span bytes, struct error *err);
 /* Go back to the start, to write over what is there. */
 int outfile_rewind(struct outfile *o, struct error *err);
 
-/* Close the file and put it in place. */
+/* Close the file and put it in place.  If it replaces another, it is synced first. */
 int outfile_commit(struct outfile *o, struct error *err);
 
 /* Remove the temporary file, if it is still there. */

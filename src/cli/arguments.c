@@ -5,7 +5,6 @@
 #include "cli/options.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 
@@ -83,13 +82,10 @@ static bool
 take_command(struct options *o, const char *word)
 {
 	enum command command = 0;
-	struct stat st;
 
 	while (command < COMMAND_COUNT && strcmp(word, command_table[command].name) != 0)
 		command++;
-	/* Scripts could name a file so before there was such a command. */
-	o->count_is_file = command == CMD_COUNT && stat(word, &st) == 0 && S_ISREG(st.st_mode);
-	if (command == COMMAND_COUNT || o->count_is_file)
+	if (command == COMMAND_COUNT)
 		return false;
 	o->command = command;
 	return true;

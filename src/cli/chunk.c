@@ -114,7 +114,7 @@ prepare(struct chunking *c, struct options *o, struct error *err)
 
 	if (!option_is_set(o, OPT_MAX_LENGTH))
 		return error_usage(err, "chunk needs -n, the most tokens that a chunk may have");
-	if (input_from_options(&c->spec, o, err) < 0 ||
+	if (option_check_unit(o, err) < 0 || input_from_options(&c->spec, o, err) < 0 ||
 	    output_for_chunks(&c->output, o, &c->spec, err) < 0 ||
 	    model_from_options(&c->loaded, o, err) < 0)
 		return -1;
@@ -135,10 +135,8 @@ chunk_main(struct options *o, struct error *err)
 	run.job.may_fail_part_way = c.spec.prefix.len > 0 || c.budget < CHUNKER_SAFE_BUDGET ||
 	    model_may_refuse(&c.loaded.model) || c.loaded.about.own_normalizer.len > 0 ||
 	    c.loaded.about.own_pretokenizer;
-	if (rc == 0) {
-		run.format = c.output.format->name;
+	if (rc == 0)
 		rc = run_job(o, &run, err);
-	}
 	if (rc == 0 && c.blank_records > 0)
 		message_note("%" PRIu64 " blank record%s gave no chunk", c.blank_records,
 		    plural(c.blank_records));

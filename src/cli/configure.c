@@ -10,6 +10,7 @@
 struct layer {
 	struct options *options;
 	struct config *config;
+	size_t depth;
 	bool is_file;
 	bool decided[OPT_COUNT], seen[OPT_COUNT];
 	const char *base; /* the value of its own `config` key */
@@ -102,6 +103,7 @@ apply_value(struct layer *l, enum option_id id, struct setting s, struct error *
 		return option_error(&trial, id, err, "takes true, false or a mode");
 	if (options_set(&trial, id, s, err) < 0)
 		return -1;
+	o->set_aside[id] = true;
 	if (!truth && (id = opposite(id)) == OPT_COUNT)
 		return 0;
 	if (id == OPT_CONFIG)
@@ -133,7 +135,7 @@ apply_entry(struct layer *l, struct config_entry *e, struct error *err)
 	if (anchor_path(l, id, &e->value) < 0)
 		return error_memory(err);
 	return apply_value(l, id,
-	    (struct setting){.value = e->value.data, .file = l->config->name, .line = e->line},
+	    (struct setting){e->value.data, 0, l->config->name, e->line, l->depth, !l->is_file},
 	    err);
 }
 
@@ -155,6 +157,7 @@ configure_options(struct options *o, struct error *err)
 			l.seen[id] = false;
 		}
 		l.config = &o->configs[depth];
+		l.depth = depth + 1;
 		l.base = NULL;
 		/* A file's own `config` has been made a path if it is one. */
 		l.is_file = strchr(name, '/') != NULL ||

@@ -91,7 +91,7 @@ worker_free(void *worker)
 static void
 write_count(const struct options *o, uint64_t tokens, const char *name, struct buf *out)
 {
-	struct line l = {out, option_is_set(o, OPT_JSON)};
+	struct line l = {out, option_is(o, OPT_FORMAT, "json")};
 
 	if (l.json) {
 		line_key(&l, "file");
@@ -136,7 +136,7 @@ write_total(void *command, struct sink *out, struct error *err)
 	const struct count *c = command;
 
 	(void)err;
-	if (c->options->operand_count > 1 && !option_is_set(c->options, OPT_JSON))
+	if (c->options->operand_count > 1 && !option_is(c->options, OPT_FORMAT, "json"))
 		write_count(c->options, c->total, "total", &out->buf);
 	return 0;
 }
@@ -163,7 +163,7 @@ count_main(struct options *o, struct error *err)
 	    {&c, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
 		.record = count_record, .lines = count_lines, .end_batch = end_batch,
 		.gather = gather, .finish = write_total, .worker_free = worker_free},
-	    option_is_set(o, OPT_JSON) ? "json" : "text", check_failures};
+	    check_failures};
 	int rc = -1;
 
 	if (input_from_options(&c.spec, o, err) == 0 &&

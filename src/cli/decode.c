@@ -36,6 +36,25 @@ is_framing(const struct model *m, int32_t id)
 	return id == m->pad_id;
 }
 
+/* The ids inside a row's padding and its template's frame.  The text may spell those tokens too. */
+static struct slice
+unframed(const struct model *m, const struct tokens *row)
+{
+	const struct template *t = &m->templates[0];
+	const struct template_slot *opening = t->slots, *closing = t->slots + t->count - 1;
+	size_t first = 0, end = row->count;
+
+	while (first < end && row->ids[first] == m->pad_id)
+		first++;
+	while (first < end && row->ids[end - 1] == m->pad_id)
+		end--;
+	for (; opening->text < 0; opening++)
+		first += first < end && row->ids[first] == opening->id;
+	for (; closing->text < 0; closing--)
+		end -= first < end && row->ids[end - 1] == closing->id;
+	return (struct slice){first, end - first};
+}
+
 static int
 read_id(const struct model *m, struct span word, int32_t *id, struct error *err)
 {
@@ -59,10 +78,13 @@ read_ids(const struct decode *d, struct span text, struct tokens *tokens, struct
 	int32_t id;
 
 	tokens->count = 0;
+	if (tokens_reserve(tokens, 0) < 0)
+		return error_memory(err);
 	for (struct span word; (word = span_take_word(&text)).len > 0;) {
 		if (read_id(m, word, &id, err) < 0)
 			return -1;
-		if ((d->keep_special || !is_framing(m, id)) && tokens_push(tokens, id, 0, 0) < 0)
+		if ((d->keep_special || d->raw || !is_framing(m, id)) &&
+		    tokens_push(tokens, id, 0, 0) < 0)
 			return error_memory(err);
 	}
 	return 0;
@@ -76,8 +98,13 @@ decode_record(void *worker, const struct record *record, struct sink *out, struc
 
 	if (read_ids(w->decode, record->texts[0].text, &w->tokens, err) < 0)
 		return -1;
-	if (model_decode(m, &w->decoding, w->tokens.ids, w->tokens.count, w->decode->pieces, err) <
-	    0)
+
+	struct slice text = w->decode->raw && !w->decode->keep_special ?
+	    unframed(m, &w->tokens) :
+	    (struct slice){0, w->tokens.count};
+
+	if (model_decode(m, &w->decoding, w->tokens.ids + text.first, text.count, w->decode->pieces,
+		err) < 0)
 		return -1;
 	if (w->decode->raw) {
 		buf_add(&out->buf, buf_span(&w->decoding.out.text));
@@ -114,12 +141,11 @@ decode_main(struct options *o, struct error *err)
 	struct decode d = {.keep_special = option_is_set(o, OPT_KEEP_SPECIAL),
 	    .pieces = option_is(o, OPT_FIELDS, "tokens"),
 	    .raw = option_is_set(o, OPT_RAW),
-	    .json = option_is_typed(o, OPT_JSON), /* in YAML, that key is for the other commands */
+	    .json = option_is(o, OPT_FORMAT, "json"),
 	    .spec.reads_ids = true};
 	struct run run = {&d.spec,
 	    {&d, sizeof(struct worker), .worker_init = worker_init, .record = decode_record,
-		.worker_free = worker_free},
-	    d.json ? "json" : "text"};
+		.worker_free = worker_free}};
 	int rc = -1;
 
 	if (option_is_typed(o, OPT_FIELDS) && !d.pieces)

@@ -1,12 +1,10 @@
 #include "cli/destination.h"
 
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/signals.h"
 #include "base/staging.h"
-#include "cli/message.h"
 #include "load/textfile.h"
 
 /* The output, and the rejects. */
@@ -40,25 +38,6 @@ check_is_no_input(const struct outfile *out, const struct options *o, struct err
 	return 0;
 }
 
-static void
-note_other_extension(const char *path, const char *format)
-{
-	static const struct {
-		const char *extension, *format;
-	} known[] = {{".tsv", "tsv"}, {".json", "json"}, {".jsonl", "json"}, {".ndjson", "json"},
-	    {".npy", "npy"}, {".bin", "bin"}, {".arrow", "arrow"}, {".csv", "CSV"}, {".npz", "npz"},
-	    {".parquet", "Parquet"}, {".feather", "Feather"}, {".gz", "gzip"}, {".zst", "zstd"},
-	    {".xz", "xz"}, {".bz2", "bzip2"}};
-	const char *extension = strrchr(path, '.');
-
-	for (size_t i = 0; extension != NULL && i < COUNT_OF(known); i++)
-		if (strcasecmp(extension, known[i].extension) == 0 &&
-		    strcmp(format, known[i].format) != 0)
-			message_note(
-			    "%s holds %s, not %s; its extension does not choose the format", path,
-			    format, known[i].format);
-}
-
 /* Open a file that has been chosen. */
 static int
 open_file(struct outfile *out, const struct options *o, const char *volatile *unfinished,
@@ -82,12 +61,10 @@ open_file(struct outfile *out, const struct options *o, const char *volatile *un
 }
 
 int
-destination_open(
-    struct outfile *out, const struct options *o, const char *format, struct error *err)
+destination_open(struct outfile *out, const struct options *o, struct error *err)
 {
 	if (outfile_choose(out, option_text(o, OPT_OUTPUT), err) < 0)
 		return -1;
-	out->format = format;
 	return open_file(out, o, &unfinished_files[0], err);
 }
 
@@ -97,7 +74,6 @@ destination_open_rejects(
 {
 	if (outfile_choose(rejects, option_text(o, OPT_REJECTS), err) < 0)
 		return -1;
-	rejects->format = "json";
 	if (outfile_same_target(out, rejects))
 		return option_error(
 		    o, OPT_REJECTS, err, "names the output's own file; choose another");
@@ -127,7 +103,6 @@ destination_commit(struct outfile *out, struct error *err)
 	if (outfile_commit(out, err) < 0)
 		return -1;
 	committed = true;
-	note_other_extension(out->name, out->format);
 	return 0;
 }
 
@@ -142,16 +117,14 @@ destination_free(struct outfile *out)
 }
 
 int
-destination_print(
-    const struct options *o, const char *format, const struct buf *text, struct error *err)
+destination_print(const struct options *o, const struct buf *text, struct error *err)
 {
 	struct outfile out;
 	int rc = -1;
 
 	if (buf_check(text, err) < 0)
 		return -1;
-	if (destination_open(&out, o, format, err) == 0 &&
-	    outfile_write(&out, buf_span(text), err) == 0)
+	if (destination_open(&out, o, err) == 0 && outfile_write(&out, buf_span(text), err) == 0)
 		rc = destination_commit(&out, err);
 	destination_free(&out);
 	return rc;

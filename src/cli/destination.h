@@ -8,11 +8,9 @@
 
 /*
  * Open it, unless it is a file that the run reads.  A signal removes the
- * temporary file.  `format` is what will be written, as -f would name it, or
- * "text".  Call destination_free even after a failure.
+ * temporary file.  Call destination_free even after a failure.
  */
-int destination_open(
-    struct outfile *out, const struct options *o, const char *format, struct error *err);
+int destination_open(struct outfile *out, const struct options *o, struct error *err);
 
 /* Whether it is a terminal.  This opens nothing but a device. */
 bool destination_is_terminal(const struct options *o);
@@ -23,8 +21,7 @@ int destination_commit(struct outfile *out, struct error *err);
 void destination_free(struct outfile *out);
 
 /* All three, for a command whose whole output is at hand. */
-int destination_print(
-    const struct options *o, const char *format, const struct buf *text, struct error *err);
+int destination_print(const struct options *o, const struct buf *text, struct error *err);
 
 /* The same as destination_open, for --rejects.  `out` is open. */
 int destination_open_rejects(

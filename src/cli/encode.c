@@ -38,7 +38,7 @@ report_losses(const struct encode_job *e)
 }
 
 static void
-report(const struct encode_job *e, const struct loaded_model *loaded, const struct options *o)
+report(const struct encode_job *e, const struct loaded_model *loaded)
 {
 	uint64_t long_rows = e->losses.of[LOSS_LONG_ROWS];
 
@@ -51,10 +51,6 @@ report(const struct encode_job *e, const struct loaded_model *loaded, const stru
 		    long_rows, long_rows == 1 ? " is" : "s are", loaded->about.max_length);
 	if (e->losses.of[LOSS_WORD_LISTS] > 0)
 		model_note_word_lists(&loaded->model);
-	if (e->framing.labels.alignment == ALIGN_BIO && !option_is_set(o, OPT_SPANS) &&
-	    !labels_have_prefix(&e->framing.labels, "B-"))
-		message_note("no label starts with B-, so --align bio did the same as --align all; "
-			     "rename the labels to the form B-X and I-X");
 }
 
 static int
@@ -80,12 +76,10 @@ encode_main(struct options *o, struct error *err)
 	int rc = prepare(&e, &input, &loaded, o, err);
 
 	if (rc == 0)
-		rc = run_job(o,
-		    &(struct run){
-			&input, encode_job(&e, &input), e.output.format->name, .frames = &loaded},
-		    err);
+		rc = run_job(
+		    o, &(struct run){&input, encode_job(&e, &input), .frames = &loaded}, err);
 	if (rc == 0)
-		report(&e, &loaded, o);
+		report(&e, &loaded);
 	encode_job_free(&e);
 	input_spec_free(&input);
 	loaded_model_free(&loaded);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "cli/message.h"
 #include "input/prefix.h"
 #include "input/recode.h"
 #include "input/types.h"
@@ -210,7 +209,7 @@ choose_types(struct input_spec *spec, const struct options *o, struct error *err
 
 	if (o->command != CMD_CHUNK && !option_is(o, OPT_FORMAT, "json") &&
 	    !option_is(o, OPT_FORMAT, "arrow"))
-		return option_is_typed(o, OPT_TYPES) ?
+		return option_is_insisted(o, OPT_TYPES, OPT_FORMAT) ?
 		    option_error(
 			o, OPT_TYPES, err, "is for -f json and -f arrow, which have types") :
 		    0;
@@ -271,19 +270,20 @@ check_format(const struct input_spec *spec, const struct format *f, const struct
 	return 0;
 }
 
-static void
-note_tables_read_as_lines(const struct options *o)
+static int
+refuse_tables_as_lines(const struct options *o, struct error *err)
 {
 	for (size_t i = 0; i < o->operand_count; i++) {
 		const struct format *f = format_of_path(o->operands[i]);
 
 		if (f == NULL || (f == &format_tsv && option_is_set(o, OPT_PAIR)))
 			continue;
-		message_note(
-		    "%s is read as plain lines, not as %s; name its text with --text, or say -i lines",
-		    o->operands[i], f->name);
-		return;
+		return error_usage(err,
+		    "%s: this is %s, by its name; %s%s, or say -i lines to tokenize its lines as they stand",
+		    o->operands[i], f->name, f->per_word ? "say -i " : "name its text with --text",
+		    f->per_word ? f->name : "");
 	}
+	return 0;
 }
 
 int
@@ -304,13 +304,13 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 	if (option_is_set(o, OPT_QUOTES) || spec->reads_ids)
 		spec->quoting = option_is(o, OPT_QUOTES, "csv") ? QUOTES_CSV : QUOTES_NONE;
 	if (choose_encoding(spec, o, err) < 0 || choose_format(spec, o, err) < 0 ||
+	    (spec->format == &format_lines && !option_is_set(o, OPT_INPUT) &&
+		refuse_tables_as_lines(o, err) < 0) ||
 	    choose_columns(spec, o, err) < 0 || choose_types(spec, o, err) < 0 ||
 	    choose_separator(spec, o, err) < 0)
 		return -1;
 	for (size_t i = 0; i < o->operand_count; i++)
 		if (check_format(spec, input_format_of(spec, o->operands[i]), o, err) < 0)
 			return -1;
-	if (spec->format == &format_lines && !option_is_set(o, OPT_INPUT))
-		note_tables_read_as_lines(o);
 	return 0;
 }

@@ -39,7 +39,7 @@ print_completion(const struct options *o, struct error *err)
 		return option_error(o, OPT_COMPLETION, err, "reads no file; to write one, use -o");
 	completion_script(o, &text);
 
-	int rc = destination_print(o, "text", &text, err);
+	int rc = destination_print(o, &text, err);
 
 	buf_free(&text);
 	return rc;
@@ -55,7 +55,7 @@ print_about(const struct options *o, struct error *err)
 	else
 		help_version(&text);
 
-	int rc = destination_print(&(struct options){0}, "text", &text, err);
+	int rc = destination_print(&(struct options){0}, &text, err);
 
 	buf_free(&text);
 	return rc;
@@ -74,16 +74,10 @@ run(struct options *o, int argc, char **argv, struct error *err)
 	if (configure_options(o, err) < 0 || options_check(o, err) < 0)
 		return -1;
 	message_set_quiet(option_is_set(o, OPT_QUIET));
-	if (o->count_is_file)
-		message_note(
-		    "\"count\" is read as the file of that name; to say so, write ./count, "
-		    "and for the command, run it from another folder");
-	if (command_table[o->command].run(o, err) < 0) {
-		arguments_explain(o, err);
-		return -1;
-	}
-	options_note_idle(o);
-	return 0;
+	if (command_table[o->command].run(o, err) == 0)
+		return 0;
+	arguments_explain(o, err);
+	return -1;
 }
 
 static void

@@ -142,16 +142,16 @@ check_roles(struct model_builder *b, const struct options *o, struct error *err)
 	for (enum role role = 0; role < COUNT_OF(role_options); role++) {
 		enum option_id id = role_options[role];
 
-		if (!option_is_typed(o, id))
+		if (!option_is_insisted(o, id, OPT_VOCAB))
 			continue;
 		if ((role == ROLE_CLS || role == ROLE_SEP) && !builder_template_has(b, role))
 			return option_error(o, id, err,
 			    "has no place in this model's template; to give it one, put 'template: \"%s\"' in a file for -c",
 			    role == ROLE_CLS ? "[CLS] A" : "A [SEP]");
 		if (model_find(&b->model, span_of(option_text(o, id))) < 0)
-			buf_printf(&b->about.notes,
-			    "--%s has no effect, since the vocabulary has no %s\n",
-			    option_table[id].name, option_text(o, id));
+			return error_set(err,
+			    "%s: the vocabulary has no %s; name another with --%s",
+			    b->about.source.data, option_text(o, id), option_table[id].name);
 	}
 	return 0;
 }
@@ -171,7 +171,10 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 	for (enum role role = 0; role < COUNT_OF(role_options); role++)
 		if (option_is_set(o, role_options[role]))
 			builder_name_role(b, role, span_of(option_text(o, role_options[role])));
-	b->no_special = option_is_set(o, OPT_NO_SPECIAL);
+	/* A vocabulary need not have the tokens that the command has no use for. */
+	b->no_special =
+	    option_is_set(o, OPT_NO_SPECIAL) || o->command == CMD_COUNT || o->command == CMD_WORDS;
+	b->drops_unknown |= o->command == CMD_DECODE;
 	b->adds_eos = option_is_set(o, OPT_EOS) || option_is_set(o, OPT_EOS_TOKEN);
 	b->needs_closing = option_is_set(o, OPT_PACK) && !b->no_special;
 	b->eos_token = option_text(o, OPT_EOS_TOKEN);
@@ -204,11 +207,23 @@ model_name(const struct options *o)
 	return option_is_set(o, OPT_VOCAB) ? option_text(o, OPT_VOCAB) : env_get("WPTOK_VOCAB");
 }
 
+/* Whether the output is likely to be kept, where nothing would say whose ids it has. */
+static bool
+stores_output(const struct options *o)
+{
+	return (option_is_set(o, OPT_OUTPUT) && !option_is(o, OPT_OUTPUT, "-")) ||
+	    output_format_at(option_number(o, OPT_FORMAT, 0))->binary;
+}
+
 static int
 load_chosen(struct model_builder *b, const struct options *o, struct error *err)
 {
 	const char *model = model_name(o);
 
+	if (model == NULL && stores_output(o))
+		return error_usage(err,
+		    "-o and the binary formats need a model; name one with -v, "
+		    "or say -v builtin for ids that fit no pretrained model");
 	if (model == NULL) {
 		message_always("using the built-in vocabulary, whose ids fit no pretrained model; "
 			       "name a model with -v, or say -v builtin");
@@ -302,7 +317,8 @@ model_note_word_lists(const struct model *m)
 
 	if (byte_level != NULL && !byte_level->prefixed)
 		message_note(
-		    "the words were tokenized without the space before them, unlike running text; see --prefix-space");
+		    "the words were tokenized without the space before them, unlike running text%s",
+		    m->pretokenizer.count == 1 ? "; see --prefix-space" : "");
 }
 
 int

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "cli/message.h"
+#include "cli/extension.h"
 
 void
 option_format_error(
@@ -106,25 +106,35 @@ options_set(struct options *o, enum option_id id, struct setting s, struct error
 	return check_value(o, id, err);
 }
 
-/* An option from YAML that has no effect is dropped. */
+bool
+option_is_insisted(const struct options *o, enum option_id id, enum option_id rival)
+{
+	return option_is_set(o, id) && !o->settings[id].is_default &&
+	    (rival >= OPT_COUNT || !option_is_set(o, rival) ||
+		o->settings[rival].depth >= o->settings[id].depth);
+}
+
+/* A key goes along with the one that it needs, if that was overruled or is another command's. */
 static int
 check_need(struct options *o, const struct option_need *need, struct error *err)
 {
 	const struct option_def *needed = &option_table[need->needed];
+	enum option_id id = need->option,
+		       other = need->or_else < OPT_COUNT ? need->or_else : need->needed;
 
-	if (option_is_set(o, need->needed) ||
-	    (need->or_else != OPT_COUNT && option_is_set(o, need->or_else)))
+	if (!option_is_set(o, id) || option_is_set(o, need->needed) || option_is_set(o, other))
 		return 0;
-	if (!option_is_typed(o, need->option)) {
-		o->settings[need->option].value = NULL;
+	if (o->settings[id].is_default ||
+	    (!option_is_typed(o, id) && (o->set_aside[need->needed] || o->set_aside[other]))) {
+		o->settings[id].value = NULL;
+		o->set_aside[id] = true;
 		return 0;
 	}
 	if (needed->letter != 0)
-		return option_error(
-		    o, need->option, err, "needs -%c (--%s)", needed->letter, needed->name);
-	option_format_error(o, need->option, err, "needs --%s", needed->name);
-	if (need->or_else != OPT_COUNT)
-		error_append(err, " or --%s", option_table[need->or_else].name);
+		return option_error(o, id, err, "needs -%c (--%s)", needed->letter, needed->name);
+	option_format_error(o, id, err, "needs --%s", needed->name);
+	if (other != need->needed && command_takes(o->command, other))
+		error_append(err, " or --%s", option_table[other].name);
 	return -1;
 }
 
@@ -150,7 +160,7 @@ check_conflicts(const struct options *o, bool rivals, struct error *err)
 	for (const struct option_conflict *c = option_conflicts; c->first != OPT_COUNT; c++) {
 		if ((c->reason == NULL) != rivals || !option_holds(o, c->first, c->first_is) ||
 		    !option_holds(o, c->second, c->second_is) ||
-		    (c->if_typed && !option_is_typed(o, c->first)) ||
+		    (c->if_insisted && !option_is_insisted(o, c->first, c->second)) ||
 		    (c->if_single && !option_holds(o, OPT_SINGLE_TEXT, NULL)))
 			continue;
 		return rivals ? option_error(o, c->first, err, "cannot be used with --%s",
@@ -163,28 +173,24 @@ check_conflicts(const struct options *o, bool rivals, struct error *err)
 int
 options_check(struct options *o, struct error *err)
 {
-	if (option_is_typed(o, OPT_JSON) && option_is(o, OPT_FORMAT, "json"))
+	/* In YAML, that key is for the other commands. */
+	if (o->command == CMD_DECODE && !option_is_typed(o, OPT_JSON))
+		o->settings[OPT_JSON].value = NULL;
+	if (option_is_set(o, OPT_JSON) && option_is(o, OPT_FORMAT, "json"))
 		o->settings[OPT_FORMAT].value = NULL;
 	if (check_conflicts(o, true, err) < 0)
 		return -1;
 	for (const struct option_need *need = option_needs; need->option != OPT_COUNT; need++)
 		if (check_need(o, need, err) < 0)
 			return -1;
-	if (o->command == CMD_ENCODE && check_conflicts(o, false, err) < 0)
+	if ((o->command == CMD_ENCODE && check_conflicts(o, false, err) < 0) ||
+	    extension_choose_format(o, err) < 0)
 		return -1;
-	if (!option_is_set(o, OPT_JSON))
-		return 0;
-	return options_set(o, OPT_FORMAT, (struct setting){.value = "json"}, err);
-}
 
-void
-options_note_idle(const struct options *o)
-{
-	for (const struct option_idle *idle = option_idles; idle->option != OPT_COUNT; idle++)
-		if (option_is_typed(o, idle->option) && (idle->commands >> o->command & 1) &&
-		    (idle->option != OPT_OFFSETS || option_is(o, OPT_OFFSETS, "")))
-			message_note("--%s has no effect here, since %s",
-			    option_table[idle->option].name, idle->reason);
+	struct setting json = o->settings[OPT_JSON];
+
+	json.value = "json";
+	return option_is_set(o, OPT_JSON) ? options_set(o, OPT_FORMAT, json, err) : 0;
 }
 
 struct items

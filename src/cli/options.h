@@ -11,15 +11,17 @@ struct setting {
 	uint64_t number;   /* or the index of a choice */
 	const char *file;  /* NULL for the command line */
 	uint64_t line;
+	size_t depth;    /* 0 for the command line, 1 for its -c, and so on */
+	bool is_default; /* it comes from a built-in profile */
 };
 
 struct options {
 	enum command command;
 	bool command_typed;
-	bool count_is_file;          /* and so was not taken for the command */
 	const char *detached_choice; /* an operand that the option before it could take */
 	enum option_id detached_from;
 	struct setting settings[OPT_COUNT];
+	bool set_aside[OPT_COUNT]; /* if it is unset: a file has the key, but not for this run */
 	const char **operands;
 	size_t operand_count;
 	struct config configs[8]; /* what the settings from YAML point into */
@@ -42,8 +44,11 @@ int options_check(struct options *o, struct error *err);
 /* Whether one side of a conflict holds: the option is set, and to one of any `values`. */
 bool option_holds(const struct options *o, enum option_id id, const char *values);
 
-/* Give a note for each typed option that changed nothing. */
-void options_note_idle(const struct options *o);
+/*
+ * Whether it is an error for the option to have no effect.  It is not for a profile's, or if
+ * the cause is a `rival` that was set nearer the command line.  That may be OPT_COUNT.
+ */
+bool option_is_insisted(const struct options *o, enum option_id id, enum option_id rival);
 
 /* Bad usage: the option's name, or its file, line and key, then the reason. */
 void option_format_error(const struct options *o, enum option_id id, struct error *err,
@@ -62,7 +67,7 @@ option_is_set(const struct options *o, enum option_id id)
 	return o->settings[id].value != NULL;
 }
 
-/* Only an option on the command line is faulted for having no effect. */
+/* On the command line, and not in YAML. */
 static inline bool
 option_is_typed(const struct options *o, enum option_id id)
 {

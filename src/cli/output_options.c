@@ -115,7 +115,8 @@ keep_only_field(struct output_spec *out, const struct options *o, struct error *
 	bool names_it = format->binary && option_is(o, OPT_FIELDS, format->only_field);
 
 	for (size_t i = 0; i < COUNT_OF(refused); i++)
-		if (option_is_typed(o, refused[i]) && !(refused[i] == OPT_FIELDS && names_it))
+		if (option_is_insisted(o, refused[i], OPT_FORMAT) &&
+		    !(refused[i] == OPT_FIELDS && names_it))
 			return option_error(
 			    o, refused[i], err, "has no place in -f %s", format->name);
 	out->fields.count = 0;
@@ -128,9 +129,9 @@ check_format(struct output_spec *out, const struct options *o, struct error *err
 {
 	const struct output_format *format = out->format;
 
-	if (option_is_typed(o, OPT_PRINT_HEADER) && format != &output_tsv)
+	if (option_is_insisted(o, OPT_PRINT_HEADER, OPT_FORMAT) && format != &output_tsv)
 		return option_error(o, OPT_PRINT_HEADER, err, "is for -f tsv");
-	if (option_is_typed(o, OPT_DTYPE) && !format->binary)
+	if (option_is_insisted(o, OPT_DTYPE, OPT_FORMAT) && !format->binary)
 		return option_error(o, OPT_DTYPE, err, "is for -f npy and -f bin, and for arrow");
 	if ((format->head_is_rewritten && check_rewindable(format->name, o, err) < 0) ||
 	    (format->rectangular && check_rectangular(out, o, err) < 0) ||

@@ -12,6 +12,15 @@ option_unit(const struct options *o)
 	return (enum unit)option_number(o, stated ? OPT_OFFSETS : OPT_OFFSET_UNIT, UNIT_CHAR);
 }
 
+int
+option_check_unit(const struct options *o, struct error *err)
+{
+	if (!option_is_typed(o, OPT_OFFSETS) || !option_is(o, OPT_OFFSETS, ""))
+		return 0;
+	return option_error(o, OPT_OFFSETS, err,
+	    "needs a unit here, as in --offsets=byte, since start and end are always given");
+}
+
 static int
 add_label_name(struct strset *names, const struct options *o, struct span name, struct error *err)
 {
@@ -58,6 +67,10 @@ fit_names(struct label_spec *labels, const struct options *o, const struct input
 	if (spec->counts[COLUMN_SPANS] > 0 && strset_find(&labels->names, span_of("O")) < 0)
 		return option_error(
 		    o, OPT_SPANS, err, "needs --labels, with O and each label's B- and I- forms");
+	if (labels->alignment == ALIGN_BIO && spec->counts[COLUMN_SPANS] == 0 &&
+	    !labels_have_prefix(labels, "B-"))
+		return option_error(o, OPT_ALIGN, err,
+		    "bio needs --labels with names of the form B-X and I-X; for others, use --align all");
 	if (!option_is_set(o, OPT_MULTI_LABEL))
 		return 0;
 	if ((spec->counts[COLUMN_LABEL] == 1) != (labels->names.count > 0))
@@ -75,10 +88,7 @@ choose_labels(struct label_spec *labels, const struct options *o, const struct i
 	labels->floats = option_is_set(o, OPT_FLOAT_LABELS);
 	labels->alignment = (enum alignment)option_number(
 	    o, OPT_ALIGN, spec->counts[COLUMN_SPANS] > 0 ? ALIGN_BIO : ALIGN_FIRST);
-	labels->aligned = option_is_typed(o, OPT_ALIGN);
-	if (labels->alignment == ALIGN_BIO && spec->counts[COLUMN_SPANS] == 0 &&
-	    !option_is_set(o, OPT_LABELS))
-		return option_error(o, OPT_ALIGN, err, "bio needs the labels' names; see --labels");
+	labels->aligned = option_is_set(o, OPT_ALIGN);
 
 	const struct format *first = input_format_of(spec, o->operands[0]);
 

@@ -105,7 +105,7 @@ int
 run_job(const struct options *o, const struct run *run, struct error *err)
 {
 	struct destinations d = {.rejects.fd = -1};
-	int rc = destination_open(&d.out, o, run->format, err);
+	int rc = destination_open(&d.out, o, err);
 
 	if (rc == 0 && option_is_set(o, OPT_REJECTS))
 		rc = destination_open_rejects(&d.rejects, &d.out, o, err);

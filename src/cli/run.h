@@ -8,7 +8,6 @@
 struct run {
 	const struct input_spec *input;
 	struct job job;
-	const char *format; /* as destination_open takes it */
 
 	/* Optional: once all is written.  If it fails, a file for -o does not appear. */
 	int (*verdict)(void *command, struct error *err);

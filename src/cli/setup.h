@@ -52,4 +52,7 @@ int room_from_options(const struct options *o, const struct template *t, size_t 
 /* The unit of offsets: that of --offsets, else the configuration's. */
 enum unit option_unit(const struct options *o);
 
+/* For a command that always gives offsets: refuse an --offsets that names no unit. */
+int option_check_unit(const struct options *o, struct error *err);
+
 #endif

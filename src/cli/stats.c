@@ -179,7 +179,7 @@ stats_main(struct options *o, struct error *err)
 	    {&s, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
 		.record = measure_record, .end_batch = tally_unknown, .merge = merge,
 		.finish = finish, .worker_free = worker_free},
-	    option_is(o, OPT_FORMAT, "json") ? "json" : "text", check_unknown_rate, &s.loaded};
+	    check_unknown_rate, &s.loaded};
 	int rc = -1;
 
 	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&

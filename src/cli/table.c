@@ -80,40 +80,40 @@ const struct command_def command_table[] = {
 	    "  wptok fetch google-bert/bert-base-uncased\n"
 	    "  echo 'Hello, world!' | wptok -v bert-base-uncased -n 8\n"
 	    "  wptok -v MODEL sts.csv --text 1,2 --label 3 -n 128 -f npy -o sts.npy\n",
-	    encode_main},
+	    encode_main, "tsv json npy bin arrow"},
 	[CMD_DECODE] = {"decode", "[file ...]", "ids to text",
 	    "  echo '101 7592 102' | wptok decode -v bert-base-uncased\n"
 	    "  wptok decode -v vocab.txt -i jsonl -F tokens out.jsonl\n",
-	    decode_main},
+	    decode_main, "tsv json"},
 	[CMD_COUNT] = {"count", "[file ...]", "how many tokens each file has",
 	    "  git ls-files -z | xargs -0 wptok count -v MODEL\n"
 	    "  wptok count -v MODEL --text text shards/*.jsonl.zst\n",
-	    count_main},
+	    count_main, "tsv json"},
 	[CMD_CHUNK] = {"chunk", "[file ...]", "text to passages that fit a token budget",
 	    "  wptok chunk -v all-MiniLM-L6-v2 -n 256 --overlap 32 -i files docs/*.txt\n"
 	    "  wptok chunk -v MODEL -n 512 --text body --keep id pages.jsonl\n",
-	    chunk_main},
+	    chunk_main, "json arrow"},
 	[CMD_WORDS] = {"words", "[file ...]", "one row per word, with its attributes",
 	    "  echo 'Visit example.org' | wptok words -F text,shape,tokens,like_url\n"
 	    "  wptok words -i conllu --keep upos --json treebank.conllu\n",
-	    words_main},
+	    words_main, "tsv json"},
 	[CMD_STATS] = {"stats", "[file ...]", "lengths and unknown words of a corpus",
 	    "  wptok stats -v bert-base-uncased -n 384 corpus.txt\n"
 	    "  wptok stats -v vocab.txt --json --max-unknown 1% corpus.txt\n",
-	    stats_main},
+	    stats_main, "json"},
 	[CMD_TRAIN] = {"train", "[file ...]", "corpus to vocabulary",
 	    "  wptok train --size 30000 -o vocab.txt corpus.txt\n"
 	    "  wptok train -v bert-base-cased --add 2000 -o extended/ corpus.txt\n"
 	    "  wptok train -c word-lm -o words.txt corpus.txt\n",
-	    train_main},
+	    train_main, ""},
 	[CMD_VOCAB] = {"vocab", "", "look up, describe or export a vocabulary",
 	    "  wptok vocab -v bert-base-uncased --token hello\n"
 	    "  wptok vocab -v vocab.txt --export -o tokenizer.json\n",
-	    vocab_main},
+	    vocab_main, ""},
 	[CMD_FETCH] = {"fetch", "NAME", "download a model's tokenizer files",
 	    "  wptok fetch google-bert/bert-base-uncased\n"
 	    "  wptok fetch sentence-transformers/all-MiniLM-L6-v2 -o minilm\n",
-	    fetch_main},
+	    fetch_main, ""},
 };
 
 const struct option_def option_table[] = {
@@ -129,7 +129,7 @@ const struct option_def option_table[] = {
 	    "strip accents, whatever the case"},
 	[OPT_KEEP_ACCENTS] = {"keep-accents", 0, RULES, VALUE_FLAG, NULL,
 	    "keep accents, whatever the case"},
-	[OPT_UNK_TOKEN] = {"unk-token", 0, RULES, VALUE_TEXT, "TOKEN",
+	[OPT_UNK_TOKEN] = {"unk-token", 0, RULES & ~DECODE, VALUE_TEXT, "TOKEN",
 	    "in place of [UNK]"},
 	[OPT_CLS_TOKEN] = {"cls-token", 0, RULES, VALUE_TEXT, "TOKEN",
 	    "in place of [CLS]"},
@@ -137,19 +137,19 @@ const struct option_def option_table[] = {
 	    "in place of [SEP]"},
 	[OPT_PAD_TOKEN] = {"pad-token", 0, RULES, VALUE_TEXT, "TOKEN",
 	    "in place of [PAD]"},
-	[OPT_NO_SPECIAL] = {"no-special", 0, MODEL, VALUE_FLAG, NULL,
+	[OPT_NO_SPECIAL] = {"no-special", 0, MODEL & ~WORDS & ~COUNT, VALUE_FLAG, NULL,
 	    "add no [CLS] or [SEP]"},
 	[OPT_EOS] = {"eos", 0, MODEL & ~WORDS & ~COUNT, VALUE_FLAG, NULL,
 	    "end the template with the end-of-sequence token"},
 	[OPT_EOS_TOKEN] = {"eos-token", 0, MODEL & ~WORDS & ~COUNT, VALUE_TEXT, "TOKEN",
 	    "that token, in place of the folder's eos_token"},
-	[OPT_SPLIT_SPECIAL] = {"split-special", 0, MODEL, VALUE_FLAG, NULL,
+	[OPT_SPLIT_SPECIAL] = {"split-special", 0, MODEL & ~DECODE, VALUE_FLAG, NULL,
 	    "read [MASK] and the like in the text as plain text"},
 	[OPT_ALLOW_SPECIAL] = {"allow-special", 0, ENCODE | COUNT | STATS, VALUE_FLAG, NULL,
 	    "read them as tokens, even if --prefix has some"},
 	[OPT_ADD_TOKEN] = {"add-token", 0, MODEL, VALUE_LIST, "TOKEN,...",
 	    "match these as special tokens"},
-	[OPT_PREFIX_SPACE] = {"prefix-space", 0, MODEL, VALUE_FLAG, NULL,
+	[OPT_PREFIX_SPACE] = {"prefix-space", 0, MODEL & ~DECODE, VALUE_FLAG, NULL,
 	    "put a space before each text, for byte-level BPE"},
 
 	[OPT_INPUT] = {"input", 'i', STREAM, VALUE_CHOICE, NULL,
@@ -327,7 +327,7 @@ const struct option_conflict option_conflicts[] = {
 	{OPT_ID, OPT_LIST}, {OPT_ID, OPT_EXPORT}, {OPT_LIST, OPT_EXPORT},
 
 	{OPT_TRUNCATE, OPT_SINGLE_TEXT, "second " NEEDS_PAIR, "second"},
-	{OPT_MAX_FIRST, OPT_SINGLE_TEXT, NEEDS_PAIR, .if_typed = true},
+	{OPT_MAX_FIRST, OPT_SINGLE_TEXT, NEEDS_PAIR, .if_insisted = true},
 	{OPT_SPANS, OPT_TEXT_PAIR, "is for single texts; name one column in --text"},
 	{OPT_PACK, OPT_TEXT_PAIR, "is for single texts, not pairs"},
 	{OPT_LM_LABELS, OPT_TEXT_PAIR, "is for single texts, since both of a pair would be learned; "
@@ -339,7 +339,7 @@ const struct option_conflict option_conflicts[] = {
 	{OPT_TRUNCATE_SIDE, OPT_TRUNCATE, "has no effect with --truncate error", NULL, "error", true},
 	/* Windows slide over the second text, so that rule alone agrees with them. */
 	{OPT_TRUNCATE, OPT_OVERLAP, "cannot be used with --overlap, which cuts nothing",
-	    "longest classic first error", .if_typed = true},
+	    "longest classic first error", .if_insisted = true},
 
 	/* The prefix belongs to the first text, so what counts on that text alone cannot go with it. */
 	{OPT_PREFIX, OPT_OVERLAP, "cannot be used with --overlap, since only the first window would have it; "
@@ -372,15 +372,6 @@ const struct option_need option_needs[] = {
 	{OPT_MULTI_LABEL, OPT_LABEL, OPT_COUNT},
 	{OPT_ALIGN, OPT_LABEL, OPT_SPANS},
 	{OPT_POSITION_UNIT, OPT_SPANS, OPT_ANSWER},
-	{OPT_COUNT},
-};
-
-const struct option_idle option_idles[] = {
-	{OPT_SPLIT_SPECIAL, DECODE, "decode reads no text"},
-	{OPT_PREFIX_SPACE, DECODE, "decode reads no text"},
-	{OPT_UNK_TOKEN, DECODE, "decode reads no text"},
-	{OPT_NO_SPECIAL, WORDS | COUNT, "this command adds no template"},
-	{OPT_OFFSETS, CHUNK | WORDS, "start and end are always given; name a unit to change theirs"},
 	{OPT_COUNT},
 };
 /* clang-format on */

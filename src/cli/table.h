@@ -170,22 +170,13 @@ struct option_conflict {
 	enum option_id first, second;
 	const char *reason;
 	const char *first_is, *second_is; /* if set, only with one of these values */
-	bool if_typed;                    /* the first, since in YAML it does no harm */
+	bool if_insisted;                 /* the first, which otherwise just has no effect */
 	bool if_single;                   /* text */
 };
 
 /* An option that has an effect only with another, or with either of two. */
 struct option_need {
 	enum option_id option, needed, or_else;
-};
-
-/*
- * An option that some commands accept, so that one set of options serves them all, but do not use.
- */
-struct option_idle {
-	enum option_id option;
-	unsigned commands;
-	const char *reason;
 };
 
 struct options;
@@ -196,6 +187,7 @@ struct command_def {
 	const char *summary;
 	const char *examples;
 	int (*run)(struct options *o, struct error *err);
+	const char *formats; /* that the extension of -o may choose */
 };
 
 extern const struct command_def command_table[COMMAND_COUNT];
@@ -204,7 +196,6 @@ extern const struct option_def option_table[OPT_COUNT];
 /* Each list ends with a row that starts with OPT_COUNT. */
 extern const struct option_conflict option_conflicts[];
 extern const struct option_need option_needs[];
-extern const struct option_idle option_idles[];
 
 static inline bool
 command_takes(enum command command, enum option_id id)

@@ -284,7 +284,7 @@ train_main(struct options *o, struct error *err)
 	    {&t, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
 		.record = count_words, .merge = merge, .finish = finish,
 		.worker_free = worker_free},
-	    "text", .folder = t.folder.path != NULL ? &t.folder : NULL};
+	    .folder = t.folder.path != NULL ? &t.folder : NULL};
 	int rc = (option_is_set(o, OPT_ADD) ? prepare_extension : prepare)(&t, o, err);
 
 	/* A folder is written at the end, and nothing goes to the stream. */

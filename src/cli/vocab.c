@@ -140,8 +140,7 @@ vocab_main(struct options *o, struct error *err)
 	if (rc == 0 && option_is_set(o, OPT_EXPORT) && destination_folder(o) != NULL)
 		rc = write_folder(&loaded, o, err);
 	else if (rc == 0 && (rc = answer(&loaded, o, &out, err)) == 0)
-		rc =
-		    destination_print(o, option_is_set(o, OPT_EXPORT) ? "json" : "text", &out, err);
+		rc = destination_print(o, &out, err);
 	buf_free(&out);
 	loaded_model_free(&loaded);
 	return rc;

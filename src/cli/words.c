@@ -128,7 +128,7 @@ choose_fields(struct words_command *c, const struct options *o, struct error *er
 	}
 	if (wanted && !listed)
 		return option_error(o, OPT_FIELDS, err, "names is_stop, which needs --stop-words");
-	if (!wanted && option_is_typed(o, OPT_STOP_WORDS))
+	if (!wanted && option_is_insisted(o, OPT_STOP_WORDS, OPT_FIELDS))
 		return option_error(
 		    o, OPT_STOP_WORDS, err, "has no effect unless -F names is_stop");
 	return wanted ? read_stop_words(&c->stop_words, option_text(o, OPT_STOP_WORDS), err) : 0;
@@ -171,7 +171,7 @@ choose_annotations(struct words_command *c, struct options *o, struct error *err
 		struct setting *s = &o->settings[kinds[i].id];
 
 		c->annotated[i] = field != NULL;
-		if (field == NULL && option_is_typed(o, kinds[i].id))
+		if (field == NULL && option_is_insisted(o, kinds[i].id, OPT_FIELDS))
 			return option_error(o, kinds[i].id, err,
 			    "has no effect unless -F names a field such as %s", kinds[i].example);
 		if (field == NULL || s->value == NULL)
@@ -191,14 +191,13 @@ words_main(struct options *o, struct error *err)
 	    .output = {json, option_is_set(o, OPT_KEEP_UNKNOWN)}, .unit = option_unit(o)};
 	struct run run = {&c.spec,
 	    {&c, sizeof(struct worker), .head = write_head, .worker_init = worker_init,
-		.expect = job_expect_texts, .record = list_words, .worker_free = worker_free},
-	    json ? "json" : "tsv"};
+		.expect = job_expect_texts, .record = list_words, .worker_free = worker_free}};
 	int rc = -1;
 
 	if (option_is_typed(o, OPT_FORMAT) && !json && !option_is(o, OPT_FORMAT, "tsv"))
 		option_format_error(o, OPT_FORMAT, err, "takes only tsv or json here");
-	else if (choose_fields(&c, o, err) == 0 && choose_annotations(&c, o, err) == 0 &&
-	    input_from_options(&c.spec, o, err) == 0 &&
+	else if (option_check_unit(o, err) == 0 && choose_fields(&c, o, err) == 0 &&
+	    choose_annotations(&c, o, err) == 0 && input_from_options(&c.spec, o, err) == 0 &&
 	    output_kept_names(
 		&c.output.kept, o, &c.spec, c.output.keys, c.output.field_count, err) == 0 &&
 	    model_from_options(&c.loaded, o, err) == 0)

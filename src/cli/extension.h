@@ -1,0 +1,11 @@
+/* What the name of an output file says that it holds. */
+#ifndef CLI_EXTENSION_H
+#define CLI_EXTENSION_H
+
+#include "cli/options.h"
+
+/* Unless a format is stated, set the one that -o's extension names.  Refuse a name that would lie.
+ */
+int extension_choose_format(struct options *o, struct error *err);
+
+#endif
