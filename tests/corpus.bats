@@ -222,3 +222,23 @@ chunks() {
 	chunks '東東,京京京京\n' '東東,/京京京京' -n 6
 	chunks '東東東東京京京\n' '東東東東/東京京京' -n 4 --overlap 1
 }
+
+@test "train stops before it strips marks that are part of the spelling" {
+	for text in 'बच्चे घर में' 'ที่นี่' 'がぎぐ'; do
+		fails 1 'use --keep-accents' "$text\n" train --size 300 -o vocab.txt
+		fails 1 'use --keep-accents' "$text\n" train --size 300 --uncased
+		wptok train -q --size 300 --keep-accents -o vocab.txt <<<"$text"
+		same "$(wptok -v vocab.txt <<<"$text" | wptok decode -v vocab.txt)" "$text"
+		wptok train -q --size 300 --strip-accents <<<"$text" >stripped.txt
+		rm vocab.txt
+	done
+	{ echo 'café שָׁלוֹם में' && yes 'one two' | head -n 900; } | wptok train -q --size 300 >vocab.txt
+	gives 'Café\n' cafe -v vocab.txt --no-special -F tokens
+}
+
+@test "what train wrote is read back in its own case, however few capitals it has" {
+	{ echo 'The The' && echo {a..z}{a..z}{a,e} {a..z}{a..z}{a,e}; } >corpus
+	wptok train -q --cased --size 1500 -o cased.txt corpus
+	gives 'The\n' The -v cased.txt --no-special -F tokens
+	fails 1 'would be read back as uncased, which the model is not' 'ones ones\n' train --cased --add 1 -v <(printf '%s\n' '[UNK]' '[CLS]' '[SEP]' one '##s')
+}

@@ -5,8 +5,10 @@
 #include "cli/message.h"
 #include "cli/run.h"
 #include "cli/setup.h"
+#include "load/bare_case.h"
 #include "output/export.h"
 #include "train/extension.h"
+#include "train/marks.h"
 #include "train/trainer.h"
 
 struct train {
@@ -19,12 +21,16 @@ struct train {
 	uint64_t saved;
 	struct trainer trainer;
 	struct word_counts counts;
+	bool strips_unasked; /* accents, so the marks are counted */
+	struct mark_count marks;
 };
 
 struct worker {
 	struct encoder *encoder; /* first, for job_expect_texts */
+	const struct train *train;
 	struct tokens tokens;
 	struct word_counts counts;
+	struct mark_count marks;
 };
 
 static int
@@ -33,6 +39,7 @@ worker_init(void *command, void *worker)
 	const struct train *t = command;
 	struct worker *w = worker;
 
+	w->train = t;
 	w->encoder = encoder_new_for_words(t->trainer.model, &w->counts.words);
 	return w->encoder == NULL ? -1 : 0;
 }
@@ -48,6 +55,8 @@ count_words(void *worker, const struct record *record, struct sink *out, struct 
 			return -1;
 		if (word_counts_add(&w->counts, &w->tokens, record->index, i) < 0)
 			return error_memory(err);
+		if (w->train->strips_unasked)
+			marks_count(&w->marks, record->texts[i].text);
 	}
 	return 0;
 }
@@ -69,6 +78,8 @@ merge(void *command, void *worker, struct error *err)
 	struct worker *w = worker;
 	int rc = word_counts_merge(&t->counts, &w->counts) < 0 ? error_memory(err) : 0;
 
+	t->marks.marks += w->marks.marks;
+	t->marks.bytes += w->marks.bytes;
 	/* The search needs the memory. */
 	worker_free(w);
 	*w = (struct worker){0};
@@ -109,6 +120,14 @@ write_extension(struct train *t, struct loaded_model *extended, struct buf *out,
 	t->saved = known > after.tokens ? known - after.tokens : 0;
 	if (t->folder.path != NULL)
 		return export_folder(extended, t->folder.contents, err);
+
+	struct recipe as_read = {0};
+
+	bare_case_infer(&as_read, &extended->model.vocab);
+	if (as_read.lowercase != (steps_find(&extended->model.normalizer, "Lowercase") != NULL))
+		return error_set(err,
+		    "as a vocab.txt, this would be read back as %scased, which the model is not; use -o DIR/",
+		    as_read.lowercase ? "un" : "");
 	export_list(&extended->model, extended->about.first_id, true, out);
 	return 0;
 }
@@ -141,7 +160,7 @@ finish(void *command, struct sink *out, struct error *err)
 		return error_set(err, "the corpus has no words");
 	if (option_is_set(t->options, OPT_ADD))
 		return extend(t, &out->buf, err);
-	if (trainer_learn(&t->trainer, &t->counts, err) < 0)
+	if (marks_check(t->marks, err) < 0 || trainer_learn(&t->trainer, &t->counts, err) < 0)
 		return -1;
 	if (t->folder.path != NULL)
 		return write_new_folder(t, err);
@@ -161,6 +180,7 @@ prepare_stages(struct train *t, struct error *err)
 	b->about.recipe.lowercase = true;
 	if (model_apply_options(b, t->options, err) < 0)
 		return -1;
+	t->strips_unasked = b->about.recipe.lowercase && b->about.recipe.accents == ACCENTS_BY_CASE;
 	builder_compose(b);
 	if (cuts_find(&b->model.cuts, &b->model) < 0)
 		return error_memory(err);
@@ -215,12 +235,13 @@ prepare(struct train *t, struct options *o, struct error *err)
 	return check_folder(t, &t->builder.about.recipe, err);
 }
 
-/* A vocab.txt states none of its settings, so name those that are not the defaults. */
+/* A vocab.txt shows its case but states no other setting, so name those that are not the defaults.
+ */
 static void
 note_settings(const struct train *t)
 {
-	static const enum option_id carried[] = {OPT_CONFIG, OPT_CASED, OPT_STRIP_ACCENTS,
-	    OPT_KEEP_ACCENTS, OPT_UNK_TOKEN, OPT_CLS_TOKEN, OPT_SEP_TOKEN, OPT_PAD_TOKEN};
+	static const enum option_id carried[] = {OPT_CONFIG, OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS,
+	    OPT_UNK_TOKEN, OPT_CLS_TOKEN, OPT_SEP_TOKEN, OPT_PAD_TOKEN};
 	struct error list = {0};
 
 	for (size_t i = 0; i < COUNT_OF(carried); i++) {

@@ -70,7 +70,7 @@ describe(const struct loaded_model *l, struct buf *out)
 	buf_printf(out, "\n%-16s%zu\n", "size", ids);
 	buf_printf(out, "%-16s%s%s\n", "case",
 	    steps_find(&m->normalizer, "Lowercase") != NULL ? "uncased" : "cased",
-	    l->about.case_guessed ? ", to judge by its capitals" : "");
+	    l->about.case_guessed ? ", to judge by its entries" : "");
 	buf_printf(out, "%-16s%s\n", "accents",
 	    normalizer_removes(&m->normalizer, 0x301) ? "stripped" : "kept");
 	describe_pieces(&m->subword, out);

@@ -1,5 +1,7 @@
 #include "load/builder.h"
 
+#include "load/bare_case.h"
+
 static const struct {
 	const char *key, *token, *remedy;
 } roles[ROLE_COUNT] = {
@@ -351,7 +353,7 @@ builder_finish(struct model_builder *b, struct loaded_model *out, struct error *
 	struct model *m = &b->model;
 
 	if (!b->case_known)
-		b->about.recipe.lowercase = !vocab_looks_cased(&m->vocab);
+		bare_case_infer(&b->about.recipe, &m->vocab);
 	builder_compose(b);
 	if (add_role_tokens(b, err) < 0 || buf_check(&b->typed, err) < 0)
 		return -1;

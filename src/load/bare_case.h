@@ -1,0 +1,11 @@
+/* The case of a vocabulary whose file does not state it, as its entries show. */
+#ifndef LOAD_BARE_CASE_H
+#define LOAD_BARE_CASE_H
+
+#include "token/recipe.h"
+#include "token/vocab.h"
+
+/* Set the recipe's case, and its accents unless those are set. */
+void bare_case_infer(struct recipe *r, const struct vocab *v);
+
+#endif
