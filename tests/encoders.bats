@@ -185,7 +185,9 @@ normalizes() {
 
 @test "a RoBERTa folder may hold vocab.json and merges.txt, and its class gives the rest" {
 	mkdir m && echo "{$PIECES}" >m/vocab.json && printf '#version: 0.2\r\nl o\r\nlo w\r\nĠ low\r\n' >m/merges.txt
-	fails 1 'of no class' '' -v m
+	gives 'low low\n' '9 10' -v m -F ids
+	echo '{}' >m/config.json
+	fails 1 'no config has a tokenizer_class or a model_type' '' -v m
 	echo '{"model_type": "roberta"}' >m/config.json
 	gives 'low low <mask>\tlow\n' '0 9 10 19 2 2 9 2 1|0 0 0 0 0 0 0 0 0' -v m -p -n 9 -F ids,segments
 	echo '{"add_prefix_space": true, "padding_side": "left", "model_max_length": 4}' >m/tokenizer_config.json
@@ -205,11 +207,12 @@ normalizes() {
 	echo '{"model_type": "bert"}' >m/config.json
 	gives '[MASK] [E1]\n' '1 8 9 2' -v m -F ids
 	tokenizer_json '"normalizer": {"type": "BertNormalizer", "lowercase": false}' '"decoder": null' >m/tokenizer.json
-	gives 'Red\n' '1 5 2' -v m -F ids
-	has "$err" 'for its ids, use --uncased'
+	gives 'Red\n' '1 3 2' -v m -F ids
+	has "$err" 'is lowercased as AutoTokenizer does it'
+	gives 'Red\n' '1 5 2' -v m -F ids --cased
 	gives '3 6\n' 'red.' decode -v m
 	echo '{"tokenizer_class": "BertJapaneseTokenizer"}' >m/config.json
-	fails 1 'splits text in its own way' '' -v m
+	fails 1 'splits or frames text in its own way' '' -v m
 }
 
 @test "--add-token keeps an id of the vocabulary, or takes the next" {

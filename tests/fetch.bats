@@ -140,7 +140,7 @@ offer() {
 @test "fetch takes every file from one commit, records it, and says what it replaces" {
 	commit=$(printf 'a%.0s' {1..40})
 	start_hub && offer pinned/m/main "pinned/m/$commit" pinned/m/v2
-	echo '{"do_lower_case": false}' >"../hub/pinned/m/$commit/tokenizer_config.json"
+	echo '{"do_lower_case": false, "tokenizer_class": "BertTokenizer"}' >"../hub/pinned/m/$commit/tokenizer_config.json"
 	wptok fetch pinned/m
 	gives 'Red\n' '1 5 2' -v m -F ids
 	same "$(<"$HOME/.local/share/wptok/models--pinned--m/.wptok-revision")" "$commit main"

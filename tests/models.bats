@@ -95,12 +95,12 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives '<A><B>\n' '58 1 48 1' -v . -F ids --no-special --split-special --uncased
 	echo '{"<B>": 900, "<A>": 900}' >added_tokens.json
 	gives '<B><A>\n' '59 58' -v . -F ids --no-special
-	gives 'Hello\n' '2 5 3' -v vocab.txt -F ids
-	has "$err" 'looks uncased, but the tokenizer_config.json beside it says otherwise'
+	gives 'Hello\n' '23 34 3' -v vocab.txt -F ids
 	echo '{"tokenizer_class": "BertJapaneseTokenizer"}' >tokenizer_config.json
 	fails 1 'cannot reproduce the tokenizer "BertJapaneseTokenizer"' '' -v .
 	tokenizer_json >tokenizer.json
-	echo '{"do_lower_case": false}' | tee special_tokens_map.json >tokenizer_config.json
+	echo '{"do_lower_case": false, "tokenizer_class": "BertTokenizer"}' >tokenizer_config.json
+	echo '{}' >special_tokens_map.json
 	gives 'Red\n' '1 5 2' -v . -F ids
 }
 

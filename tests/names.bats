@@ -11,7 +11,7 @@ cache() {
 	printf c0 >"$entry/refs/main"
 	for file in "${@:2}"; do
 		case ${file#sub/} in
-		tokenizer.json) tokenizer_json '"version": "1.0"' ;;
+		tokenizer.json) tokenizer_json '"version": "1.0"' | sed 's/word": 9/word": 100/' ;;
 		vocab.txt) cat "$WPTOK_VOCAB" ;;
 		*) echo '{}' ;;
 		esac >"$entry/blobs/${file/\//-}"

@@ -49,11 +49,10 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives 'zebra\n' '2 1 3' -v bare -F ids
 }
 
-@test "an unknown model type over a vocab.txt gets a note" {
+@test "an unknown model type over a vocab.txt is refused" {
 	mkdir m && cp "$WPTOK_VOCAB" m/vocab.txt
 	echo '{"model_type": "made-up"}' >m/config.json
-	gives 'red\n' '2 24 3' -v m -F ids
-	has "$err" 'the model type "made-up" is unknown'
+	fails 1 'cannot reproduce the tokenizer "made-up", from a vocab.txt' '' -v m
 	echo '{"model_type": "bert"}' >m/config.json
 	gives 'red\n' '2 24 3' -v m -F ids
 	same "$err" ''

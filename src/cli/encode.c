@@ -38,7 +38,7 @@ report_losses(const struct encode_job *e)
 }
 
 static void
-report(const struct encode_job *e, const struct loaded_model *loaded)
+report(const struct encode_job *e, const struct loaded_model *loaded, const struct options *o)
 {
 	uint64_t long_rows = e->losses.of[LOSS_LONG_ROWS];
 
@@ -49,6 +49,11 @@ report(const struct encode_job *e, const struct loaded_model *loaded)
 		    "%" PRIu64
 		    " row%s longer than the model's limit of %zu tokens; -n model cuts rows to it",
 		    long_rows, long_rows == 1 ? " is" : "s are", loaded->about.max_length);
+	if (loaded->about.pad_side_is_disputed && option_is_set(o, OPT_MAX_LENGTH) &&
+	    !option_is_set(o, OPT_NO_PAD) && !option_is_set(o, OPT_PAD_SIDE))
+		message_note(
+		    "rows are padded on the %s, as in transformers 4 but not 5; see --pad-side",
+		    loaded->about.pad_left ? "left" : "right");
 	if (e->losses.of[LOSS_WORD_LISTS] > 0)
 		model_note_word_lists(&loaded->model);
 }
@@ -79,7 +84,7 @@ encode_main(struct options *o, struct error *err)
 		rc = run_job(
 		    o, &(struct run){&input, encode_job(&e, &input), .frames = &loaded}, err);
 	if (rc == 0)
-		report(&e, &loaded);
+		report(&e, &loaded, o);
 	encode_job_free(&e);
 	input_spec_free(&input);
 	loaded_model_free(&loaded);

@@ -6,7 +6,6 @@
 #include "cli/message.h"
 #include "hub/names.h"
 #include "input/prefix.h"
-#include "load/folder.h"
 #include "load/load.h"
 
 static void
@@ -239,49 +238,13 @@ load_chosen(struct model_builder *b, const struct options *o, struct error *err)
 }
 
 static void
-note_disputed_case(const struct loaded_model *l)
+note_default_case(const struct loaded_model *l, const struct options *o)
 {
-	bool lowercase = l->about.recipe.lowercase;
-
-	if (l->about.case_guessed && folder_disputes_case(l->about.source.data, lowercase))
-		message_note(
-		    "%s looks %scased, but the tokenizer_config.json beside it says otherwise; "
-		    "give its folder to -v, or use --%scased",
-		    l->about.source.data, lowercase ? "un" : "", lowercase ? "" : "un");
-}
-
-/* Say where Python would do otherwise, only because the folder does not say. */
-static void
-note_defaults(const struct loaded_model *l, struct class_defaults d, const struct options *o)
-{
-	const struct recipe *r = &l->about.recipe;
-	const char *source = l->about.source.data;
-	bool cased = option_is_set(o, OPT_CASED) || option_is_set(o, OPT_UNCASED);
-	bool accented =
-	    cased || option_is_set(o, OPT_STRIP_ACCENTS) || option_is_set(o, OPT_KEEP_ACCENTS);
-
-	if (!cased && !r->lowercase && d.lowercase)
-		message_note(
-		    "%s is read as cased, but AutoTokenizer would lowercase, since do_lower_case is not stated; "
-		    "for its ids, use --uncased",
-		    source);
-	else if (!cased && d.sentence_lowercase &&
-	    steps_find(&l->model.normalizer, "Lowercase") == NULL)
-		message_note(
-		    "%s is read as cased, but sentence-transformers would lowercase the text; for its ids, %s",
-		    source,
-		    l->about.own_normalizer.len > 0 ? "lowercase it first" :
-						      "use --uncased --keep-accents");
-	else if (!accented && d.accents_by_case && recipe_strips_accents(r) != r->lowercase)
-		message_note(
-		    "%s differs from AutoTokenizer on accents, since strip_accents is not stated; "
-		    "for its ids, use --%s-accents",
-		    source, r->lowercase ? "strip" : "keep");
-	if (d.ideographs && r->ideographs == IDEOGRAPHS_NONE && !option_is_set(o, OPT_IDEOGRAPHS))
-		message_note(
-		    "%s leaves ideographs together, but AutoTokenizer would part them, since tokenize_chinese_chars "
-		    "is not stated; for its ids, put \"ideographs: hf\" in a file for -c",
-		    source);
+	if (l->about.lowercases_by_default && !option_is_set(o, OPT_CASED) &&
+	    !option_is_set(o, OPT_UNCASED))
+		message_note("%s looks cased, but is lowercased as AutoTokenizer does it, "
+			     "since no config states do_lower_case; --cased keeps the case",
+		    l->about.source.data);
 }
 
 static int
@@ -335,9 +298,7 @@ model_from_options(struct loaded_model *l, struct options *o, struct error *err)
 		rc = check_format_line_ends(l, o, err);
 	if (rc == 0 && (rc = resolve_length(l, o, err)) == 0) {
 		message_notes(buf_span(&l->about.notes));
-		note_defaults(l, b.defaults, o);
-		if (b.lone_file)
-			note_disputed_case(l);
+		note_default_case(l, o);
 	}
 	builder_free(&b);
 	return rc;

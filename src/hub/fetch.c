@@ -124,8 +124,9 @@ read_class(const char *path, const struct tokenizer_class **class, struct error 
 
 	struct span name = json_get(text, "tokenizer_class");
 
-	*class = json_is_none(name) ? class_of_model_type(json_get(text, "model_type")) :
-				      class_named(name);
+	*class = classes_lead(classes_of(name, json_get(text, "model_type")));
+	if (json_is_none(name) && (*class)->family == FAMILY_GENERIC)
+		*class = NULL;
 	buf_free(&store);
 	return rc;
 }

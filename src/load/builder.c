@@ -56,6 +56,17 @@ builder_set_prefix_space(struct model_builder *b, bool wanted)
 }
 
 int
+builder_own_normalizer(struct model_builder *b, struct error *err)
+{
+	b->about.own_normalizer.len = 0;
+	if (b->model.normalizer.count == 0)
+		buf_add_string(&b->about.own_normalizer, "null");
+	else
+		steps_write(&b->model.normalizer, &stage_normalizer, &b->about.own_normalizer);
+	return buf_check(&b->about.own_normalizer, err);
+}
+
+int
 builder_add_special(struct model_builder *b, struct span token, struct error *err)
 {
 	const struct added_token *known = added_find(&b->model.added, token);
@@ -387,6 +398,7 @@ free_parts(struct model *m, struct description *about, struct buf tokens[ROLE_CO
 	model_free(m);
 	buf_free(&about->source);
 	buf_free(&about->notes);
+	buf_free(&about->chat_template);
 	buf_free(&about->own_normalizer);
 	buf_free(&about->other_decoder);
 	buf_free(&about->decoder_error);
@@ -398,7 +410,6 @@ void
 builder_free(struct model_builder *b)
 {
 	free_parts(&b->model, &b->about, b->roles);
-	buf_free(&b->sentencepiece);
 	buf_free(&b->typed);
 }
 

@@ -33,6 +33,7 @@ struct reading {
 	struct model_builder *builder;
 	struct message trainer, normalizer, denormalizer;
 	size_t pieces, skipped; /* how many have come, and how many of the first a class replaces */
+	size_t nul_piece;       /* its id plus one, or 0 if there is none */
 	bool has_spaced_piece;
 };
 
@@ -69,8 +70,9 @@ is_text(struct span bytes)
 	return utf8_valid_prefix(bytes) == bytes.len;
 }
 
-static int
-add_piece(struct model *m, struct span text, float score, enum piece_type type, struct error *err)
+int
+sentencepiece_add_piece(
+    struct model *m, struct span text, float score, enum piece_type type, struct error *err)
 {
 	struct unigram *u = &m->subword.unigram;
 
@@ -97,12 +99,15 @@ read_piece(struct reading *r, struct span bytes, struct error *err)
 
 	memcpy(&score, &bits, sizeof(score));
 	if (text.len == 0 || !is_text(text) || !isfinite(score) || type < PIECE_NORMAL ||
-	    type > PIECE_BYTE || (type == PIECE_BYTE && byte_fallback_value(text) < 0))
+	    type > PIECE_BYTE || (text.len > 1 && span_has(text, '\0')) ||
+	    (type == PIECE_BYTE && byte_fallback_value(text) < 0))
 		return damaged(err);
+	if (text.data[0] == '\0')
+		r->nul_piece = r->pieces + 1;
 	r->has_spaced_piece |= type == PIECE_USER_DEFINED && span_has(text, ' ');
 	return r->pieces++ < r->skipped ?
 	    0 :
-	    add_piece(&r->builder->model, text, score, (enum piece_type)type, err);
+	    sentencepiece_add_piece(&r->builder->model, text, score, (enum piece_type)type, err);
 }
 
 static int
@@ -127,24 +132,14 @@ read_file(struct reading *r, struct span file, struct error *err)
 		has_normalizer |= field.number == MODEL_NORMALIZER;
 	}
 	/* That comes last, so a file that was cut between two pieces lacks it. */
-	return rc < 0 || !has_normalizer || r->pieces <= r->skipped ? damaged(err) : 0;
-}
+	if (rc < 0 || !has_normalizer || r->pieces <= r->skipped)
+		return damaged(err);
 
-/* fairseq's models put pieces of their own first, and so shift the ids. */
-static int
-add_opening_pieces(struct model *m, const char *list, struct error *err)
-{
-	struct buf copy = {0}; /* for its slack */
-	int rc;
+	uint64_t type = r->trainer.fields[TRAINER_TYPE].value;
 
-	buf_add_string(&copy, list);
-	rc = buf_check(&copy, err);
-	for (struct span rest = buf_span(&copy), piece;
-	     rc == 0 && (piece = span_take_word(&rest)).len > 0;)
-		rc = add_piece(
-		    m, piece, 0, span_is(piece, "<unk>") ? PIECE_UNKNOWN : PIECE_CONTROL, err);
-	buf_free(&copy);
-	return rc;
+	return type == TYPE_UNIGRAM || type == TYPE_BPE ?
+	    0 :
+	    error_set(err, "wptok cannot reproduce SentencePiece's word and char models");
 }
 
 static int
@@ -203,9 +198,6 @@ choose_model(const struct reading *r, struct error *err)
 	struct model_builder *b = r->builder;
 	struct model *m = &b->model;
 
-	if (f[TRAINER_TYPE].value != TYPE_UNIGRAM && f[TRAINER_TYPE].value != TYPE_BPE)
-		return error_set(
-		    err, "wptok cannot reproduce SentencePiece's word and char models");
 	if (vocab_index(&m->vocab, err) < 0)
 		return -1;
 	if (vocab_count_distinct(&m->vocab) < m->vocab.count)
@@ -213,6 +205,11 @@ choose_model(const struct reading *r, struct error *err)
 	m->subword.kind = f[TRAINER_TYPE].value == TYPE_BPE ? &subword_sentencepiece_bpe :
 							      &subword_sentencepiece_unigram;
 	m->subword.fallback.wanted = f[TRAINER_BYTE_FALLBACK].value;
+	/* The library takes a NUL piece only beside byte fallback, and then never uses it. */
+	if (r->nul_piece > 0 && !m->subword.fallback.wanted)
+		return damaged(err);
+	if (r->nul_piece > 0)
+		m->subword.sentencepiece.types.data[r->nul_piece - 1] = PIECE_CONTROL;
 	m->subword.wordpiece.max_word = NO_LIMIT;
 	for (size_t i = 0; i < COUNT_OF(roles); i++)
 		if (vocab_find(&m->vocab, f[TRAINER_BOS + i].bytes) >= 0)
@@ -225,8 +222,7 @@ choose_model(const struct reading *r, struct error *err)
 }
 
 int
-sentencepiece_parse(struct model_builder *b, struct span file, const struct tokenizer_class *class,
-    struct error *err)
+sentencepiece_parse(struct model_builder *b, struct span file, struct error *err)
 {
 	struct reading r = {b,
 	    {{[TRAINER_TYPE].value = TYPE_UNIGRAM,
@@ -236,12 +232,23 @@ sentencepiece_parse(struct model_builder *b, struct span file, const struct toke
 		[TRAINER_PAD] = TEXT("<pad>")}},
 	    {{[NORMALIZER_PREFIX].value = true,
 		[NORMALIZER_CLEANUP].value = true,
-		[NORMALIZER_ESCAPE].value = true}},
-	    .skipped = class != NULL ? class->replaced_pieces : 0};
+		[NORMALIZER_ESCAPE].value = true}}};
 
-	if ((r.skipped > 0 && add_opening_pieces(&b->model, class->opening_pieces, err) < 0) ||
-	    read_file(&r, file, err) < 0 || choose_model(&r, err) < 0 ||
+	if (read_file(&r, file, err) < 0 || choose_model(&r, err) < 0 ||
 	    add_normalizer(&r, err) < 0 || add_decoder(&r, err) < 0)
 		return err->fatal ? -1 : error_locate(err, b->about.source.data, 0);
+	return 0;
+}
+
+int
+sentencepiece_read_pieces(struct model_builder *b, struct span file, size_t skipped,
+    struct sentencepiece_summary *summary, struct error *err)
+{
+	struct reading r = {b, {{[TRAINER_TYPE].value = TYPE_UNIGRAM}}, .skipped = skipped};
+
+	if (read_file(&r, file, err) < 0)
+		return -1;
+	*summary = (struct sentencepiece_summary){r.trainer.fields[TRAINER_TYPE].value == TYPE_BPE,
+	    r.normalizer.fields[NORMALIZER_CHARSMAP].bytes};
 	return 0;
 }

@@ -50,6 +50,11 @@ add_config(const struct loaded_model *l, struct buf *out)
 	if (m->pretokenizer.count > 0 && step_is(m->pretokenizer.list, "ByteLevel") &&
 	    m->pretokenizer.list[0].prefixed)
 		buf_add_string(out, "  \"add_prefix_space\": true,\n");
+	if (l->about.chat_template.len > 0) {
+		buf_add_string(out, "  \"chat_template\": ");
+		buf_add(out, buf_span(&l->about.chat_template));
+		buf_add_string(out, ",\n");
+	}
 	if (l->about.max_length > 0)
 		buf_printf(out, "  \"model_max_length\": %zu,\n", l->about.max_length);
 	buf_printf(out,

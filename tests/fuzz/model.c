@@ -17,18 +17,20 @@
 static int
 apply_folder(struct model_builder *b, struct span rest, struct error *err)
 {
-	struct jsonfile files[FOLDER_FILE_COUNT] = {0};
+	struct folder f = {b, "fuzz", .source = b->bare ? FOLDER_VOCAB : FOLDER_TOKENIZER};
 
-	for (size_t i = FOLDER_CONFIG; i < COUNT_OF(files); i++) {
+	for (size_t i = FOLDER_CONFIG; i < COUNT_OF(f.files); i++) {
 		struct json j = json_open(span_take(&rest, '\0'));
 
-		files[i] = (struct jsonfile){.builder = b, .path = "fuzz", .text = json_value(&j)};
+		f.files[i] =
+		    (struct jsonfile){.builder = b, .path = "fuzz", .text = json_value(&j)};
 	}
 
-	int rc = folder_apply_files(files, err);
+	int rc = folder_find_classes(&f, err) < 0 || folder_check_source(&f, false, err) < 0 ?
+	    -1 :
+	    folder_apply(&f, err);
 
-	for (size_t i = 0; i < COUNT_OF(files); i++)
-		buf_free(&files[i].scratch);
+	folder_free(&f);
 	return rc;
 }
 

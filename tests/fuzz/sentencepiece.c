@@ -40,7 +40,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	buf_add_string(&text, " ab  a b\u2581 aab ");
 	utf8_repair(&text, buf_span(&file));
 	REQUIRE(buf_string(&b.about.source) != NULL);
-	if (sentencepiece_parse(&b, buf_span(&file), NULL, &err) == 0 &&
+	if (sentencepiece_parse(&b, buf_span(&file), &err) == 0 &&
 	    builder_finish(&b, &loaded, &err) == 0)
 		exercise(&loaded.model, buf_span(&text));
 	loaded_model_free(&loaded);

@@ -1,0 +1,117 @@
+#!/usr/bin/env bats
+# A folder gives AutoTokenizer's ids, or is refused.  `make conformance` draws thousands more.
+# shellcheck source=tests/helper.bash
+source "$BATS_TEST_DIRNAME/helper.bash"
+
+# folder TYPE CONFIG: make m/ with its two configs.
+folder() {
+	rm -rf m && mkdir m
+	echo "{\"model_type\": \"$1\"}" >m/config.json
+	echo "$2" >m/tokenizer_config.json
+}
+
+# bpe ENTRY...: give m/ a vocab.json, and one merge of a and b.
+bpe() {
+	jq -n '$ARGS.positional | to_entries | map({(.value): .key}) | add' --args "$@" >m/vocab.json
+	printf '#version: 0.2\na %s\n' "$2" >m/merges.txt
+}
+
+cased_json() {
+	tokenizer_json '"normalizer": {"type": "BertNormalizer", "lowercase": false}' | sed 's/word": 9/word": 100/'
+}
+
+@test "a key that is absent has its class's default" {
+	folder bert '{}' && cased_json >m/tokenizer.json
+	gives 'Red\n' '1 3 2' -v m -F ids
+	echo '{"do_lower_case": false}' >m/tokenizer_config.json
+	gives 'Red\n' '1 5 2' -v m -F ids
+	same "$err" ''
+	echo '{"do_lower_case": true}' >m/sentence_bert_config.json
+	gives 'Red\n' '1 3 2' -v m -F ids
+}
+
+@test "where the two versions differ, tokenizer.json decides and a note says so" {
+	folder gpt2 '{}' && bpe a b ab 1 Ġ Ġ1 '<|endoftext|>'
+	jq '{model: {type: "BPE", vocab: ., merges: ["a b", "Ġ 1"]}, pre_tokenizer: {type: "Sequence", pretokenizers: [
+	    {type: "Digits", individual_digits: true}, {type: "ByteLevel", add_prefix_space: false}]}}' m/vocab.json >m/tokenizer.json
+	gives 'ab 1\n' '2 4 3' -v m -F ids
+	has "$err" 'transformers 4 and 5 differ on how it splits some texts; wptok follows tokenizer.json'
+	jq '.pre_tokenizer |= .pretokenizers[1]' m/tokenizer.json >plain && mv plain m/tokenizer.json
+	gives 'ab 1\n' '2 5' -v m -F ids
+	same "$err" ''
+}
+
+@test "special_tokens_map.json is read only where the config lists no added tokens" {
+	folder bert '{}'
+	printf '%s\n' '[PAD]' '[UNK]' '[CLS]' '[SEP]' '[MASK]' '<' '>' e >m/vocab.txt
+	echo '{"additional_special_tokens": ["<e>"]}' >m/special_tokens_map.json
+	gives '<e>\n' '2 8 3' -v m -F ids
+	echo '{"added_tokens_decoder": {"0": {"content": "[PAD]", "special": true}}}' >m/tokenizer_config.json
+	gives '<e>\n' '2 5 7 6 3' -v m -F ids
+}
+
+@test "a model type names its class" {
+	folder opt '{"add_bos_token": true, "bos_token": "</s>", "eos_token": "</s>", "unk_token": "</s>"}'
+	bpe a b ab '</s>'
+	gives 'ab\n' '3 2' -v m -F ids
+	folder clip '{}' && bpe a 'b</w>' 'ab</w>' 'a</w>' '<|startoftext|>' '<|endoftext|>'
+	gives 'AB a\n' '4 2 3 5' -v m -F ids
+	gives '4 3 2 1 5\n' 'a ab b' decode -v m
+}
+
+@test "a class with languages or code of its own is refused by name" {
+	for type in whisper mbart nllb xlnet marian; do
+		folder $type '{}' && cased_json >m/tokenizer.json
+		fails 1 "cannot reproduce the tokenizer \"$type\"" '' -v m
+		has "$err" 'for the ids of its tokenizer.json alone, name that file'
+	done
+	folder bert '{"auto_map": {"AutoTokenizer": ["own.Tokenizer", null]}}' && cased_json >m/tokenizer.json
+	fails 1 "code of the model's own" '' -v m
+	gives 'Red\n' '1 5 2' -v m/tokenizer.json -F ids
+}
+
+@test "a config that is not JSON is an error" {
+	for file in config tokenizer_config special_tokens_map sentence_bert_config; do
+		folder bert '{}' && cased_json >m/tokenizer.json
+		echo '<html>Not found</html>' >m/$file.json
+		fails 1 "m/$file.json" '' -v m
+	done
+}
+
+@test "a class converts its .model file, where the sentencepiece library would differ" {
+	folder llama '{"legacy": false}'
+	# The appended field switches the dummy prefix off.
+	{ answers llama.model && printf '\032\002\030\0'; } >m/tokenizer.model
+	feed 'red\n' -v m/tokenizer.model -F tokens
+	[[ $out != ▁* ]]
+	feed 'red\n' -v m -F tokens
+	has "$out" '<s> ▁'
+	folder t5 '{"legacy": false, "extra_ids": 1}' && answers t5.model >m/spiece.model
+	gives '<extra_id_0> red\n' "<extra_id_0> $(wptok -v m/spiece.model -F tokens <<<red) </s>" -v m -F tokens
+}
+
+@test "a NUL piece gives way to byte fallback" {
+	{ answers llama.model && printf '\n\010\n\001\0\025\0\0\200\277'; } >nul.model
+	feed '\0\n' -v nul.model -F tokens
+	has "$out" '<0x00>'
+}
+
+@test "fix_mistral_regex splits a large vocabulary's text at changes of case" {
+	folder mistral '{"tokenizer_class": "PreTrainedTokenizerFast"}'
+	jq -n '{model: {type: "BPE", merges: ["a B"], vocab: (["a", "B", "aB", (range(100000) | tostring)] | to_entries
+	    | map({key: .value, value: .key}) | from_entries)}, pre_tokenizer: {type: "Sequence", pretokenizers: [
+	    {type: "Split", pattern: {Regex: "\\p{L}+"}, behavior: "Isolated", invert: false},
+	    {type: "ByteLevel", add_prefix_space: false, use_regex: false}]}}' >m/tokenizer.json
+	gives 'aB\n' 2 -v m -F ids
+	echo '{"tokenizer_class": "PreTrainedTokenizerFast", "fix_mistral_regex": true}' >m/tokenizer_config.json
+	gives 'aB\n' '0 1' -v m -F ids
+}
+
+@test "an exported folder keeps the chat template, from either place" {
+	folder bert '{"chat_template": "{{ a }}\n"}' && cp "$WPTOK_VOCAB" m
+	wptok vocab -v m --export -o one/
+	same "$(jq -c .chat_template one/tokenizer_config.json)" '"{{ a }}\n"'
+	printf '{{ "b" }}' >m/chat_template.jinja
+	wptok vocab -v m --export -o two/
+	same "$(jq -r .chat_template two/tokenizer_config.json)" '{{ "b" }}'
+}
