@@ -113,7 +113,7 @@ $(VENV)/ready: tests/requirements.txt
 DATA_FLAGS = $(if $(MODELS),--models '$(MODELS)') $(if $(ENCODERS),--encoders '$(ENCODERS)') \
 	$(if $(LLMS),--llms '$(LLMS)') $(if $(CORPORA),--corpora '$(CORPORA)')
 
-conformance: $(PROGRAM) $(BUILD)/tests/unit/test_json $(VENV)/ready $(VENV)-1/ready
+conformance: $(PROGRAM) $(BUILD)/tests/unit/test_json $(VENV)/ready $(VENV)-1/ready $(VENV)-4/ready
 	PYTHONPATH=tests $(VENV)/bin/python -m conformance ./$(PROGRAM) --build $(BUILD) $(DATA_FLAGS) \
 	    $(if $(CASES),--cases '$(CASES)') $(if $(SAMPLE),--sample $(SAMPLE)) $(ALSO) $(ONLY)
 
@@ -130,10 +130,10 @@ $(VENV)/rivals: tests/bench/rivals.txt $(VENV)/ready
 	-xargs -n 1 $(VENV)/bin/pip install -q -c tests/requirements.txt <tests/bench/rivals.txt
 	touch $@
 
-# tokenizers 1.x cannot share an environment with 0.23.3.
-$(VENV)-1/ready: tests/requirements-1.txt
-	$(PYTHON) -m venv $(VENV)-1
-	$(VENV)-1/bin/pip install -q -r tests/requirements-1.txt
+# tokenizers 1.x and transformers 4 each need an environment of their own.
+$(VENV)-%/ready: tests/requirements-%.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install -q -r $<
 	touch $@
 
 bench: $(PROGRAM) $(VENV)/rivals $(VENV)-1/ready

@@ -9,12 +9,13 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from conformance import arrow, cases, encoders, json_reader, llms, models, rows, text, training
+from conformance import arrow, cases, encoders, folders, json_reader, llms, models, rows, text, training
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
 # The longest come first, so that the cores finish together.
 SECTIONS = {
+    "random-folders": folders.check_random_folders,
     "encoders": encoders.check_texts,
     "encoder-scalars": encoders.check_scalars,
     "scalars": text.check_scalars,
