@@ -86,6 +86,10 @@ cased_json() {
 	[[ $out != ▁* ]]
 	feed 'red\n' -v m -F tokens
 	has "$out" '<s> ▁'
+	feed 'red  the\n' -v m -F words
+	same "${out::4} ${out: -1}" '-1 0 1'
+	mixed_text 300 >text
+	cmp <(wptok -v m -F ids,words,offsets text) <(WPTOK_SIMD=plain wptok -v m -F ids,words,offsets text)
 	folder t5 '{"legacy": false, "extra_ids": 1}' && answers t5.model >m/spiece.model
 	gives '<extra_id_0> red\n' "<extra_id_0> $(wptok -v m/spiece.model -F tokens <<<red) </s>" -v m -F tokens
 }

@@ -144,7 +144,7 @@ add_reserved_pieces(struct model_builder *b, struct error *err)
 		if (type == PIECE_UNKNOWN && b->roles[ROLE_UNK].len == 0)
 			buf_add(&b->roles[ROLE_UNK], piece);
 		if ((type == PIECE_CONTROL ||
-			(type == PIECE_USER_DEFINED && m->subword.kind == &subword_bpe)) &&
+			(type == PIECE_USER_DEFINED && m->subword.kind->has_merges)) &&
 		    added_put(&m->added, &m->vocab, piece,
 			(struct added_token){.special = type == PIECE_CONTROL}, err) < 0)
 			return -1;
@@ -178,7 +178,7 @@ convert(struct folder *f, struct span file, struct error *err)
 	    vocab_index(&m->vocab, err) < 0)
 		return -1;
 	buf_add(&f->charsmap, summary.charsmap);
-	m->subword.kind = summary.is_bpe ? &subword_bpe : &subword_unigram;
+	m->subword.kind = summary.is_bpe ? &subword_converted_bpe : &subword_unigram;
 	m->subword.fallback.wanted = class->has_byte_fallback;
 	m->subword.wordpiece.max_word = NO_LIMIT;
 	if (class->parts_commas)

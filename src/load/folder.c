@@ -277,7 +277,7 @@ apply_common_keys(struct folder *f, struct error *err)
 	apply_limit(&b->about, folder_value(f, FOLDER_CONFIG, "model_max_length"));
 	apply_limit(&b->about, folder_value(f, FOLDER_CONFIG, "max_len"));
 	/* transformers 5 will not tidy what BPE decodes. */
-	b->model.decoder.tidies_text = b->model.subword.kind != &subword_bpe &&
+	b->model.decoder.tidies_text = !b->model.subword.kind->has_merges &&
 	    span_is(folder_value(f, FOLDER_CONFIG, "clean_up_tokenization_spaces"), "true");
 	if (template.len > 0)
 		escape_json(&b->about.chat_template, template);

@@ -38,9 +38,7 @@ emit(const struct subword_state *state, struct span text, struct range piece, in
 	const struct model *m = state->model;
 	size_t start = piece.start, end = piece.end;
 
-	if (start > 0 && span_starts(span_from(text, start), span_of(CUT_MARK_TEXT)) &&
-	    !span_ends(span_slice(text, 0, start), CUT_MARK_TEXT))
-		out->word_count++;
+	out->word_count += subword_starts_marks(text, start);
 	if (id >= 0)
 		return tokens_push(out, id, start, end);
 	if (start == 0 || out->ids[out->count - 1] != m->unk_id)
