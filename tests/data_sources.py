@@ -73,7 +73,9 @@ def encoder_folder(encoders, name):
 
 def llm_folders(llms):
     """Those in the folder; or without one, those that the hub serves to anyone."""
-    return sorted(path.resolve() for path in llms.iterdir()) if llms else [encoder_folder(None, name) for name in LLMS]
+    if llms:
+        return sorted(path.parent.resolve() for path in llms.glob("*/tokenizer.json"))
+    return [encoder_folder(None, name) for name in LLMS]
 
 
 @cache

@@ -28,7 +28,7 @@ def check_examples(h):
     (store / "models--google-bert--bert-base-uncased").symlink_to(h.berts["bert-base-uncased"])
     (store / "wptok").symlink_to(h.args.wptok)
     env = os.environ | {"XDG_DATA_HOME": str(store.parent), "PATH": f"{store}:{os.environ['PATH']}"}
-    for page in [root / "README.md", *sorted(root.glob("man/*"))]:
+    for page in [root / "README.md", *sorted(root.glob("man/*.[157]"))]:
         (folder := h.scratch / page.name).mkdir()
         command = [sys.executable, root / "tests/tools/examples.py", page, "--real"]
         status = subprocess.run(command, env=env | {"MAKEFLAGS": ""}, cwd=folder).returncode

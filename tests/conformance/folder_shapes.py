@@ -27,7 +27,7 @@ from answers.models import (
 )
 
 CONTRACTIONS = "'s|'t|'re|'ve|'m|'ll|'d"
-QWEN = rf"(?i:{CONTRACTIONS})|[^\r\n\p{{L}}\p{{N}}]?\p{{L}}+|\p{{N}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+QWEN = f"(?i:{CONTRACTIONS})|" + r"[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 CLIP = rf"<\|startoftext\|>|<\|endoftext\|>|{CONTRACTIONS}|[\p{{L}}]+|[\p{{N}}]|[^\s\p{{L}}\p{{N}}]+"
 BERT, FAIRSEQ, GPT = "[PAD] [UNK] [CLS] [SEP] [MASK]", "<s> <pad> </s> <unk> <mask>", "<|endoftext|>"
 ROLES = ["bos_token", "eos_token", "unk_token", "sep_token", "pad_token", "cls_token", "mask_token"]
@@ -81,7 +81,8 @@ GEMMAS = [(replace("▁", String=" "), split("MergedWithPrevious", String=" "))]
 
 # fmt: off
 FAMILIES = [
-    Family("Bert Bert DistilBert Electra MobileBert ConvBert LayoutLM DPRContextEncoder", "bert distilbert electra convbert ernie",
+    Family("Bert Bert DistilBert Electra MobileBert ConvBert LayoutLM DPRContextEncoder",
+           "bert distilbert electra convbert ernie",
            "wordpiece", BERT, "[CLS] A [SEP] B [SEP]", BERTS),
     Family("MPNet", "mpnet", "wordpiece", "<s> <pad> </s> [UNK] <mask>", "<s> A </s> </s> B </s>", BERTS),
     Family("Roberta Bart Longformer", "roberta bart longformer", "bytes", FAIRSEQ, "<s> A </s> </s> B </s>", GPT2S),
@@ -89,19 +90,27 @@ FAMILIES = [
     Family("GPT2 GPT2 CodeGen", "gpt2 opt phi gpt_bigcode starcoder2", "bytes", GPT, "A B", [*GPT2S, (None, DIGITS)]),
     Family("GPTNeoX", "gpt_neox olmo2 mamba", "bytes", f"{GPT} <|padding|>", "A B", [(step("NFC"), byte_level())]),
     Family("Qwen2", "qwen2 qwen3 qwen3_moe", "bytes", GPT, "A B", QWENS),
-    Family("PreTrained Llama", "llama modernbert gpt_oss mistral deepseek_v3", "bytes", "<s> </s>", "<s> A <s> B", QWENS + GPT2S),
-    Family("Cohere", "cohere", "bytes", "<BOS_TOKEN> <|END_OF_TURN_TOKEN|> <UNK>", "<BOS_TOKEN> A <BOS_TOKEN> B", [(step("NFC"), DIGITS)]),
-    Family("CLIP", "clip owlvit", "suffixed", f"<|startoftext|> {GPT}", f"<|startoftext|> A {GPT} {GPT} B {GPT}", CLIPS),
-    Family("XLMRoberta", "xlm-roberta xmod", "unigram", FAIRSEQ, "<s> A </s> </s> B </s>", MARKED, "sentencepiece.bpe.model"),
+    Family("PreTrained Llama", "llama modernbert gpt_oss mistral deepseek_v3",
+           "bytes", "<s> </s>", "<s> A <s> B", QWENS + GPT2S),
+    Family("Cohere", "cohere",
+           "bytes", "<BOS_TOKEN> <|END_OF_TURN_TOKEN|> <UNK>", "<BOS_TOKEN> A <BOS_TOKEN> B", [(step("NFC"), DIGITS)]),
+    Family("CLIP", "clip owlvit",
+           "suffixed", f"<|startoftext|> {GPT}", f"<|startoftext|> A {GPT} {GPT} B {GPT}", CLIPS),
+    Family("XLMRoberta", "xlm-roberta xmod",
+           "unigram", FAIRSEQ, "<s> A </s> </s> B </s>", MARKED, "sentencepiece.bpe.model"),
     Family("Camembert", "camembert", "unigram", FAIRSEQ, "<s> A </s> </s> B </s>", MARKED, "sentencepiece.bpe.model"),
-    Family("DebertaV2", "deberta-v2", "unigram", "[PAD] [CLS] [SEP] [UNK]", "[CLS] A [SEP] B [SEP]", MARKED, "spm.model"),
-    Family("Albert", "albert", "unigram", "<pad> <unk> [CLS] [SEP] [MASK]", "[CLS] A [SEP] B [SEP]", MARKED, "spiece.model"),
+    Family("DebertaV2", "deberta-v2",
+           "unigram", "[PAD] [CLS] [SEP] [UNK]", "[CLS] A [SEP] B [SEP]", MARKED, "spm.model"),
+    Family("Albert", "albert",
+           "unigram", "<pad> <unk> [CLS] [SEP] [MASK]", "[CLS] A [SEP] B [SEP]", MARKED, "spiece.model"),
     Family("T5 T5 MT5", "t5 mt5 longt5", "unigram", "<pad> </s> <unk>", "A </s> B </s>", MARKED, "spiece.model"),
-    Family("Llama", "llama mistral phi3 idefics", "fallback", "<unk> <s> </s>", "<s> A <s> B", LLAMAS, "tokenizer.model"),
-    Family("Gemma", "gemma gemma3_text", "fallback", "<pad> <eos> <bos> <unk>", "<bos> A <bos> B", GEMMAS, "tokenizer.model"),
+    Family("Llama", "llama mistral phi3 idefics",
+           "fallback", "<unk> <s> </s>", "<s> A <s> B", LLAMAS, "tokenizer.model"),
+    Family("Gemma", "gemma gemma3_text",
+           "fallback", "<pad> <eos> <bos> <unk>", "<bos> A <bos> B", GEMMAS, "tokenizer.model"),
 ]
-OTHER_CLASSES = ("Barthez BigBird Bloom CodeLlama FNet Funnel Herbert MBart Nllb OpenAIGPT Reformer RemBert Whisper XLNet "
-                 "Marian MadeUp PreTrained PreTrained PreTrained Qwen3_5").split()
+OTHER_CLASSES = ("Barthez BigBird Bloom CodeLlama FNet Funnel Herbert MBart Nllb OpenAIGPT Reformer RemBert "
+                 "Whisper XLNet Marian MadeUp PreTrained PreTrained PreTrained Qwen3_5")
 # fmt: on
 
 KEYS = {
@@ -246,8 +255,8 @@ def configs(dice, family, types, specials):
         is_usual = chance(dice, 85)
         network["model_type"] = dice.pick(family.types.split() if is_usual else types)
     if chance(dice, 70 if network else 95):
-        is_own = chance(dice, 85)
-        name = dice.pick(family.classes.split() if is_own else OTHER_CLASSES + dice.pick(FAMILIES).classes.split() * 5)
+        is_own, others = chance(dice, 85), OTHER_CLASSES.split()
+        name = dice.pick(family.classes.split() if is_own else others + dice.pick(FAMILIES).classes.split() * 5)
         suffix = "Fast" * (name == "PreTrained" or chance(dice, 25))
         (config if chance(dice, 90) else network)["tokenizer_class"] = f"{name}Tokenizer{suffix}"
         is_usual &= is_own

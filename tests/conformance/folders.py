@@ -71,8 +71,6 @@ def check_random_folders(h):
         outcome, fault = judge(h, folder, files["task"], is_usual, answers)
         outcomes[outcome if answers else "loaded by neither version"] += 1
         faults.append(fault)
-    names = [
-        (seed, files["tokenizer_config.json"], files.get("config.json")) for (seed, _), (files, _) in zip(seeds, drawn)
-    ]
+    names = [(files["tokenizer_config.json"], files.get("config.json")) for files, _ in drawn]
     summary = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
     h.compare(f"random folders ({summary})", names, faults, [None] * len(faults))

@@ -32,6 +32,11 @@ def row_of(encoding, fields):
     return [[list(v) for v in value] if f == "offsets" else value for f, value in zip(fields, values, strict=True)]
 
 
+def as_records(texts, end):
+    """wptok skips a BOM at the start of the file and of each record, so these protect the texts' own."""
+    return "\ufeff" + "".join(f"\ufeff{text}{end}" for text in texts)
+
+
 class Harness:
     def __init__(self, args, scratch):
         self.args, self.scratch = args, scratch
@@ -69,8 +74,8 @@ class Harness:
     def encode(self, args, texts, fields):
         """wptok's rows for texts, which can hold NUL or line ends but not both."""
         end = "\n" if any("\0" in text for text in texts) else "\0"
-        args = [*args, "-F", ",".join(fields), "--encoding=utf-8", *["-z"] * (end == "\0")]
-        return self.rows(args, "\ufeff" + "".join(text + end for text in texts))
+        args = [*args, "-F", ",".join(fields), "--as-is", *["-z"] * (end == "\0")]
+        return self.rows(args, as_records(texts, end))
 
     def compare(self, name, inputs, got, expected):
         differing = [(i, g, e) for i, g, e in zip(inputs, got, expected, strict=True) if g != e]

@@ -120,8 +120,8 @@ def check_tfjs(h):
 
 def check_trained(h):
     texts, path = some_texts(h, 9), h.scratch / "trained.txt"
-    for case in "--uncased", "--cased":
-        h.run(["train", "-qz", "--size=12000", case, "-o", path], "\0".join(texts[::2]))
+    for case, accents in ("--uncased", "--strip-accents"), ("--cased", "--keep-accents"):
+        h.run(["train", "-qz", "--size=12000", case, accents, "-o", path], "\0".join(texts[::2]))
         tokenizer = BertWordPieceTokenizer(str(path), lowercase=case == "--uncased")
         h.compare_texts(f"trained {case}", ["-v", path, case], tokenizer, texts)
     h.compare_texts("the built-in vocabulary", ["-v", "builtin"], exported(h, "builtin"), texts)
@@ -132,7 +132,7 @@ def check_folders(h):
     from transformers import AutoTokenizer
 
     texts = [*some_texts(h, 14), "[MASK] <mask> [E1]"]
-    jobs = [["train", "-z", "--size=3000", *options] for options in ([], ["--cased"], ["--keep-accents"])]
+    jobs = [["train", "-z", "--size=3000", option] for option in ("--strip-accents", "--cased", "--keep-accents")]
     jobs += [["train", "-z", "--add=200", "-v", h.berts["bert-base-cased"]]]
     jobs += [["vocab", "--export", "-v", h.berts["bert-base-cased"] / "vocab.txt", "--add-token=[E1]"]]
     jobs += [["vocab", "--export", "-v", encoder_folder(h.args.encoders, name)] for name in ENCODERS[:3]]

@@ -6,7 +6,7 @@ import random
 
 import numpy as np
 
-from conformance.harness import ATTRIBUTES, load, row_of
+from conformance.harness import ATTRIBUTES, as_records, load, row_of
 from conformance.text import mixes
 
 FIELDS = list(ATTRIBUTES)
@@ -121,7 +121,7 @@ def check_arrays(h):
         ("int32", "int64", "uint16"), (["ids"], ["offsets"], ["ids", "mask", "offsets"])
     ):
         args = ["-v", folder, "-qz", "-n16", "-fnpy", "-o", path, "--dtype", dtype, "-F", ",".join(fields)]
-        h.run(args, "".join(text + "\0" for text in ["\ufeff" + texts[0], *texts[1:]]))
+        h.run(args, as_records(texts, "\0"))
         array = np.load(path, mmap_mode="r")
         columns = [array[name] for name in array.dtype.names] if len(fields) > 1 else [array]
         got = ([column[n].tolist() for column in columns if column.dtype == dtype] for n in range(len(array)))

@@ -36,6 +36,9 @@ choose_spec(uint8_t format, uint8_t flags)
 	spec.max_record = (flags & 128) != 0 ? 20 : RECORD_BYTES_MAX;
 	spec.encoding = (format & 128) != 0 ? "UTF-16LE" : NULL;
 	spec.encoding_named = spec.encoding != NULL;
+	spec.quoting = (format & 64) == 0 ? QUOTES_UNDECIDED :
+	    (flags & 32) != 0             ? QUOTES_CSV :
+					    QUOTES_NONE;
 	REQUIRE(input_spec_index(&spec) == 0);
 	return spec;
 }
