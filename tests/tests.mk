@@ -160,6 +160,6 @@ lint: $(VENV)/ready
 	shellcheck -x $(SHELL_FILES)
 	$(VENV)/bin/ruff check -q tests
 	$(VENV)/bin/ruff format -q --check tests
-	mandoc -Tlint -Wwarning man/*
+	mandoc -Tlint -Wwarning man/*.[157]
 
 .PHONY: run-tests run-sweeps check check-full check-faults check-asan check-tsan arm64 check-neon check-musl check-systems check-packages coverage fuzz conformance conformance-kernels bench answers unicode-tables format lint
