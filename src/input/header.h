@@ -5,8 +5,8 @@
 #include "input/format.h"
 
 /* The `head` of TSV and CSV. */
-enum head header_judge(
-    struct layout *l, struct head_search *search, const struct head_row *row, struct error *err);
+enum head header_judge(struct layout *l, struct head_search *search, const struct head_row *as_read,
+    struct error *err);
 
 /* Whether a row, which may be invalid UTF-8, is a header of several columns over again. */
 bool header_is_repeated(const struct layout *l, struct span row);

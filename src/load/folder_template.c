@@ -165,7 +165,7 @@ folder_apply_template(struct folder *f, struct error *err)
 	if ((c.v4 != NULL && ends_in_v4(f, &v4, err) < 0) ||
 	    (c.v5 != NULL && ends_in_v5(f, &v5, err) < 0))
 		return -1;
-	if (c.v4 == NULL && (bare || c.v5->template == NULL))
+	if (c.v4 == NULL && (bare || classes_lead(c)->template == NULL))
 		v4 = v5;
 	if (bare || (ends_equal(v4, v5) && !ends_equal(v4, own)))
 		frame(b, v4);

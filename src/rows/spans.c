@@ -119,9 +119,8 @@ is_own_text(struct span found, struct span own)
 		if (found.len > 0 && own.len > 0 && found.data[0] == own.data[0]) {
 			found = span_from(found, 1);
 			own = span_from(own, 1);
-		} else if (span_starts(found, span_of("\n")) && span_skip(&own, "\\n")) {
-			found = span_from(found, 1);
-		} else if (found.len > 0 && ascii_is_space(found.data[0])) {
+		} else if ((span_starts(found, span_of("\n")) && span_skip(&own, "\\n")) ||
+		    (found.len > 0 && ascii_is_space(found.data[0]))) {
 			found = span_from(found, 1);
 		} else if (own.len > 0 && ascii_is_space(own.data[0])) {
 			own = span_from(own, 1);

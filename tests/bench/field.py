@@ -40,10 +40,10 @@ def wordpiece_workloads(b):
 
 def encoder_workloads(b):
     for name in "FacebookAI/roberta-base", "answerdotai/ModernBERT-base", "FacebookAI/xlm-roberta-base":
-        for corpus in "english", "multilingual", *["chinese"] * ("xlm" in name):
+        for corpus in "english", "multilingual", "chinese":
             yield corpus, encoder_folder(b.args.encoders, name), b.corpora[corpus]
     for folder in llm_folders(b.args.llms):
-        for corpus in "english", "multilingual":
+        for corpus in "english", "multilingual", "chinese":
             yield corpus, folder, b.corpora[corpus]
 
 
