@@ -28,7 +28,7 @@ VARIANT = -DNDEBUG
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -pthread $(CFLAGS) $(VARIANT)
 LINK = $(CC) -pthread $(CFLAGS) $(VARIANT) $(LDFLAGS)
 
-SOURCES = $(sort $(wildcard src/*/*.c src/*/*/*.c))
+SOURCES = $(sort $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) \
 	$(BUILD)/embedded_profiles.o $(BUILD)/embedded_vocabularies.o
 CORE = $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
@@ -52,7 +52,7 @@ $(BUILD)/embedded_%.c: src/load/embed.sh
 $(BUILD)/embedded_%.o: $(BUILD)/embedded_%.c src/load/embedded.h $(CONFIG)
 	$(COMPILE) -c -o $@ $<
 
--include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d $(BUILD)/*/*/*/*/*.d)
 
 BINDIR = $(PREFIX)/bin
 DATADIR = $(PREFIX)/share

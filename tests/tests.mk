@@ -4,7 +4,7 @@ UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 FUZZERS = $(notdir $(wildcard tests/fuzz/seeds/*))
 TESTS = $(wildcard tests/*.bats)
 UNIT_HELPERS = $(BUILD)/tests/unit/twin.o $(BUILD)/tests/unit/twin_stages.o
-C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch])
+C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] tests/*/*.[ch])
 SHELL_FILES = configure .ci/run $(wildcard .packaging/*.sh tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_HELPERS) $(CORE)
@@ -145,7 +145,7 @@ answers: $(VENV)/ready
 
 unicode-tables: $(VENV)/ready
 	$(VENV)/bin/python tests/tools/unicode_tables.py >.build/unicode_tables.h
-	mv .build/unicode_tables.h src/token/unicode_tables.h
+	mv .build/unicode_tables.h src/token/model/unicode_tables.h
 
 format: $(VENV)/ready
 	clang-format -i $(C_FILES)

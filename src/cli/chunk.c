@@ -34,7 +34,7 @@ worker_init(void *command, void *worker)
 
 	w->chunking = c;
 	w->row.texts = &w->text;
-	w->units = (struct units){.kernel = kernel_in_use(), .unit = option_unit(o)};
+	w->units = (struct units){.simd = simd_in_use(), .unit = option_unit(o)};
 	w->chunker = (struct chunker){&c->loaded.model, encoder_new(&c->loaded.model, true),
 	    c->budget, option_number(o, OPT_OVERLAP, 0)};
 	return w->chunker.encoder == NULL ? -1 : writer_init(&w->writer, &c->output);

@@ -1,6 +1,6 @@
 #include "cli/doubling.h"
 
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 /* The token that the template has at one end, if a text can spell it; else nothing. */
 static struct span

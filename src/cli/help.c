@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-#include "token/fast/kernel.h"
+#include "base/simd/simd.h"
 
 #define HELP_COLUMN 28
 
@@ -120,6 +120,6 @@ help_text(const struct options *o, struct buf *out)
 void
 help_version(struct buf *out)
 {
-	buf_printf(out, "wptok %s (kernel %s, utf8proc %s)\n", WPTOK_VERSION, kernel_in_use()->name,
+	buf_printf(out, "wptok %s (kernel %s, utf8proc %s)\n", WPTOK_VERSION, simd_in_use()->name,
 	    utf8proc_version());
 }

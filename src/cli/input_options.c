@@ -291,7 +291,7 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 {
 	if (o->operand_count == 0)
 		o->operands[o->operand_count++] = "-";
-	spec->kernel = kernel_in_use();
+	spec->simd = simd_in_use();
 	spec->replace_invalid = option_is(o, OPT_INVALID, "replace");
 	spec->max_record = option_number(o, OPT_MAX_RECORD_BYTES,
 	    o->command == CMD_COUNT ? RECORD_BYTES_MAX : DEFAULT_MAX_RECORD);

@@ -3,12 +3,12 @@
 
 #include "base/counters.h"
 #include "base/env.h"
+#include "base/simd/simd.h"
 #include "cli/destination.h"
 #include "cli/help.h"
 #include "cli/message.h"
 #include "cli/options.h"
 #include "cli/process.h"
-#include "token/fast/kernel.h"
 
 #define EXIT_USAGE 2
 
@@ -16,13 +16,13 @@ static int
 choose_kernel(struct error *err)
 {
 	const char *forced = env_get("WPTOK_SIMD");
-	const struct kernel *kernel;
+	const struct simd *simd;
 
-	if (forced == NULL || kernel_force(forced))
+	if (forced == NULL || simd_force(forced))
 		return 0;
 	error_format(err, true, "WPTOK_SIMD: no kernel \"%s\" runs here; choose from", forced);
-	for (size_t rank = 0; (kernel = kernel_available(rank)) != NULL; rank++)
-		error_append(err, "%s %s", rank > 0 ? "," : "", kernel->name);
+	for (size_t rank = 0; (simd = simd_available(rank)) != NULL; rank++)
+		error_append(err, "%s %s", rank > 0 ? "," : "", simd->name);
 	return -1;
 }
 

@@ -5,7 +5,7 @@
 #include "input/format.h"
 #include "output/writer.h"
 #include "rows/packer.h"
-#include "token/recipe.h"
+#include "token/stages/recipe.h"
 
 #define ENCODE (1U << CMD_ENCODE)
 #define DECODE (1U << CMD_DECODE)

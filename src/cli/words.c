@@ -37,7 +37,7 @@ worker_init(void *command, void *worker)
 	struct worker *w = worker;
 
 	w->command = c;
-	w->text.units = (struct units){kernel_in_use(), c->unit};
+	w->text.units = (struct units){simd_in_use(), c->unit};
 	w->encoder = encoder_new(&c->loaded.model, true);
 	w->word = (struct word){&c->loaded.model, w->encoder, &c->stop_words};
 	return w->encoder == NULL ? -1 : 0;

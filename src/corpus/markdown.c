@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 /* A longer line is prose, whatever it starts with. */
 #define HEADING_BYTES_MAX 300

@@ -137,7 +137,7 @@ scan_row(const struct layout *l, bool cr_ends_line, struct span rest, struct cut
 
 	for (; u->scanned < rest.len; u->scanned++) {
 		size_t skip =
-			   l->spec->kernel->find(&stops[cr_ends_line], span_from(rest, u->scanned)),
+			   l->spec->simd->find(&stops[cr_ends_line], span_from(rest, u->scanned)),
 		       at = u->scanned += skip;
 
 		if (u->state == AFTER_QUOTES && skip > 0)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 struct span
 column_fold(struct span name, struct folded_name *room)

@@ -4,16 +4,16 @@
 
 #include "base/buf.h"
 #include "base/record.h"
+#include "base/simd/simd.h"
 #include "base/utf8.h"
 #include "input/columns.h"
-#include "token/fast/kernel.h"
 
 /* Whether a table's cells may be quoted.  In TSV, quotes.h decides unless the user has. */
 enum quoting { QUOTES_UNDECIDED, QUOTES_CSV, QUOTES_NONE, QUOTES_DETECTED };
 
 /* The input options. */
 struct input_spec {
-	const struct kernel *kernel;
+	const struct simd *simd;
 	const struct format *format; /* NULL if each file's extension decides */
 	const char *encoding;        /* NULL for UTF-8 */
 	bool encoding_named;         /* even as UTF-8: then stray NULs are no sign of UTF-16 */

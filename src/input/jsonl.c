@@ -68,7 +68,7 @@ cut_element(const struct layout *l, struct span rest, bool last, struct cut *u)
 	if (at == rest.len && !last)
 		return false;
 	u->text = span_slice(rest, 0, at);
-	u->lines = l->spec->kernel->count(u->text, l->line_end);
+	u->lines = l->spec->simd->count(u->text, l->line_end);
 
 	struct span inside = span_trim(u->text);
 

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "token/fast/kernel.h"
+#include "base/simd/simd.h"
 
 #define INVALID_BYTE '\xff'
 
@@ -58,7 +58,7 @@ convert_bytewise(const struct recoder *r, struct span bytes, struct buf *out)
 	const struct byteset beyond = {.beyond_ascii = true};
 
 	while (bytes.len > 0) {
-		size_t ascii = kernel_in_use()->find(&beyond, bytes);
+		size_t ascii = simd_in_use()->find(&beyond, bytes);
 
 		buf_add(out, span_slice(bytes, 0, ascii));
 		for (bytes = span_from(bytes, ascii); bytes.len > 0 && (bytes.data[0] & 0x80);

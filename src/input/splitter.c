@@ -207,7 +207,7 @@ static size_t
 whole_lines(struct splitter *s, struct span data, bool last)
 {
 	char line_end = s->layout->line_end;
-	size_t count = s->spec->kernel->count(span_from(data, s->entry.scanned), line_end);
+	size_t count = s->spec->simd->count(span_from(data, s->entry.scanned), line_end);
 	size_t len = last ? data.len : count > 0 ? span_through_last(data, line_end) : 0;
 
 	count += len > 0 && data.data[len - 1] != line_end;

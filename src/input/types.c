@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "rows/number.h"
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 /* Each of these reads a value from `text`, which is not empty, and appends its JSON. */
 static bool

@@ -1,7 +1,7 @@
 #include "load/bare_case.h"
 
 #include "base/utf8.h"
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 /* `wptok train` lists printable ASCII, with the capitals if it is cased, and then "##0". */
 static bool

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "load/sentencepiece.h"
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 /* ALBERT keeps a comma apart from the digit before it.  transformers does so by this penalty. */
 #define COMMA_PENALTY 100

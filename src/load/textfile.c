@@ -7,8 +7,8 @@
 
 #include "base/file.h"
 #include "base/magic.h"
+#include "base/simd/simd.h"
 #include "base/utf8.h"
-#include "token/fast/kernel.h"
 
 /* Models and settings are read by one thread, at the start, and from few files. */
 static struct stat files_read[64];
@@ -34,7 +34,7 @@ textfile_was_read(const struct stat *st)
 static int
 check_text(const char *path, struct span text, struct error *err)
 {
-	if (kernel_in_use()->is_utf8(text))
+	if (simd_in_use()->is_utf8(text))
 		return 0;
 	if (magic_refuse_binary(text, err) < 0)
 		return error_locate(err, path, 0);

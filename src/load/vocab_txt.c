@@ -60,7 +60,7 @@ vocab_txt_parse(struct model_builder *b, struct span text, struct error *err)
 		return error_set(err,
 		    "%s: its lines end in CR alone; convert them with tr '\\r' '\\n'",
 		    b->about.source.data);
-	if (vocab_reserve(&b->model.vocab, kernel_in_use()->count(text, '\n'), text.len, err) < 0)
+	if (vocab_reserve(&b->model.vocab, simd_in_use()->count(text, '\n'), text.len, err) < 0)
 		return -1;
 	for (size_t number = 0; text.len > 0; number++) {
 		struct span line = span_trim_end(span_take(&text, '\n'));

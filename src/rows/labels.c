@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "rows/number.h"
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 bool
 labels_have_prefix(const struct label_spec *spec, const char *prefix)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 /* Of what strtod reads, this leaves out hexadecimal, "inf" and "nan". */
 #define DECIMAL "0123456789+-.eE"

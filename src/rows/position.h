@@ -3,7 +3,7 @@
 #define ROWS_POSITION_H
 
 #include "base/error.h"
-#include "token/units.h"
+#include "base/units.h"
 
 /* A place in a text.  Set the first two members, and zero the rest. */
 struct position {

@@ -6,8 +6,8 @@
 #define ROWS_ROW_H
 
 #include "base/record.h"
+#include "base/units.h"
 #include "token/token.h"
-#include "token/units.h"
 
 #define ROW_NONE (-1)
 #define ROW_NO_LABEL (-100)

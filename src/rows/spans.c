@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "rows/number.h"
 #include "rows/position.h"
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 #define MISPLACED "a span's own text is not at its position; "
 

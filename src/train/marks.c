@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/simd/simd.h"
 #include "base/utf8.h"
-#include "token/fast/kernel.h"
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 /* Hindi has one in about 15 bytes, and English Wikipedia fewer than one in 100,000. */
 #define BYTES_PER_MARK 2000
@@ -38,7 +38,7 @@ marks_count(struct mark_count *count, struct span text)
 	static const struct byteset beyond = {.beyond_ascii = true};
 
 	count->bytes += text.len;
-	for (size_t at = kernel_in_use()->find(&beyond, text); at < text.len;)
+	for (size_t at = simd_in_use()->find(&beyond, text); at < text.len;)
 		count->marks += loses_spelling(utf8_next(text.data, &at));
 }
 

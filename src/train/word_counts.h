@@ -3,7 +3,7 @@
 #define TRAIN_WORD_COUNTS_H
 
 #include "base/strset.h"
-#include "token/tokens.h"
+#include "token/stages/tokens.h"
 
 struct word_count {
 	uint64_t count;

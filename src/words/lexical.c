@@ -3,7 +3,7 @@
 #include <utf8proc.h>
 
 #include "base/utf8.h"
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 
 #define SHAPE_RUN_MAX 4
 #define SHAPE_LONG_FROM 100

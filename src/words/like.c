@@ -1,7 +1,7 @@
 #include "words/like.h"
 
 #include "base/utf8.h"
-#include "token/unicode.h"
+#include "token/model/unicode.h"
 #include "words/lexical.h"
 
 /* The number words of spaCy's English. */

@@ -19,7 +19,7 @@ choose_spec(uint8_t format, uint8_t flags)
 	static const struct format *const formats[] = {&format_lines, &format_files, &format_tsv,
 	    &format_csv, &format_jsonl, &format_conll, &format_conllu, &format_csv};
 	struct input_spec spec = {
-	    .kernel = kernel_available(0), .format = formats[format % COUNT_OF(formats)]};
+	    .simd = simd_available(0), .format = formats[format % COUNT_OF(formats)]};
 	bool has_columns = spec.format->tabular || spec.format->per_word;
 
 	spec.by_name = spec.format->tabular && (flags & 1) == 0;

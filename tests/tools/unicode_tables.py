@@ -1,4 +1,4 @@
-"""Print src/token/unicode_tables.h by asking Hugging Face about every character.
+"""Print src/token/model/unicode_tables.h by asking Hugging Face about every character.
 
 Its character classes come from several Unicode versions, none of them
 utf8proc's, so they are pinned here. Run it with `make unicode-tables`.

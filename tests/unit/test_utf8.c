@@ -17,7 +17,7 @@ main(void)
 	static const char edges[] =
 	    "a\x80\x8f\x90\x9f\xa0\xbf\xc1\xc2\xdf\xe0\xe1\xed\xef\xf0\xf1\xf4\xf5";
 	const size_t n = sizeof(edges) - 1;
-	const struct kernel *kernel;
+	const struct simd *simd;
 	uint64_t state = 0;
 	char bytes[200];
 
@@ -28,8 +28,8 @@ main(void)
 		memset(bytes, 'a', sizeof(bytes));
 		for (size_t i = 0, rest = code; i < 4; i++, rest /= n)
 			bytes[at + i] = edges[rest % n];
-		for (size_t rank = 0; (kernel = kernel_available(rank)) != NULL; rank++)
-			REQUIRE(kernel->is_utf8(text) == utf8proc_accepts(text));
+		for (size_t rank = 0; (simd = simd_available(rank)) != NULL; rank++)
+			REQUIRE(simd->is_utf8(text) == utf8proc_accepts(text));
 	}
 	return 0;
 }

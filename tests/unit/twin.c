@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/units.h"
 #include "base/utf8.h"
 #include "token/reference.h"
-#include "token/units.h"
 
 /* clang-format off */
 const char *const twin_fragments[] = {
@@ -173,13 +173,12 @@ twin_make_model(struct loaded_model *loaded, uint64_t seed)
 void
 twin_init(struct twin *t, uint64_t seed)
 {
-	const struct kernel *kernel;
+	const struct simd *simd;
 
 	twin_make_model(&t->loaded, seed);
-	for (t->kernel_count = 0;
-	     (kernel = kernel_available(t->kernel_count)) != &kernel_reference;) {
-		t->kernels[t->kernel_count] = kernel;
-		REQUIRE(kernel_force(kernel->name));
+	for (t->kernel_count = 0; (simd = simd_available(t->kernel_count)) != &simd_plain;) {
+		t->simds[t->kernel_count] = simd;
+		REQUIRE(simd_force(simd->name));
 		for (size_t detail = 0; detail < 2; detail++)
 			REQUIRE((t->encoders[t->kernel_count][detail] =
 					encoder_new(&t->loaded.model, detail == 1)) != NULL);
@@ -220,9 +219,9 @@ twin_require_same(const struct tokens *got, const struct tokens *expected, size_
 }
 
 static void
-compare_units(const struct kernel *kernel, struct span text, enum unit unit)
+compare_units(const struct simd *simd, struct span text, enum unit unit)
 {
-	struct units units = {.kernel = kernel, .unit = unit};
+	struct units units = {.simd = simd, .unit = unit};
 	uint32_t count = 0;
 
 	REQUIRE(units_index(&units, text) == 0);
@@ -244,12 +243,12 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 	utf8_repair(&text, bytes);
 	REQUIRE(reference_encode(&reference, buf_span(&text), &expected) == 0);
 	for (size_t k = 0; k < t->kernel_count; k++) {
-		const struct kernel *kernel = t->kernels[k];
+		const struct simd *simd = t->simds[k];
 
-		REQUIRE(kernel->is_utf8(bytes) == (utf8_valid_prefix(bytes) == bytes.len));
-		REQUIRE(kernel->count(bytes, ' ') == span_count(bytes, ' '));
-		compare_units(kernel, buf_span(&text), UNIT_CHAR);
-		compare_units(kernel, buf_span(&text), UNIT_UTF16);
+		REQUIRE(simd->is_utf8(bytes) == (utf8_valid_prefix(bytes) == bytes.len));
+		REQUIRE(simd->count(bytes, ' ') == span_count(bytes, ' '));
+		compare_units(simd, buf_span(&text), UNIT_CHAR);
+		compare_units(simd, buf_span(&text), UNIT_UTF16);
 		for (size_t detail = 0; detail < 2; detail++) {
 			struct tokens got = {0};
 

@@ -9,7 +9,7 @@
 
 struct twin {
 	struct loaded_model loaded;
-	const struct kernel *kernels[TWIN_KERNELS];
+	const struct simd *simds[TWIN_KERNELS];
 	struct encoder *encoders[TWIN_KERNELS][2]; /* without and with detail */
 	size_t kernel_count;
 };

@@ -2,8 +2,8 @@
 #include "base/base64.h"
 #include "base/escape.h"
 #include "base/utf8.h"
-#include "token/normalize/charsmap.h"
-#include "token/pretokenize/byte_level.h"
+#include "token/stages/normalize/charsmap.h"
+#include "token/stages/pretokenize/byte_level.h"
 #include "twin.h"
 
 /* As tests/tools/charsmap.py: each node of the trie has a block of 256 units. */

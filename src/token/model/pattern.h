@@ -1,0 +1,44 @@
+/* What Replace and Split look for: a string, or a regular expression. */
+#ifndef TOKEN_PATTERN_H
+#define TOKEN_PATTERN_H
+
+#include "token/model/known_patterns.h"
+#include "token/model/regex.h"
+
+/* A zeroed one can be freed. */
+struct pattern {
+	struct buf source;
+	bool is_regex;
+	struct regex *regex;               /* NULL for a string that is not empty */
+	const struct known_pattern *known; /* or NULL */
+};
+
+/* Call once `source` and `is_regex` are set. */
+int pattern_compile(struct pattern *p, struct error *err);
+
+/* Whether it is this string, and no expression. */
+static inline bool
+pattern_is(const struct pattern *p, const char *string)
+{
+	return !p->is_regex && span_is(buf_span(&p->source), string);
+}
+
+/* The sorts of cut that no match crosses or looks across. */
+unsigned pattern_keeps(const struct pattern *p);
+
+/* A walk over the matches in a text.  Set the first four members, and zero the rest. */
+struct matches {
+	const struct pattern *pattern;
+	struct span text;
+	struct regex_state *state;
+	bool takes_shortcuts;
+	size_t at;
+	bool begun;
+};
+
+/* Return 1 with the next match, which may be empty; 0 after the last; or -1 as regex_find does. */
+int matches_next(struct matches *m, struct range *match);
+
+void pattern_free(struct pattern *p);
+
+#endif

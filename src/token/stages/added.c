@@ -1,0 +1,300 @@
+#include "token/model/added.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "token/model/unicode.h"
+
+int
+added_put(struct added *a, const struct vocab *v, struct span content, struct added_token flags,
+    struct error *err)
+{
+	struct added_token *token = added_find(a, content);
+
+	if (content.len == 0)
+		return 0;
+	if (token != NULL) {
+		flags.id = token->id;
+		flags.special |= token->special;
+		*token = flags;
+		return 0;
+	}
+	flags.id = vocab_find(v, content);
+	if (flags.id < 0 && a->next_id == 0)
+		a->next_id = vocab_count_distinct(v);
+	while (flags.id < 0 && vocab_uses(v, a->next_id))
+		a->next_id++;
+	if (flags.id < 0)
+		flags.id = (int32_t)a->next_id++;
+	if (ARRAY_RESERVE(a->tokens, a->cap, a->contents.count + 1) < 0 ||
+	    strset_add(&a->contents, content) < 0)
+		return error_memory(err);
+	a->tokens[a->contents.count - 1] = flags;
+	return 0;
+}
+
+struct added_token *
+added_find(const struct added *a, struct span content)
+{
+	int32_t i = strset_find(&a->contents, content);
+
+	return i < 0 ? NULL : &a->tokens[i];
+}
+
+bool
+added_expect_typed(struct added *a, struct span typed)
+{
+	bool spelled = false;
+
+	for (size_t i = 0; i < a->contents.count && typed.len > 0; i++) {
+		struct span token = strset_get(&a->contents, i);
+
+		if (a->tokens[i].special && memmem(typed.data, typed.len, token.data, token.len)) {
+			spelled = true;
+			a->typed_is_normalized |= a->tokens[i].normalized;
+		}
+	}
+	return spelled;
+}
+
+/* The tokens of one matcher, as keys for its trie. */
+struct patterns {
+	const struct added *added;
+	const struct vocab *vocab;
+	bool normalized;
+};
+
+static struct span
+pattern_key(const void *patterns, size_t i, int32_t *value)
+{
+	const struct patterns *p = patterns;
+
+	*value = (int32_t)i;
+	return p->added->tokens[i].normalized == p->normalized ?
+	    added_pattern(p->added, p->vocab, i) :
+	    span_of("");
+}
+
+static bool
+takes_spaces(const struct added_token *token, struct span pattern)
+{
+	for (size_t at = 0; at < pattern.len;)
+		if (unicode_is_space(utf8_next(pattern.data, &at)))
+			return true;
+	return token->lstrip || token->rstrip;
+}
+
+static int
+build_matcher(struct added *a, const struct vocab *v, bool normalized, struct error *err)
+{
+	struct added_matcher *m = normalized ? &a->normalized : &a->raw;
+	struct patterns patterns = {a, v, normalized};
+
+	for (size_t i = 0; i < a->contents.count; i++) {
+		int32_t unused;
+		struct span pattern = pattern_key(&patterns, i, &unused);
+
+		if (pattern.len == 0)
+			continue;
+		openings_add(&m->openings, pattern);
+		m->active |= !(a->tokens[i].special && a->split_special);
+		a->takes_spaces |= normalized && takes_spaces(&a->tokens[i], pattern);
+	}
+
+	int rc =
+	    trie_build(&m->trie, (struct trie_keys){&patterns, pattern_key, a->contents.count});
+
+	if (rc == 0)
+		return error_set(err, "the added tokens have more than two million characters");
+	return rc < 0 ? error_memory(err) : 0;
+}
+
+/* As in Hugging Face, a normalized token is spelled in its normalized form. */
+static int
+add_patterns(const struct added *a, const struct steps *n, struct vocab *v, struct error *err)
+{
+	struct normalizer_state state = {0};
+	struct aligned_text normal = {0};
+	int rc = 0;
+
+	for (size_t i = 0; i < a->contents.count && rc == 0; i++) {
+		struct span text = strset_get(&a->contents, i);
+
+		aligned_clear(&normal, false);
+		if (a->tokens[i].normalized) {
+			rc = normalizer_run(n, &state, text, &normal) < 0 ?
+			    error_or_memory(
+				err, state.problem != NULL ? state.problem : state.regex.problem) :
+			    0;
+			text = buf_span(&normal.text);
+		}
+		if (rc == 0 && text.len > ADDED_BYTES_MAX)
+			rc = error_set(err, "the added token \"%.*s...\" is longer than %d bytes",
+			    SPAN_SHOWN(text), ADDED_BYTES_MAX);
+		if (rc == 0)
+			rc = vocab_add(v, text, (size_t)a->tokens[i].id, err);
+	}
+	normalizer_state_free(&state);
+	aligned_free(&normal);
+	return rc;
+}
+
+int
+added_finish(struct added *a, const struct steps *n, struct vocab *v, struct error *err)
+{
+	a->first_entry = v->count;
+	if (add_patterns(a, n, v, err) < 0 || build_matcher(a, v, false, err) < 0)
+		return -1;
+	return build_matcher(a, v, true, err);
+}
+
+unsigned
+added_cuts(const struct added *a, const struct vocab *v)
+{
+	unsigned sorts = CUTS_ALL;
+
+	for (size_t i = 0; a->normalized.active && i < a->contents.count; i++) {
+		const struct added_token *token = &a->tokens[i];
+		struct span pattern = added_pattern(a, v, i);
+		bool space_first =
+		    pattern.len > 0 && normalizer_is_spacing(utf8_at(pattern.data, 0));
+
+		if (!token->normalized)
+			continue;
+		/* The white space beside the token must stay in its half. */
+		if (token->lstrip || token->rstrip || space_first ||
+		    unicode_skip_space_back(pattern, pattern.len) < pattern.len)
+			sorts &= ~(unsigned)CUTS_AROUND;
+		/* So must the character before a single word, unless it is white space. */
+		if (token->single_word)
+			sorts &= space_first ? 0 : CUT_BEFORE_SPACE | CUT_AROUND_SPACE;
+	}
+	return sorts;
+}
+
+static bool
+touches_word(struct span text, size_t start, size_t end)
+{
+	return (start > 0 && unicode_is_word(utf8_at(text.data, utf8_back(text.data, start)))) ||
+	    (end < text.len && unicode_is_word(utf8_at(text.data, end)));
+}
+
+/* The reference path tries every token.  Of equal patterns, the last wins. */
+static size_t
+try_every_token(const struct added_search *s, struct span rest, int32_t *index)
+{
+	const struct added *a = s->added;
+	size_t longest = 0;
+
+	for (size_t i = 0;
+	     s->matcher->openings.is_first[(uint8_t)rest.data[0]] && i < a->contents.count; i++) {
+		struct span pattern = added_pattern(a, s->vocab, i);
+
+		if (a->tokens[i].normalized == (s->matcher == &a->normalized) &&
+		    pattern.len >= max_size(longest, 1) && span_starts(rest, pattern)) {
+			longest = pattern.len;
+			*index = (int32_t)i;
+		}
+	}
+	return longest;
+}
+
+static size_t
+longest_pattern(const struct added_search *s, size_t start, size_t end, int32_t *index)
+{
+	struct span rest = span_slice(s->text, start, end);
+
+	if (rest.len == 0 || utf8_is_continuation(rest.data[0]))
+		return 0;
+	return s->kernel == NULL ? try_every_token(s, rest, index) :
+				   trie_longest(&s->matcher->trie, TRIE_ROOT, rest, index);
+}
+
+enum authorship { ALL_DATA, PARTLY_TYPED, ALL_TYPED };
+
+static enum authorship
+authorship_of(const struct added_search *s, size_t start, size_t end)
+{
+	size_t from = s->origin + (s->sources != NULL ? s->sources[start].start : start),
+	       to = s->origin + (s->sources != NULL ? s->sources[end - 1].end : end);
+
+	for (size_t i = 0; s->cell != NULL && i < s->cell->typed_count; i++) {
+		struct range typed = s->cell->typed[i];
+
+		if (from < typed.end && to > typed.start)
+			return from >= typed.start && to <= typed.end ? ALL_TYPED : PARTLY_TYPED;
+	}
+	return ALL_DATA;
+}
+
+/* Move the cursor past the next pattern; return its token and its start. */
+static const struct added_token *
+next_pattern(struct added_search *s, size_t *start)
+{
+	while ((s->matcher->active || s->cell != NULL) && s->cursor < s->text.len) {
+		int32_t index = 0;
+
+		if (s->kernel != NULL)
+			s->cursor += s->kernel->simd->find_opening(
+			    &s->matcher->openings, span_from(s->text, s->cursor));
+		*start = s->cursor;
+
+		size_t len = longest_pattern(s, *start, s->text.len, &index);
+
+		/* Data must not hide a typed token by joining it into another. */
+		while (len > 0 && s->cell != NULL && s->added->tokens[index].special &&
+		    authorship_of(s, *start, *start + len) == PARTLY_TYPED)
+			len = longest_pattern(
+			    s, *start, utf8_back(s->text.data, *start + len), &index);
+		s->cursor += max_size(len, 1);
+		if (len > 0)
+			return &s->added->tokens[index];
+	}
+	return NULL;
+}
+
+size_t
+added_find_pattern(struct added_search *s)
+{
+	size_t start;
+
+	return next_pattern(s, &start) != NULL ? start : s->text.len;
+}
+
+struct added_step
+added_next(struct added_search *s)
+{
+	const struct added_token *token;
+	size_t done = s->done, start;
+
+	while ((token = next_pattern(s, &start)) != NULL) {
+		size_t end = s->cursor;
+
+		/* A rejected match still hides the shorter ones inside it. */
+		if ((token->special && s->added->split_special &&
+			authorship_of(s, start, end) != ALL_TYPED) ||
+		    (token->single_word && touches_word(s->text, start, end)))
+			continue;
+		if (token->lstrip)
+			start = done +
+			    unicode_skip_space_back(
+				span_from(s->text, done), max_size(start, done) - done);
+		if (token->rstrip)
+			end = unicode_skip_space(s->text, max_size(end, done));
+		if (start >= end)
+			continue;
+		s->done = end;
+		return (struct added_step){{(uint32_t)done, (uint32_t)max_size(start, done)},
+		    {(uint32_t)start, (uint32_t)end}, token->id};
+	}
+	return (struct added_step){{(uint32_t)done, (uint32_t)s->text.len}, {0, 0}, -1};
+}
+
+void
+added_free(struct added *a)
+{
+	strset_free(&a->contents);
+	free(a->tokens);
+	trie_free(&a->raw.trie);
+	trie_free(&a->normalized.trie);
+}
