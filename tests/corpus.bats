@@ -242,3 +242,12 @@ chunks() {
 	gives 'The\n' The -v cased.txt --no-special -F tokens
 	fails 1 'would be read back as uncased, which the model is not' 'ones ones\n' train --cased --add 1 -v <(printf '%s\n' '[UNK]' '[CLS]' '[SEP]' one '##s')
 }
+
+
+@test "train writes no vocab.txt that a config beside it would misread" {
+	mkdir m && echo '{"model_type": "bert"}' >m/config.json
+	fails 1 'would have the vocab.txt read as uncased' 'Red\n' train --size 200 --cased -o m/vocab.txt
+	gives 'Red\n' '' train --size 200 -o m/vocab.txt
+	echo '{"do_lower_case": false}' >m/tokenizer_config.json
+	fails 1 'would have the vocab.txt read as cased' 'Red\n' train --size 200 -o m/vocab.txt
+}

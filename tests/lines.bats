@@ -49,11 +49,11 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 
 @test "a BOM names each file's encoding, whatever --encoding says" {
 	for encoding in utf-8 utf-16le utf-16be utf-32le utf-32be; do
-		printf '\xef\xbb\xbfcafé\r\n東京\n' | iconv -f utf-8 -t $encoding >$encoding
+		printf '\xef\xbb\xbfcafé\r\n東京\n' | iconv -f utf-8 -t $encoding >in.$encoding
 	done
 	printf 'caf\xe9\n' >latin
 	for bytes in 1 3 4096; do
-		WPTOK_BATCH_BYTES=$bytes feed '' --encoding latin1 --no-special -F offsets utf-* latin
+		WPTOK_BATCH_BYTES=$bytes feed '' --encoding latin1 --no-special -F offsets in.utf-* latin
 		same "$(xargs <<<"$out")" "$(printf '0:4 0:1 1:2 %.0s' 1 2 3 4 5)0:4"
 	done
 	gives '\xff\xfet\0\r\0\n\0a\0\r\0\n\0' 13 -i tsv --text t --no-special -F ids

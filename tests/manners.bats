@@ -206,7 +206,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 
 @test "an extension that would lie is refused, with a pipe that works" {
 	for name in o.jsonl.gz o.zst o.XZ o.bz2 o.parquet o.npz; do
-		fails 2 'file, which wptok does not write; use ' '' --json -o $name
+		fails 2 'file, which wptok encode does not write; use ' '' --json -o $name
 	done
 	fails 2 '--rejects names a .gz file' '' --rejects bad.gz
 	fails 2 'which wptok chunk does not write' '' chunk -n 9 -o o.tsv
@@ -266,4 +266,13 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	echo '3:cpu,cpuacct:/docker/x' >proc/self/cgroup
 	echo 100000 | tee sys/fs/cgroup/cpu/cpu.cfs_{quota,period}_us
 	same "$("$BUILD/tests/unit/test_cpus" .)" 1
+}
+
+
+@test "the pipe that a compressed name calls for writes the format inside" {
+	fails 2 'use wptok --json ... | gzip >FILE' '' -o rows.jsonl.gz
+	fails 2 'use wptok -f bin ... | zstd >FILE' '' -o rows.bin.zst
+	fails 2 'use wptok ... | xz >FILE' '' -o rows.tsv.xz
+	fails 2 'compress that afterwards' '' -o rows.npy.gz
+	fails 2 'use another name' '' train --size 200 -o vocab.csv
 }

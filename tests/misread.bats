@@ -189,11 +189,24 @@ rows() {
 
 @test "thousands of columns can be kept, in any case" {
 	columns=$(seq -s, -f c%g 4000)
-	yes "$columns" | head -n 25 | sed '2,$y/c/d/' >wide.csv
+	yes "$columns" | head -n 25 | sed '1!y/c/d/' >wide.csv
 	sed 'y/d/c/; s/c[0-9]*/"\U&":"a"/g; s/.*/{&}/' wide.csv >wide.jsonl
 	values=${columns//c/d}
 	# The limit is on CPU time, and a hundred times what this takes.
 	ulimit -t 20
 	same "$(wptok -q wide.csv --text c1 --keep "$columns" -F record | tail -n 1)" "${values//,/$'\t'}"$'\t23'
 	same "$(($(wptok wide.jsonl --text c1 --keep "$columns" -F record | wc -w)))" $((25 * 4001))
+}
+
+
+@test "the rows above a header are skipped with it, where cat repeats them" {
+	for above in 'sep=;' 'Sales report;'; do
+		export="$above\r\nid;text\r\n1;one\r\n"
+		gives "$export$export" '1|14/1|14' -i csv --text text --keep id --no-special -F ids
+	done
+}
+
+@test "R's default way to write a table is named in the error" {
+	fails 1 'qmethod = "double"' '"text"\t"y"\n"say \\"hi\\" ok"\t3\n' -i tsv --text text
+	fails 1 'row.names = FALSE' '"text"\t"y"\n"1"\t"hello"\t3\n' -i tsv --text text
 }

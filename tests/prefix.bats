@@ -67,3 +67,11 @@ SPELLED='[ mask ]'
 	gives 'a\n' 6 --prefix $'[SEP]\\n\n' -F length
 	gives 'a\n' 5 --prefix '\n ' -F length
 }
+
+
+@test "a role's marker in the prefix is guarded, though the model does not call it special" {
+	tokenizer_json '"normalizer": null' '"added_tokens": [{"content": "<user>", "normalized": true}, {"content": "<b>"}]' >t.json
+	tokens 'q\n<user><b>\n' '<user> [UNK] [UNK] [UNK] <b>' -v t.json --text q --prefix '<user>'
+	tokens 'q\n<user>\n' 'red <user>' -v t.json --text q --prefix 'red '
+	tokens 'q\n<user>\n' '<user> <user>' -v t.json --text q --prefix '<user>' --allow-special
+}

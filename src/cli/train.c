@@ -6,6 +6,7 @@
 #include "cli/run.h"
 #include "cli/setup.h"
 #include "load/bare_case.h"
+#include "load/load.h"
 #include "output/export.h"
 #include "train/extension.h"
 #include "train/marks.h"
@@ -190,8 +191,10 @@ prepare_stages(struct train *t, struct error *err)
 static int
 check_folder(struct train *t, const struct recipe *recipe, struct error *err)
 {
+	const char *output = option_text(t->options, OPT_OUTPUT);
+
 	if (t->folder.path == NULL)
-		return 0;
+		return output != NULL ? load_check_case(output, recipe->lowercase, err) : 0;
 	if (export_check(t->trainer.model, recipe, err) < 0)
 		return -1;
 	return destination_check_folder(&t->folder, t->options, t->trainer.model, err);

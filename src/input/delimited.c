@@ -58,7 +58,9 @@ too_wide(const struct layout *l, struct error *err)
 	    l->spec->header ? "header" : "first row", l->width,
 	    l->quoting != QUOTES_NONE ? "a cell that holds the separator needs quotes" :
 					"if such cells are quoted, use --quotes csv",
-	    is_csv && !l->spec->header ? ", and -d names the separator" : "");
+	    !l->spec->header                  ? (is_csv ? ", and -d names the separator" : "") :
+		l->quoting == QUOTES_DETECTED ? ", and R's write.table needs row.names = FALSE" :
+						"");
 }
 
 static int

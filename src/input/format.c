@@ -51,8 +51,13 @@ format_describe_too_long(const struct layout *l, struct error *err)
 }
 
 int
-format_bad_quotes(const struct layout *l, const char *problem, struct error *err)
+format_bad_quotes(const struct layout *l, struct span row, const char *problem, struct error *err)
 {
+	if (memmem(row.data, row.len, "\\\"", 2) != NULL)
+		return error_set(err,
+		    "%s; a quote must be doubled, not escaped with a backslash, so in R write the table with "
+		    "qmethod = \"double\"; or say how to read quotes with --quotes csv|none",
+		    problem);
 	if (l->quoting == QUOTES_DETECTED)
 		return error_set(err,
 		    "%s, but an earlier row had CSV's quoting; say how to read quotes with --quotes csv|none",

@@ -78,9 +78,10 @@ struct layout {
 
 	/* The first row or word: its cells, and how many reach to the last that is not empty. */
 	size_t first_cells, first_filled;
-	struct buf header;   /* as written */
-	struct strset names; /* of its columns, folded */
-	size_t longest_name; /* in bytes */
+	struct buf header;    /* as written */
+	struct strset titles; /* the rows above it, which cat repeats with it */
+	struct strset names;  /* of its columns, folded */
+	size_t longest_name;  /* in bytes */
 
 	bool in_array; /* the JSON is one array, not lines */
 	bool tabbed,
@@ -219,7 +220,8 @@ int format_conll_column(
     const struct format *format, struct span column, size_t *index, struct error *err);
 
 /* Fail for a row whose quotes are malformed, with the advice that suits the file. */
-int format_bad_quotes(const struct layout *l, const char *problem, struct error *err);
+int format_bad_quotes(
+    const struct layout *l, struct span row, const char *problem, struct error *err);
 
 /* Fill in the errors that both the splitter and the reader may meet. */
 void format_describe_invalid(const struct layout *l, struct error *err);

@@ -171,7 +171,7 @@ describe_lack(const struct candidate *h, const struct trial *t, struct error *er
 	while (cells_next(&c))
 		error_append(err, "%s \"%.*s\"", c.count > 1 ? "," : "", SPAN_SHOWN(c.text));
 	if (c.problem != NULL)
-		format_bad_quotes(l, c.problem, err);
+		format_bad_quotes(l, h->row, c.problem, err);
 	else if (c.count == 1 && l->format == &format_csv)
 		error_append(err, " (-d names the separator)");
 	else if (l->format == &format_tsv && has_column_as_csv(h, column))
@@ -346,8 +346,8 @@ judge_valid(const struct candidate *h, struct head_search *search, struct error 
 	return head == HEAD_RECORD && bad && spec->has_rejects ? HEAD_BAD_RECORD : head;
 }
 
-enum head
-header_judge(
+static enum head
+judge_row(
     struct layout *l, struct head_search *search, const struct head_row *as_read, struct error *err)
 {
 	struct span row = as_read->text;
@@ -378,6 +378,18 @@ header_judge(
 	return invalid && head == HEAD_RECORD ? HEAD_BAD_RECORD : head;
 }
 
+enum head
+header_judge(
+    struct layout *l, struct head_search *search, const struct head_row *as_read, struct error *err)
+{
+	enum head head = judge_row(l, search, as_read, err);
+
+	if (head != HEAD_SKIPPED || strset_add(&l->titles, as_read->text) >= 0)
+		return head;
+	(void)error_memory(err);
+	return HEAD_FAILED;
+}
+
 /* The first byte of a row's text, in lower case if it is a letter. */
 static int
 initial(const struct layout *l, struct span row)
@@ -393,6 +405,9 @@ header_is_repeated(const struct layout *l, struct span row)
 {
 	struct cells a = {layout_dialect(l), buf_span(&l->header)}, b = {a.dialect, row};
 
+	if (unlikely(l->titles.count > 0) && l->first_filled >= 2 &&
+	    strset_find(&l->titles, row) >= 0)
+		return true;
 	/* Every row comes here, on one thread.  Quotes may triple a header's length. */
 	if (l->first_filled < 2 || row.len > 3 * a.rest.len + 2 ||
 	    initial(l, row) != initial(l, a.rest) || utf8_valid_prefix(row) < row.len)

@@ -427,6 +427,7 @@ splitter_free(struct splitter *s)
 
 		s->layout = layout->earlier;
 		buf_free(&layout->header);
+		strset_free(&layout->titles);
 		strset_free(&layout->names);
 		free(layout);
 	}

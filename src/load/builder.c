@@ -368,7 +368,8 @@ builder_finish(struct model_builder *b, struct loaded_model *out, struct error *
 	builder_compose(b);
 	if (add_role_tokens(b, err) < 0 || buf_check(&b->typed, err) < 0)
 		return -1;
-	b->about.has_format = added_expect_typed(&m->added, buf_span(&b->typed));
+	b->about.has_format =
+	    added_expect_typed(&m->added, buf_span(&b->typed), m->normalizer.count > 0);
 	m->added.split_special =
 	    (m->added.split_special || b->about.has_format) && !b->allows_special;
 	m->unk_id = b->drops_unknown ? -1 : vocab_find(&m->vocab, role_token(b, ROLE_UNK));

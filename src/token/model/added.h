@@ -46,8 +46,11 @@ int added_put(struct added *a, const struct vocab *v, struct span content, struc
 /* The token with that content, or NULL. */
 struct added_token *added_find(const struct added *a, struct span content);
 
-/* Note what the typed parts of texts will be, and say whether they spell a special token. */
-bool added_expect_typed(struct added *a, struct span typed);
+/*
+ * Note what the typed parts of texts will be, and say whether they spell a special token.  A token
+ * in brackets that they spell becomes special, since DeepSeek does not mark its roles so.
+ */
+bool added_expect_typed(struct added *a, struct span typed, bool has_normalizer);
 
 /* Build the matchers, and give v the spelling of each token. */
 int added_finish(struct added *a, const struct steps *n, struct vocab *v, struct error *err);

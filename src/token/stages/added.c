@@ -42,17 +42,24 @@ added_find(const struct added *a, struct span content)
 }
 
 bool
-added_expect_typed(struct added *a, struct span typed)
+added_expect_typed(struct added *a, struct span typed, bool has_normalizer)
 {
 	bool spelled = false;
 
 	for (size_t i = 0; i < a->contents.count && typed.len > 0; i++) {
-		struct span token = strset_get(&a->contents, i);
+		struct added_token *token = &a->tokens[i];
+		struct span text = strset_get(&a->contents, i);
+		bool is_bracketed =
+		    ascii_is_in(text.data[0], "<[") && ascii_is_in(text.data[text.len - 1], ">]");
 
-		if (a->tokens[i].special && memmem(typed.data, typed.len, token.data, token.len)) {
-			spelled = true;
-			a->typed_is_normalized |= a->tokens[i].normalized;
-		}
+		if (!(token->special || is_bracketed) ||
+		    !memmem(typed.data, typed.len, text.data, text.len))
+			continue;
+		/* With no normalizer the flag makes no difference, and without it the fast path
+		 * serves. */
+		token->normalized &= has_normalizer || token->special;
+		spelled = token->special = true;
+		a->typed_is_normalized |= token->normalized;
 	}
 	return spelled;
 }
