@@ -176,7 +176,7 @@ normalizes() {
 	yes 'low ab, low a' | head -n 2000 >in.txt
 	for model in bpe unigram; do
 		counters -v $model.json -j 1 in.txt
-		same "$reference" 0
+		same "$uncut" 0
 		((misses < 10))
 		wptok chunk -v $model.json -i files -n 40 in.txt >chunks.jsonl
 		cmp <(jq .length chunks.jsonl) <(wptok -v $model.json chunks.jsonl --text text -F length)

@@ -19,7 +19,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 @test "a word is computed once, whichever thread meets it" {
 	yes 'Hello, unbelievable kites' | head -n 40000 >text
 	counters -j1 text
-	same "$misses $hits $reference" '4 199996 0'
+	same "$misses $hits $uncut" '4 199996 0'
 	# A pipe is not opened until the file before it is done, so no two threads meet a word at once.
 	head -n 1 text >first
 	counters -j8 first <(cat text)
@@ -65,7 +65,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	yes 'reds . Red kite reds a.b red red' | head -n 1000 >text
 	gives '' '3 4 6 8 3 4 9 3 3' -v t.json --no-special -F ids <(head -n 1 text)
 	counters -v t.json text
-	same "$reference" 0
+	same "$uncut" 0
 	[ "$hits" -gt 2900 ]
 }
 
@@ -74,7 +74,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	for command in encode stats words count 'chunk -n 6' 'train --size 200' 'train -v builtin --add 1'; do
 		# shellcheck disable=SC2086 # several words
 		counters $command -j 1 text
-		same "$command $reference" "$command 0"
+		same "$command $uncut" "$command 0"
 		((hits > 4000))
 	done
 }
@@ -160,7 +160,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	counters -n 8 text
 	((chunks < 4))
 	counters text
-	((batched > 0 && reference == 0))
+	((batched > 0 && uncut == 0))
 	seq 100000 | tr '\n' ' ' >text
 	counters -n 8 text
 	[ "$misses" -lt 50 ]
@@ -201,10 +201,10 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	for model in qwen llama-2 mistral gemma clip; do
 		answers $model >t.json
 		counters -v t.json text
-		((reference == 0 && hits > 900 && searches < 99))
+		((uncut == 0 && hits > 900 && searches < 99))
 	done
 	answers qwen >t.json && counters -v t.json text
 	same "$searches" 0
 	answers nearly-qwen >t.json && counters -v t.json text
-	same "$reference $hits" '1000 0'
+	same "$uncut $hits" '1000 0'
 }

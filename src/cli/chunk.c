@@ -26,7 +26,7 @@ struct worker {
 };
 
 static int
-worker_init(void *command, void *worker)
+worker_init(void *command, void *worker, struct encoder **encoder)
 {
 	struct chunking *c = command;
 	const struct options *o = c->options;
@@ -35,17 +35,22 @@ worker_init(void *command, void *worker)
 	w->chunking = c;
 	w->row.texts = &w->text;
 	w->units = (struct units){.simd = simd_in_use(), .unit = option_unit(o)};
-	w->chunker = (struct chunker){&c->loaded.model, encoder_new(&c->loaded.model, true),
-	    c->budget, option_number(o, OPT_OVERLAP, 0)};
-	return w->chunker.encoder == NULL ? -1 : writer_init(&w->writer, &c->output);
+	*encoder = encoder_new(c->loaded.plan, DETAIL_OFFSETS);
+	w->chunker = (struct chunker){
+	    &c->loaded.model, *encoder, c->budget, option_number(o, OPT_OVERLAP, 0)};
+	return *encoder == NULL ? -1 : writer_init(&w->writer, &c->output);
 }
 
-static void
-expect_record(void *worker, const struct record *record)
+/* A short text is tokenized with its neighbours.  The chunker takes a longer one as it goes. */
+static size_t
+list_text(const void *command, const struct record *record, struct encoding *texts)
 {
-	struct worker *w = worker;
+	static const struct cell nothing = {.text = {"", 0}};
+	const struct chunking *c = command;
+	bool is_short = record->texts->text.len <= chunker_view_bytes(c->budget);
 
-	encoder_expect(w->chunker.encoder, record, w->chunker.limit + 1);
+	*texts = (struct encoding){is_short ? record->texts : &nothing, c->budget + 1};
+	return 1;
 }
 
 static int
@@ -63,13 +68,14 @@ write_chunk(struct worker *w, struct chunk chunk, struct sink *out, struct error
 }
 
 static int
-chunk_record(void *worker, const struct record *record, struct sink *out, struct error *err)
+chunk_record(void *worker, const struct record *record, const struct encoding *texts,
+    struct sink *out, struct error *err)
 {
 	struct worker *w = worker;
 	struct chunk chunk;
 	int rc = units_index(&w->units, record->texts[0].text) < 0 ?
 	    error_memory(err) :
-	    chunker_start(&w->chunker, record->prefix, record->texts[0].text, err);
+	    chunker_start(&w->chunker, record->prefix, record->texts[0].text, texts, err);
 
 	w->row.record = record;
 	for (w->row.window = 0; rc == 0 && (rc = chunker_next(&w->chunker, &chunk, err)) > 0;
@@ -95,7 +101,6 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	encoder_free(w->chunker.encoder);
 	chunker_free(&w->chunker);
 	units_free(&w->units);
 	writer_free(&w->writer);
@@ -127,7 +132,7 @@ chunk_main(struct options *o, struct error *err)
 {
 	struct chunking c = {.options = o};
 	struct run run = {&c.spec,
-	    {&c, sizeof(struct worker), .worker_init = worker_init, .expect = expect_record,
+	    {&c, sizeof(struct worker), .worker_init = worker_init, .list_texts = list_text,
 		.record = chunk_record, .output = &c.output, .end_batch = end_batch, .merge = merge,
 		.worker_free = worker_free}};
 	int rc = prepare(&c, o, err);

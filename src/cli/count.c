@@ -17,28 +17,25 @@ struct count {
 };
 
 struct worker {
-	struct encoder *encoder; /* first, for job_expect_texts */
 	const struct count *count;
-	struct token_lines lines;
-	struct tokens scratch;
 	uint64_t of_batch;
 };
 
 static int
-worker_init(void *command, void *worker)
+worker_init(void *command, void *worker, struct encoder **encoder)
 {
 	struct worker *w = worker;
 
 	w->count = command;
-	w->encoder = encoder_new(&w->count->loaded.model, false);
-	return w->encoder == NULL ? -1 : 0;
+	*encoder = encoder_new(w->count->loaded.plan, DETAIL_COUNT);
+	return *encoder == NULL ? -1 : 0;
 }
 
 static int
-count_record(void *worker, const struct record *record, struct sink *out, struct error *err)
+count_record(void *worker, const struct record *record, const struct encoding *texts,
+    struct sink *out, struct error *err)
 {
 	struct worker *w = worker;
-	uint64_t count = 0;
 
 	(void)out;
 	if (w->count->spec.format == &format_files && !w->count->spec.encoding_named &&
@@ -46,23 +43,16 @@ count_record(void *worker, const struct record *record, struct sink *out, struct
 		return error_set(err,
 		    "NUL bytes, so this is not text; if it is, name its encoding with --encoding");
 	for (size_t i = 0; i < record->text_count; i++)
-		if (encoder_count(w->encoder, &record->texts[i], &w->scratch, &count, err) < 0)
-			return -1;
-	w->of_batch += count;
+		w->of_batch += texts[i].tokens.count;
 	return 0;
 }
 
 static int
-count_lines(void *worker, struct span *text, size_t *count, struct sink *out, struct error *err)
+count_lines(void *worker, const struct encoding *lines, struct sink *out, struct error *err)
 {
-	struct worker *w = worker;
-
 	(void)out;
-	if (encoder_run_lines(w->encoder, text, NO_LIMIT, &w->lines) < 0)
-		return error_memory(err);
-	*count = w->lines.count;
-	/* Each line's end is among the ids. */
-	w->of_batch += *count > 0 ? w->lines.tokens.count - *count : 0;
+	(void)err;
+	((struct worker *)worker)->of_batch += lines->tokens.count - lines->line_count;
 	return 0;
 }
 
@@ -76,16 +66,6 @@ end_batch(void *worker, bool failed, struct sink *out, struct error *err)
 	buf_add_binary(&out->buf, w->of_batch, sizeof(w->of_batch));
 	w->of_batch = 0;
 	return buf_check(&out->buf, err);
-}
-
-static void
-worker_free(void *worker)
-{
-	struct worker *w = worker;
-
-	encoder_free(w->encoder);
-	token_lines_free(&w->lines);
-	tokens_free(&w->scratch);
 }
 
 static void
@@ -160,9 +140,9 @@ count_main(struct options *o, struct error *err)
 {
 	struct count c = {.options = o};
 	struct run run = {&c.spec,
-	    {&c, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
-		.record = count_record, .lines = count_lines, .end_batch = end_batch,
-		.gather = gather, .finish = write_total, .worker_free = worker_free},
+	    {&c, sizeof(struct worker), .worker_init = worker_init, .record = count_record,
+		.lines = count_lines, .end_batch = end_batch, .gather = gather,
+		.finish = write_total},
 	    check_failures};
 	int rc = -1;
 

@@ -16,10 +16,11 @@ struct worker {
 };
 
 static int
-worker_init(void *command, void *worker)
+worker_init(void *command, void *worker, struct encoder **encoder)
 {
 	struct worker *w = worker;
 
+	(void)encoder;
 	w->decode = command;
 	return 0;
 }
@@ -91,11 +92,13 @@ read_ids(const struct decode *d, struct span text, struct tokens *tokens, struct
 }
 
 static int
-decode_record(void *worker, const struct record *record, struct sink *out, struct error *err)
+decode_record(void *worker, const struct record *record, const struct encoding *texts,
+    struct sink *out, struct error *err)
 {
 	struct worker *w = worker;
 	const struct model *m = &w->decode->loaded.model;
 
+	(void)texts;
 	if (read_ids(w->decode, record->texts[0].text, &w->tokens, err) < 0)
 		return -1;
 

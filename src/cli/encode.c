@@ -8,20 +8,20 @@
 
 /* The closing line. */
 static void
-report_losses(const struct encode_job *e)
+report_stats(const struct encode_job *e)
 {
 	static const struct {
 		const char *what, *fate;
-	} kinds[] = {[LOSS_RECORDS] = {"record", "truncated"},
-	    [LOSS_TARGETS] = {"target", "truncated"},
-	    [LOSS_WORDS] = {"labelled word", "cut or without a token"},
-	    [LOSS_ANSWERS] = {"answer", "in no window"},
-	    [LOSS_SPANS_SPLITTING] = {"span", "splitting a token"},
-	    [LOSS_SPANS_TOKENLESS] = {"span", "touching no token"},
-	    [LOSS_SPANS_CUT] = {"span", "cut"},
-	    [LOSS_STRADDLING] = {"record", "with a token that straddles the prefix's end"},
-	    [LOSS_UNLEARNED] = {"record", "left with no text to learn"}};
-	const uint64_t *counts = e->losses.of;
+	} kinds[] = {[STAT_RECORDS] = {"record", "truncated"},
+	    [STAT_TARGETS] = {"target", "truncated"},
+	    [STAT_WORDS] = {"labelled word", "cut or without a token"},
+	    [STAT_ANSWERS] = {"answer", "in no window"},
+	    [STAT_SPANS_SPLITTING] = {"span", "splitting a token"},
+	    [STAT_SPANS_TOKENLESS] = {"span", "touching no token"},
+	    [STAT_SPANS_CUT] = {"span", "cut"},
+	    [STAT_STRADDLING] = {"record", "with a token that straddles the prefix's end"},
+	    [STAT_UNLEARNED] = {"record", "left with no text to learn"}};
+	const uint64_t *counts = e->stats.of;
 	struct error line = {0};
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -40,9 +40,9 @@ report_losses(const struct encode_job *e)
 static void
 report(const struct encode_job *e, const struct loaded_model *loaded, const struct options *o)
 {
-	uint64_t long_rows = e->losses.of[LOSS_LONG_ROWS];
+	uint64_t long_rows = e->stats.of[STAT_LONG_ROWS];
 
-	report_losses(e);
+	report_stats(e);
 	/* Bare ids have no rows to be too long. */
 	if (long_rows > 0 && e->output.format != &output_bin)
 		message_note(
@@ -54,7 +54,7 @@ report(const struct encode_job *e, const struct loaded_model *loaded, const stru
 		message_note(
 		    "rows are padded on the %s, as in transformers 4 but not 5; see --pad-side",
 		    loaded->about.pad_left ? "left" : "right");
-	if (e->losses.of[LOSS_WORD_LISTS] > 0)
+	if (e->stats.of[STAT_WORD_LISTS] > 0)
 		model_note_word_lists(&loaded->model);
 }
 
@@ -76,7 +76,7 @@ encode_main(struct options *o, struct error *err)
 {
 	struct input_spec input = {0};
 	struct loaded_model loaded = {0};
-	struct encode_job e = {&loaded.model, .pack = option_is_set(o, OPT_PACK),
+	struct encode_job e = {&loaded, .pack = option_is_set(o, OPT_PACK),
 	    .packing.mode = (enum pack_mode)option_number(o, OPT_PACK, PACK_FRAMED)};
 	int rc = prepare(&e, &input, &loaded, o, err);
 

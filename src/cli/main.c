@@ -9,6 +9,7 @@
 #include "cli/message.h"
 #include "cli/options.h"
 #include "cli/process.h"
+#include "token/plan.h"
 
 #define EXIT_USAGE 2
 
@@ -24,6 +25,31 @@ choose_kernel(struct error *err)
 	for (size_t rank = 0; (simd = simd_available(rank)) != NULL; rank++)
 		error_append(err, "%s %s", rank > 0 ? "," : "", simd->name);
 	return -1;
+}
+
+static int
+switch_shortcuts_off(struct error *err)
+{
+	const char *names = env_get("WPTOK_WITHOUT");
+	unsigned mask = 0;
+
+	for (struct span rest = span_of(names != NULL ? names : ""); rest.len > 0;) {
+		struct span name = span_take(&rest, ',');
+		size_t i = 0;
+
+		while (plan_shortcut_name(i) != NULL && !span_is(name, plan_shortcut_name(i)))
+			i++;
+		mask |= 1U << i;
+		if (plan_shortcut_name(i) != NULL)
+			continue;
+		error_format(err, true,
+		    "WPTOK_WITHOUT: no shortcut is called \"%.*s\"; choose from", SPAN_SHOWN(name));
+		for (i = 0; plan_shortcut_name(i) != NULL; i++)
+			error_append(err, "%s %s", i > 0 ? "," : "", plan_shortcut_name(i));
+		return -1;
+	}
+	plan_switch_off(mask);
+	return 0;
 }
 
 static int
@@ -65,7 +91,7 @@ static int
 run(struct options *o, int argc, char **argv, struct error *err)
 {
 	if (process_prepare(err) < 0 || arguments_parse(o, argc, argv, err) < 0 ||
-	    choose_kernel(err) < 0)
+	    choose_kernel(err) < 0 || switch_shortcuts_off(err) < 0)
 		return -1;
 	if (option_is_set(o, OPT_HELP) || option_is_set(o, OPT_VERSION))
 		return print_about(o, err);

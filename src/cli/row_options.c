@@ -150,8 +150,8 @@ fit_target(struct framing *f, const struct options *o, const struct template *t,
 	if (length > 0 && length < specials)
 		return option_error(o, id, err,
 		    "of %zu cannot hold the %zu special tokens of a target", length, specials);
-	f->target_room = length == 0 ? NO_LIMIT : length - specials;
-	f->target_shape =
+	f->target.room = length == 0 ? NO_LIMIT : length - specials;
+	f->target.shape =
 	    (struct row_shape){t, option_is_set(o, OPT_NO_PAD) ? 0 : length, ROW_NO_LABEL};
 	return 0;
 }
@@ -162,25 +162,25 @@ framing_fit_model(struct framing *f, const struct options *o, const struct loade
 {
 	const struct template *t = &l->model.templates[spec->counts[COLUMN_TEXT] - 1];
 
-	f->shape.template = t;
+	f->input.shape.template = t;
 	f->truncate_left = is_left(o, OPT_TRUNCATE_SIDE, l->about.truncate_left && !f->windows);
 	f->model_limit = option_is_set(o, OPT_MAX_LENGTH) || l->about.max_length == 0 ?
 	    NO_LIMIT :
 	    l->about.max_length;
 	/* A stream is cut anywhere, so its rows need no room for a template. */
 	if (room_from_options(o, option_is(o, OPT_PACK, "stream") ? &(struct template){0} : t,
-		f->windows || option_is_set(o, OPT_PACK), &f->room, err) < 0 ||
+		f->windows || option_is_set(o, OPT_PACK), &f->input.room, err) < 0 ||
 	    (option_is_set(o, OPT_TARGET) && fit_target(f, o, &l->model.templates[0], err) < 0))
 		return -1;
 	if (spec->counts[COLUMN_ANSWER] > 0 && t->slots[0].text >= 0)
 		return option_error(o, OPT_ANSWER, err,
 		    "needs rows that start with [CLS], to mark those without the answer");
-	if (f->room == NO_LIMIT || option_is_set(o, OPT_NO_PAD))
+	if (f->input.room == NO_LIMIT || option_is_set(o, OPT_NO_PAD))
 		return 0;
-	f->shape.padded_length = option_number(o, OPT_MAX_LENGTH, 0);
-	f->shape.pad_id = l->model.pad_id;
-	f->shape.pad_left = is_left(o, OPT_PAD_SIDE, l->about.pad_left);
+	f->input.shape.padded_length = option_number(o, OPT_MAX_LENGTH, 0);
+	f->input.shape.pad_id = l->model.pad_id;
+	f->input.shape.pad_left = is_left(o, OPT_PAD_SIDE, l->about.pad_left);
 	if (option_is(o, OPT_PAD_SEGMENT, "next"))
-		f->shape.pad_segment = t->slots[t->count - 1].segment + 1;
+		f->input.shape.pad_segment = t->slots[t->count - 1].segment + 1;
 	return l->model.pad_id < 0 ? loaded_model_lacks_padding(l, err) : 0;
 }

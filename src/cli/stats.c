@@ -19,28 +19,25 @@ struct stats {
 };
 
 struct worker {
-	struct encoder *encoder; /* first, for job_expect_texts */
 	struct stats *stats;
-	struct tokens tokens;
 	struct length_stats lengths;
 	struct word_list unknown; /* of the batch, to be tallied in input order */
 };
 
 static int
-worker_init(void *command, void *worker)
+worker_init(void *command, void *worker, struct encoder **encoder)
 {
 	struct stats *s = command;
 	struct worker *w = worker;
 
 	w->stats = s;
-	w->encoder = encoder_new(&s->loaded.model, true);
-	return w->encoder == NULL ? -1 : 0;
+	*encoder = encoder_new(s->loaded.plan, DETAIL_OFFSETS);
+	return *encoder == NULL ? -1 : 0;
 }
 
 static int
-list_unknown(struct worker *w, struct span text)
+list_unknown(struct worker *w, struct span text, const struct tokens *t)
 {
-	const struct tokens *t = &w->tokens;
 	int32_t unknown = w->stats->loaded.model.unk_id;
 	size_t counted = 0; /* tokens may share a character */
 
@@ -63,21 +60,20 @@ list_unknown(struct worker *w, struct span text)
 }
 
 static int
-measure_record(void *worker, const struct record *record, struct sink *out, struct error *err)
+measure_record(void *worker, const struct record *record, const struct encoding *texts,
+    struct sink *out, struct error *err)
 {
 	struct worker *w = worker;
 	size_t length = w->stats->specials;
 
 	(void)out;
 	for (size_t i = 0; i < record->text_count; i++) {
-		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens, err) < 0)
-			return -1;
-		if (list_unknown(w, record->texts[i].text) < 0)
+		if (list_unknown(w, record->texts[i].text, &texts[i].tokens) < 0)
 			return error_memory(err);
-		length += w->tokens.count;
+		length += texts[i].tokens.count;
 		w->lengths.chars += utf8_length(record->texts[i].text);
-		w->lengths.text_tokens += w->tokens.count;
-		w->lengths.words += (uint64_t)w->tokens.word_count;
+		w->lengths.text_tokens += texts[i].tokens.count;
+		w->lengths.words += (uint64_t)texts[i].tokens.word_count;
 	}
 	return length_stats_add_record(&w->lengths, length, w->stats->report.limits) < 0 ?
 	    error_memory(err) :
@@ -134,8 +130,6 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	encoder_free(w->encoder);
-	tokens_free(&w->tokens);
 	length_stats_free(&w->lengths);
 	word_list_free(&w->unknown);
 }
@@ -176,9 +170,9 @@ stats_main(struct options *o, struct error *err)
 {
 	struct stats s = {.options = o};
 	struct run run = {&s.spec,
-	    {&s, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
-		.record = measure_record, .end_batch = tally_unknown, .merge = merge,
-		.finish = finish, .worker_free = worker_free},
+	    {&s, sizeof(struct worker), .worker_init = worker_init, .record = measure_record,
+		.end_batch = tally_unknown, .merge = merge, .finish = finish,
+		.worker_free = worker_free},
 	    check_unknown_rate, &s.loaded};
 	int rc = -1;
 

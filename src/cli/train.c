@@ -27,34 +27,33 @@ struct train {
 };
 
 struct worker {
-	struct encoder *encoder; /* first, for job_expect_texts */
 	const struct train *train;
-	struct tokens tokens;
+	struct plan *plan; /* its own, since it numbers words in `counts` */
 	struct word_counts counts;
 	struct mark_count marks;
 };
 
 static int
-worker_init(void *command, void *worker)
+worker_init(void *command, void *worker, struct encoder **encoder)
 {
 	const struct train *t = command;
 	struct worker *w = worker;
 
 	w->train = t;
-	w->encoder = encoder_new_for_words(t->trainer.model, &w->counts.words);
-	return w->encoder == NULL ? -1 : 0;
+	w->plan = plan_new(t->trainer.model, &w->counts.words);
+	*encoder = w->plan != NULL ? encoder_new(w->plan, DETAIL_IDS) : NULL;
+	return *encoder == NULL ? -1 : 0;
 }
 
 static int
-count_words(void *worker, const struct record *record, struct sink *out, struct error *err)
+count_words(void *worker, const struct record *record, const struct encoding *texts,
+    struct sink *out, struct error *err)
 {
 	struct worker *w = worker;
 
 	(void)out;
 	for (size_t i = 0; i < record->text_count; i++) {
-		if (encoder_run_cell(w->encoder, &record->texts[i], NO_LIMIT, &w->tokens, err) < 0)
-			return -1;
-		if (word_counts_add(&w->counts, &w->tokens, record->index, i) < 0)
+		if (word_counts_add(&w->counts, &texts[i].tokens, record->index, i) < 0)
 			return error_memory(err);
 		if (w->train->strips_unasked)
 			marks_count(&w->marks, record->texts[i].text);
@@ -67,8 +66,7 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	encoder_free(w->encoder);
-	tokens_free(&w->tokens);
+	plan_free(w->plan);
 	word_counts_free(&w->counts);
 }
 
@@ -305,9 +303,8 @@ train_main(struct options *o, struct error *err)
 {
 	struct train t = {.options = o, .folder.path = destination_folder(o)};
 	struct run run = {&t.spec,
-	    {&t, sizeof(struct worker), .worker_init = worker_init, .expect = job_expect_texts,
-		.record = count_words, .merge = merge, .finish = finish,
-		.worker_free = worker_free},
+	    {&t, sizeof(struct worker), .worker_init = worker_init, .record = count_words,
+		.merge = merge, .finish = finish, .worker_free = worker_free},
 	    .folder = t.folder.path != NULL ? &t.folder : NULL};
 	int rc = (option_is_set(o, OPT_ADD) ? prepare_extension : prepare)(&t, o, err);
 

@@ -15,10 +15,10 @@ struct words_command {
 };
 
 struct worker {
-	struct encoder *encoder; /* first, for job_expect_texts */
 	const struct words_command *command;
 	struct row_text text;
 	struct word word;
+	struct word_stream stream;
 };
 
 static void
@@ -31,26 +31,27 @@ write_head(void *command, struct buf *head)
 }
 
 static int
-worker_init(void *command, void *worker)
+worker_init(void *command, void *worker, struct encoder **encoder)
 {
 	const struct words_command *c = command;
 	struct worker *w = worker;
 
 	w->command = c;
 	w->text.units = (struct units){simd_in_use(), c->unit};
-	w->encoder = encoder_new(&c->loaded.model, true);
-	w->word = (struct word){&c->loaded.model, w->encoder, &c->stop_words};
-	return w->encoder == NULL ? -1 : 0;
+	*encoder = encoder_new(c->loaded.plan, DETAIL_OFFSETS);
+	w->word = (struct word){&c->loaded.model, &c->stop_words, &w->stream};
+	w->stream = (struct word_stream){&c->loaded.model, &c->loaded.model.pretokenizer};
+	return *encoder == NULL ? -1 : 0;
 }
 
 static int
-list_words(void *worker, const struct record *record, struct sink *out, struct error *err)
+list_words(void *worker, const struct record *record, const struct encoding *texts,
+    struct sink *out, struct error *err)
 {
 	struct worker *w = worker;
 
 	w->text.text = record->texts[0].text;
-	if (encoder_run_cell(w->encoder, record->texts, NO_LIMIT, &w->text.tokens, err) < 0)
-		return -1;
+	w->text.tokens = texts->tokens;
 	if (units_index(&w->text.units, w->text.text) < 0)
 		return error_memory(err);
 	word_start(&w->word, record, &w->text);
@@ -66,9 +67,8 @@ worker_free(void *worker)
 {
 	struct worker *w = worker;
 
-	encoder_free(w->encoder);
 	word_free(&w->word);
-	tokens_free(&w->text.tokens);
+	word_stream_free(&w->stream);
 	units_free(&w->text.units);
 }
 
@@ -191,7 +191,7 @@ words_main(struct options *o, struct error *err)
 	    .output = {json, option_is_set(o, OPT_KEEP_UNKNOWN)}, .unit = option_unit(o)};
 	struct run run = {&c.spec,
 	    {&c, sizeof(struct worker), .head = write_head, .worker_init = worker_init,
-		.expect = job_expect_texts, .record = list_words, .worker_free = worker_free}};
+		.record = list_words, .worker_free = worker_free}};
 	int rc = -1;
 
 	if (option_is_typed(o, OPT_FORMAT) && !json && !option_is(o, OPT_FORMAT, "tsv"))

@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include "base/utf8.h"
+#include "token/stages/pretokenize/char_class.h"
 #include "words/lexical.h"
 
 /* How far ahead to look at first: enough for the budget and any ordinary word. */
@@ -89,9 +90,17 @@ line_start(struct chunker *c, size_t at)
 	    at;
 }
 
-int
-chunker_start(struct chunker *c, struct span prefix, struct span text, struct error *err)
+size_t
+chunker_view_bytes(size_t budget)
 {
+	return budget * BYTES_PER_TOKEN + SPARE_BYTES;
+}
+
+int
+chunker_start(struct chunker *c, struct span prefix, struct span text, const struct encoding *known,
+    struct error *err)
+{
+	c->known = known;
 	c->prefix = prefix;
 	c->text = text;
 	c->start = 0;
@@ -104,7 +113,9 @@ chunker_start(struct chunker *c, struct span prefix, struct span text, struct er
 	if (markdown_scan(&c->markdown, c->text) < 0)
 		return error_memory(err);
 	/* A space at the prefix's end may join the first word's token. */
-	if (encoder_run(c->encoder, span_trim_end(prefix), NO_LIMIT, &c->check, err) < 0)
+	c->check.count = 0;
+	if (prefix.len > 0 &&
+	    encoder_run_one(c->encoder, span_trim_end(prefix), NO_LIMIT, &c->check, err) < 0)
 		return -1;
 	c->budget = c->limit - min_size(c->check.count, c->limit);
 	if (c->budget > c->overlap)
@@ -123,13 +134,19 @@ look_ahead(struct chunker *c, struct error *err)
 {
 	struct span rest = span_from(c->text, c->start);
 
-	for (size_t len = c->budget * BYTES_PER_TOKEN + SPARE_BYTES;; len *= 2) {
+	for (size_t len = chunker_view_bytes(c->budget);; len *= 2) {
 		struct span view = {rest.data, min_size(len, rest.len)};
 
 		while (view.len < rest.len && utf8_is_continuation(rest.data[view.len]))
 			view.len++;
-		if (encoder_run(c->encoder, view, c->budget + 1, &c->ahead, err) < 0)
+
+		bool is_known =
+		    view.data == c->known->cell->text.data && view.len == c->known->cell->text.len;
+
+		if (!is_known &&
+		    encoder_run_one(c->encoder, view, c->budget + 1, &c->store, err) < 0)
 			return -1;
+		c->ahead = is_known ? c->known->tokens : c->store;
 		if (view.len == rest.len ||
 		    (c->ahead.count > c->budget &&
 			c->ahead.offsets[c->budget].start + SPARE_BYTES / 2 < view.len))
@@ -182,8 +199,7 @@ tight_boundary(const struct chunker *c, size_t i, size_t at)
 
 	if (unicode_classes(after) & marks)
 		return INSIDE_LETTERS;
-	if (known_pattern_is_letter(after) &&
-	    (known_pattern_is_letter(before) || (unicode_classes(before) & marks)))
+	if (char_is_letter(after) && (char_is_letter(before) || (unicode_classes(before) & marks)))
 		return is_unspaced(before) || is_unspaced(after) ? INSIDE_UNSPACED : INSIDE_LETTERS;
 	/*
 	 * To some models a whole text is one word, and to all but WordPiece a run of ideographs is.
@@ -232,7 +248,7 @@ runs_on(const struct chunker *c, struct gap g, size_t previous_line)
 	for (size_t i = 0; i < word.len; i++)
 		if (ascii_is_digit(word.data[i]) || ascii_is_in(word.data[i], "[(:=_/"))
 			return false;
-	return (before == ',' || known_pattern_is_letter(before)) &&
+	return (before == ',' || char_is_letter(before)) &&
 	    utf8proc_category((int32_t)utf8_at(c->text.data, g.end)) == UTF8PROC_CATEGORY_LL &&
 	    !span_starts(span_from(c->text, previous_line), word);
 }
@@ -355,7 +371,7 @@ measure(struct chunker *c, struct chunk *chunk, struct error *err)
 	struct span text = chunker_join(c, chunk->bytes);
 
 	if (buf_check(&c->joined, err) < 0 ||
-	    encoder_run(c->encoder, text, c->limit + 1, &c->check, err) < 0)
+	    encoder_run_one(c->encoder, text, c->limit + 1, &c->check, err) < 0)
 		return -1;
 	chunk->tokens = c->check.count;
 	return 0;
@@ -504,7 +520,7 @@ chunker_next(struct chunker *c, struct chunk *chunk, struct error *err)
 void
 chunker_free(struct chunker *c)
 {
-	tokens_free(&c->ahead);
+	tokens_free(&c->store);
 	tokens_free(&c->check);
 	markdown_free(&c->markdown);
 	buf_free(&c->joined);

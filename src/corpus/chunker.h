@@ -7,7 +7,7 @@
 #define CORPUS_CHUNKER_H
 
 #include "corpus/markdown.h"
-#include "token/token.h"
+#include "token/encoder.h"
 
 /* Under BERT's recipe no character makes this many tokens, so only memory can then fail. */
 #define CHUNKER_SAFE_BUDGET 40
@@ -44,11 +44,20 @@ struct chunker {
 	bool has_lines;
 	bool is_inside_run;      /* of letters, at `covered` */
 	enum text_layout layout; /* around the chunk in hand */
-	struct tokens ahead, check;
+	const struct encoding *known;
+	struct tokens ahead; /* borrowed from that, or from `store` */
+	struct tokens store, check;
 };
 
-/* Each chunk is measured with the prefix in front, which may be empty. */
-int chunker_start(struct chunker *c, struct span prefix, struct span text, struct error *err);
+/* How much of a text is tokenized at first. */
+size_t chunker_view_bytes(size_t budget);
+
+/*
+ * Each chunk is measured with the prefix in front, which may be empty.  If `known`
+ * is this text, up to one token more than the limit, it is not tokenized again.
+ */
+int chunker_start(struct chunker *c, struct span prefix, struct span text,
+    const struct encoding *known, struct error *err);
 
 /*
  * The prefix and a part of the text, valid until the next call of any

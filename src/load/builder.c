@@ -355,7 +355,8 @@ hand_over(struct model_builder *b, struct loaded_model *out, struct error *err)
 	}
 	b->model = (struct model){0};
 	b->about = (struct description){0};
-	return failed ? error_memory(err) : 0;
+	out->plan = plan_new(&out->model, NULL);
+	return failed || out->plan == NULL ? error_memory(err) : 0;
 }
 
 int
@@ -423,5 +424,6 @@ loaded_model_lacks_padding(const struct loaded_model *l, struct error *err)
 void
 loaded_model_free(struct loaded_model *l)
 {
+	plan_free(l->plan);
 	free_parts(&l->model, &l->about, l->roles);
 }

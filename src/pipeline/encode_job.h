@@ -2,13 +2,14 @@
 #ifndef PIPELINE_ENCODE_JOB_H
 #define PIPELINE_ENCODE_JOB_H
 
+#include "load/builder.h"
 #include "output/writer.h"
 #include "pipeline/pipeline.h"
 #include "rows/packer.h"
 
 /* Zero it and fill in the first four members, and if it packs, packing.mode. */
 struct encode_job {
-	const struct model *model;
+	const struct loaded_model *loaded;
 	struct framing framing;
 	struct output_spec output;
 	bool pack;
@@ -16,7 +17,7 @@ struct encode_job {
 	struct packing packing;
 
 	/* Once the job has run. */
-	struct losses losses;
+	struct row_stats stats;
 	uint64_t packed_rows, packed_tokens;
 
 	struct pack_carry carry;

@@ -76,16 +76,13 @@ positions(const struct row *row, const struct part *part)
 static struct values
 lm_labels(const struct row *row, const struct part *part)
 {
-	const struct part *text = row->parts;
-
 	if (is_listed(row, part, PACKED_LABELS))
 		return slice_of(part, row->packed[PACKED_LABELS]);
 	if (part->text != ROW_NONE)
-		return (struct values){row->texts[part->text].lm_labels, 0, part->slice.count};
-	while (text->text == ROW_NONE)
-		text++;
+		return slice_of(part, row->texts[part->text].lm_labels);
 	return same_for_all(part,
-	    part->padding || part < text || row->lacks_end || row_position(row, part) == 0 ?
+	    part->padding || part < row_first_text(row) || row->lacks_end ||
+		    row_position(row, part) == 0 ?
 		ROW_NO_LABEL :
 		part->id);
 }

@@ -7,11 +7,11 @@ void
 packing_init(struct packing *p, struct framing *records)
 {
 	static const struct template text_alone = {{{.text = 0}}, 1};
-	const struct template *t = records->shape.template;
+	const struct template *t = records->input.shape.template;
 	struct template_slot closing = t->slots[t->count - 1];
 
-	p->shape = records->shape;
-	p->room = records->room;
+	p->shape = records->input.shape;
+	p->room = records->input.room;
 	p->frame = *t;
 	if (p->mode != PACK_FRAMED) {
 		p->shape.template = &text_alone;
@@ -24,23 +24,39 @@ packing_init(struct packing *p, struct framing *records)
 	}
 	while (p->frame.slots[p->opening].text == ROW_NONE)
 		p->opening++;
-	records->shape.padded_length = 0;
-	records->shape.pad_left = false;
+	records->input.shape.padded_length = 0;
+	records->input.shape.pad_left = false;
 	records->is_packed = true;
 	if (p->mode != PACK_WHOLE)
-		records->room = NO_LIMIT;
+		records->input.room = NO_LIMIT;
+}
+
+/* Label the batch's tokens from `start` on, which are those of the record in its frame. */
+static int
+add_labels(struct packer *p, const struct row *record, struct slice text, size_t start)
+{
+	size_t at = start, text_end = start + p->packing->opening + text.count;
+	const int32_t *labels =
+	    record->texts->lm_labels != NULL ? record->texts->lm_labels : record->texts->tokens.ids;
+
+	if (ARRAY_RESERVE(p->labels, p->label_cap, p->batch.cap) < 0)
+		return -1;
+	for (; at < start + p->packing->opening; at++)
+		p->labels[at] = ROW_NO_LABEL;
+	memcpy(p->labels + at, labels + text.first, text.count * sizeof(*labels));
+	for (at = text_end; at < p->batch.count; at++)
+		p->labels[at] = record->lacks_end ? ROW_NO_LABEL : p->batch.ids[at];
+	return 0;
 }
 
 int
 packer_add(struct packer *p, const struct row *record)
 {
 	const struct packing *how = p->packing;
-	const struct part *text = record->parts;
+	const struct part *text = row_first_text(record);
 	struct tokens *t = &p->batch;
 	size_t start = t->count;
 
-	while (text->text == ROW_NONE)
-		text++;
 	if (text->slice.count == 0)
 		return 0;
 	if (tokens_reserve(t, text->slice.count + how->frame.count) < 0 ||
@@ -51,15 +67,10 @@ packer_add(struct packer *p, const struct row *record)
 	memcpy(t->ids + t->count, record->texts->tokens.ids + text->slice.first,
 	    text->slice.count * sizeof(*t->ids));
 	t->count += text->slice.count;
-
-	size_t text_end = t->count;
-
 	for (size_t i = how->opening + 1; i < how->frame.count; i++)
 		t->ids[t->count++] = how->frame.slots[i].id;
-	p->records[p->record_count++] = (struct packed_record){start, t->count,
-	    start + max_size(how->opening + row_text_masked(record->texts, text->slice), 1),
-	    record->lacks_end ? text_end : t->count};
-	return 0;
+	p->records[p->record_count++] = (struct packed_record){start, t->count};
+	return how->wanted[PACKED_LABELS] ? add_labels(p, record, text->slice, start) : 0;
 }
 
 /* The record that has this token of the batch. */
@@ -110,10 +121,8 @@ fill_lists(const struct packer *p, struct packed_row *to, size_t at, const struc
 		row_count_up(lists[PACKED_POSITIONS] + at, count);
 	if (lists[PACKED_LABELS] == NULL)
 		return;
-	row_mask_ids(lists[PACKED_LABELS] + at, p->batch.ids + start, count,
-	    max_size(r->first_learned, start + 1) - start);
-	for (size_t token = max_size(r->learned_end, start); token < end; token++)
-		lists[PACKED_LABELS][at + token - start] = ROW_NO_LABEL;
+	memcpy(lists[PACKED_LABELS] + at, p->labels + start, count * sizeof(*p->labels));
+	lists[PACKED_LABELS][at] = ROW_NO_LABEL; /* nothing predicts position 0 */
 }
 
 /* Append tokens [start, end) of the batch to a row. */
@@ -209,6 +218,7 @@ void
 packer_free(struct packer *p)
 {
 	tokens_free(&p->batch);
+	free(p->labels);
 	free(p->records);
 	packed_row_free(&p->filled);
 }

@@ -42,13 +42,14 @@ struct pack_carry {
 /* A record's place among the batch's tokens, which include its frame. */
 struct packed_record {
 	size_t start, end;
-	size_t first_learned, learned_end;
 };
 
 /* One thread's packer.  Zero it and set `packing` and row.model before use. */
 struct packer {
 	const struct packing *packing;
 	struct tokens batch;
+	int32_t *labels; /* of those, if they are wanted */
+	size_t label_cap;
 	struct packed_record *records;
 	size_t record_count, record_cap;
 

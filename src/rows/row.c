@@ -43,14 +43,6 @@ row_count_up(int32_t *to, size_t count)
 		memcpy(to + i, &numbers, sizeof(numbers));
 }
 
-void
-row_mask_ids(int32_t *to, const int32_t *ids, size_t count, size_t masked)
-{
-	memcpy(to, ids, count * sizeof(*to));
-	for (size_t i = 0; i < min_size(masked, count); i++)
-		to[i] = ROW_NO_LABEL;
-}
-
 const struct range *
 row_offsets(
     const struct row *row, const struct part *part, size_t from, size_t count, struct range *room)

@@ -7,7 +7,7 @@
 
 #include "base/record.h"
 #include "base/units.h"
-#include "token/token.h"
+#include "token/encoder.h"
 
 #define ROW_NONE (-1)
 #define ROW_NO_LABEL (-100)
@@ -16,9 +16,7 @@ struct row_text {
 	struct span text;
 	struct tokens tokens;
 	struct units units;
-	size_t prefix_tokens; /* for --lm-labels: how many end inside the prefix */
-	int32_t *lm_labels;   /* for each token of the row's slice */
-	size_t lm_label_cap;
+	int32_t *lm_labels; /* for each token; or NULL in a packed record, if they are its ids */
 };
 
 /* Token i as the vocabulary spells it; or if asked, an unknown one as the text does. */
@@ -34,13 +32,6 @@ row_text_token(const struct row_text *t, const struct model *m, size_t i, bool k
 struct slice {
 	size_t first, count;
 };
-
-/* How many of a slice's tokens belong to the prefix. */
-static inline size_t
-row_text_masked(const struct row_text *t, struct slice s)
-{
-	return min_size(max_size(t->prefix_tokens, s.first) - s.first, s.count);
-}
 
 struct part {
 	int32_t text; /* 0 or 1; ROW_NONE for a special token or padding */
@@ -95,8 +86,16 @@ size_t row_position(const struct row *row, const struct part *part);
 #define ROW_SLACK 4
 void row_count_up(int32_t *to, size_t count);
 
-/* Copy ids, but for the first `masked`, which get ROW_NO_LABEL. */
-void row_mask_ids(int32_t *to, const int32_t *ids, size_t count, size_t masked);
+/* The first part that shows a text. */
+static inline const struct part *
+row_first_text(const struct row *row)
+{
+	const struct part *part = row->parts;
+
+	while (part->text == ROW_NONE)
+		part++;
+	return part;
+}
 
 static inline int32_t
 row_id(const struct row *row, const struct part *part, size_t i)

@@ -2,7 +2,7 @@
 #ifndef TRAIN_EXTENSION_H
 #define TRAIN_EXTENSION_H
 
-#include "token/token.h"
+#include "token/encoder.h"
 #include "train/word_counts.h"
 
 /*

@@ -13,7 +13,7 @@
 #ifndef TRAIN_LATTICE_H
 #define TRAIN_LATTICE_H
 
-#include "token/token.h"
+#include "token/encoder.h"
 #include "train/word_counts.h"
 
 /* In characters.  A longer piece is seldom worth its entry. */

@@ -2,7 +2,7 @@
 #ifndef TRAIN_TRAINER_H
 #define TRAIN_TRAINER_H
 
-#include "token/token.h"
+#include "token/encoder.h"
 #include "train/word_counts.h"
 
 struct trainer {

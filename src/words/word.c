@@ -3,7 +3,7 @@
 void
 word_start(struct word *w, const struct record *record, const struct row_text *source)
 {
-	*w = (struct word){w->model, w->encoder, w->stop_words, record, source,
+	*w = (struct word){w->model, w->stop_words, w->stream, record, source,
 	    .annotations = w->annotations, .scratch = w->scratch};
 }
 

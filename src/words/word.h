@@ -3,6 +3,7 @@
 #define WORDS_WORD_H
 
 #include "rows/row.h"
+#include "token/stages/word_stream.h"
 #include "words/annotations.h"
 #include "words/like.h"
 
@@ -11,8 +12,8 @@
 /* One thread's place in a record.  Zero it and set the first three members before use. */
 struct word {
 	const struct model *model;
-	struct encoder *encoder;
 	const struct strset *stop_words; /* in lowercase */
+	struct word_stream *stream;
 
 	const struct record *record;
 	const struct row_text *source; /* with detailed tokens and indexed units */

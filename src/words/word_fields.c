@@ -65,7 +65,7 @@ norm(struct word *w)
 	    !(added->special && m->added.split_special))
 		return span_trim(vocab_token(&m->vocab, added->id));
 	w->scratch.len = 0;
-	encoder_normalize(w->encoder, w->text, &w->scratch);
+	word_stream_normal_form(w->stream, w->text, &w->scratch);
 	return span_trim(buf_span(&w->scratch));
 }
 

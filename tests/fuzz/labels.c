@@ -4,17 +4,24 @@
 #include "rows/framer.h"
 
 static void
-check(const struct framing *framing, const struct model *m, const struct record *record)
+check(const struct framing *framing, const struct twin *twin, const struct record *record)
 {
+	struct encoder *encoder = twin->encoders[0][1];
+	struct tokens store = {0};
+	struct encoding text;
 	struct framer f = {0};
 	struct error err;
 
-	REQUIRE(framer_init(&f, framing, m) == 0);
-	if (framer_start(&f, record, &err) == 0)
-		for (size_t i = 0;
-		     record->cells[COLUMN_SPANS] != NULL && i < f.texts[0].tokens.count; i++)
-			REQUIRE(f.row.token_labels[i] >= 0 && f.row.token_labels[i] < 3);
+	framer_init(&f, framing, &twin->loaded.model, encoder);
+	REQUIRE(framing_list_texts(framing, record, &text) == 1 &&
+	    encoder_run(encoder, &text, 1, &store) == 0);
+	if (framer_start(&f, record, &text, &err) == 0)
+		for (size_t i = 0; record->cells[COLUMN_SPANS] != NULL && i < text.tokens.count;
+		     i++)
+			REQUIRE(
+			    f.input.row.token_labels[i] >= 0 && f.input.row.token_labels[i] < 3);
 	framer_free(&f);
+	tokens_free(&store);
 }
 
 /* The input is a cell, a line end, and a text. */
@@ -22,7 +29,7 @@ int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static struct twin twin;
-	struct framing framing = {.room = NO_LIMIT, .detailed = true};
+	struct framing framing = {.input.room = NO_LIMIT, .detailed = true};
 	struct buf input = {0};
 
 	if (twin.kernel_count == 0)
@@ -37,10 +44,10 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		REQUIRE(strset_add(&framing.labels.names, span_take_word(&names)) >= 0);
 	framing.labels.alignment = ALIGN_BIO;
 	framing.labels.position_unit = (enum unit)(size % 3);
-	check(&framing, &twin.loaded.model,
+	check(&framing, &twin,
 	    &(struct record){.texts = &text, .text_count = 1, .cells[COLUMN_SPANS] = &cell});
 	framing.labels.set_size = 3;
-	check(&framing, &twin.loaded.model,
+	check(&framing, &twin,
 	    &(struct record){.texts = &text, .text_count = 1, .cells[COLUMN_LABEL] = &cell});
 	strset_free(&framing.labels.names);
 	buf_free(&input);

@@ -47,15 +47,16 @@ load(struct model_builder *b, struct loaded_model *loaded, struct span files)
 }
 
 static void
-tokenize(const struct model *m, struct span text, struct tokens *out)
+tokenize(const struct loaded_model *loaded, struct span text, struct tokens *out)
 {
-	struct encoder *t = encoder_new(m, true);
+	const struct model *m = &loaded->model;
+	struct encoder *t = encoder_new(loaded->plan, DETAIL_OFFSETS);
 	struct decoding decoded = {0};
 	struct error err;
 
 	REQUIRE(t != NULL);
-	REQUIRE(
-	    encoder_run(t, text, NO_LIMIT, out, &err) == 0 || (model_may_refuse(m) && !err.fatal));
+	REQUIRE(encoder_run_one(t, text, NO_LIMIT, out, &err) == 0 ||
+	    (model_may_refuse(m) && !err.fatal));
 	for (size_t i = 0; i < out->count; i++)
 		REQUIRE(vocab_has(&m->vocab, (uint64_t)out->ids[i]));
 	REQUIRE(model_decode(m, &decoded, out->ids, out->count, false, &err) == 0 || !err.fatal);
@@ -66,12 +67,11 @@ tokenize(const struct model *m, struct span text, struct tokens *out)
 static void
 exercise(const struct loaded_model *loaded, struct span text)
 {
-	const struct model *m = &loaded->model;
 	struct tokens tokens = {.detailed = true};
 	struct buf exported = {0};
 	struct error err;
 
-	tokenize(m, text, &tokens);
+	tokenize(loaded, text, &tokens);
 	if (export_model(loaded, &exported, &err) == 0) {
 		struct json j = json_open(buf_span(&exported));
 

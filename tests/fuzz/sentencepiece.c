@@ -5,16 +5,17 @@
 #include "token/reference.h"
 
 static void
-exercise(const struct model *m, struct span text)
+exercise(const struct loaded_model *loaded, struct span text)
 {
-	struct reference reference = {m, .subword.model = m};
+	const struct model *m = &loaded->model;
+	struct reference reference = reference_for(m);
 	struct tokens expected = {.detailed = true}, got = {0};
-	struct encoder *e = encoder_new(m, true);
+	struct encoder *e = encoder_new(loaded->plan, DETAIL_OFFSETS);
 	struct decoding decoded = {0};
 	struct error err;
 
 	REQUIRE(e != NULL && reference_encode(&reference, text, &expected) == 0);
-	REQUIRE(encoder_run(e, text, NO_LIMIT, &got, &err) == 0);
+	REQUIRE(encoder_run_one(e, text, NO_LIMIT, &got, &err) == 0);
 	twin_require_same(&got, &expected, NO_LIMIT);
 	for (size_t i = 0; i < got.count; i++)
 		REQUIRE(vocab_has(&m->vocab, (uint64_t)got.ids[i]));
@@ -42,7 +43,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	REQUIRE(buf_string(&b.about.source) != NULL);
 	if (sentencepiece_parse(&b, buf_span(&file), &err) == 0 &&
 	    builder_finish(&b, &loaded, &err) == 0)
-		exercise(&loaded.model, buf_span(&text));
+		exercise(&loaded, buf_span(&text));
 	loaded_model_free(&loaded);
 	builder_free(&b);
 	buf_free(&file);

@@ -10,7 +10,7 @@
 static size_t
 count_plainly(const struct model *m, struct span text)
 {
-	struct reference reference = {m, .subword.model = m};
+	struct reference reference = reference_for(m);
 	struct tokens tokens = {0};
 
 	REQUIRE(reference_encode(&reference, text, &tokens) == 0);
@@ -30,6 +30,7 @@ require_space(const struct model *m, struct span text, size_t start, size_t end)
 static size_t
 check(struct chunker *c, struct span text)
 {
+	const struct encoding unknown = {&(struct cell){0}};
 	struct range last = {0, 0};
 	struct chunk chunk;
 	struct error err;
@@ -37,7 +38,7 @@ check(struct chunker *c, struct span text)
 	int rc;
 
 	twin_input = text;
-	REQUIRE(chunker_start(c, span_of(""), text, &err) == 0);
+	REQUIRE(chunker_start(c, span_of(""), text, &unknown, &err) == 0);
 	for (; (rc = chunker_next(c, &chunk, &err)) > 0; count++) {
 		REQUIRE(chunk.tokens == count_plainly(c->model, span_range(text, chunk.bytes)));
 		REQUIRE(chunk.tokens <= c->limit);

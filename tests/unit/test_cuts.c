@@ -5,12 +5,18 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "token/reference.h"
+#include "token/stages/word_stream.h"
 #include "twin.h"
 
 #define MODELS 2500
 #define TEXTS 12
 #define KINDS_MAX 32
+
+struct driver {
+	struct word_stream stream;
+	struct subword_state subword;
+	struct strset *numbered_words; /* if set, it stands in for the subword model */
+};
 
 static bool
 is_symbol(char c)
@@ -19,17 +25,17 @@ is_symbol(char c)
 }
 
 static bool
-is_cut_around(struct reference *r, char c)
+is_cut_around(struct driver *r, char c)
 {
-	const struct model *m = r->model;
+	const struct model *m = r->stream.model;
 	bool local;
 
-	aligned_clear(&r->normal, false);
-	REQUIRE(normalizer_run_char(
-		    &m->normalizer, &r->normalizer, (uint32_t)c & 0x7f, &r->normal, &local) == 0);
-	if ((c & 0x80) || !local || r->normal.text.len != 1)
+	aligned_clear(&r->stream.normal, false);
+	REQUIRE(normalizer_run_char(&m->normalizer, &r->stream.normalizer, (uint32_t)c & 0x7f,
+		    &r->stream.normal, &local) == 0);
+	if ((c & 0x80) || !local || r->stream.normal.text.len != 1)
 		return false;
-	c = r->normal.text.data[0];
+	c = r->stream.normal.text.data[0];
 
 	enum char_role role = pretokenizer_role(&m->pretokenizer, (uint32_t)c);
 
@@ -38,9 +44,9 @@ is_cut_around(struct reference *r, char c)
 }
 
 static bool
-is_declared(struct reference *r, char left, char right)
+is_declared(struct driver *r, char left, char right)
 {
-	unsigned sorts = r->model->cuts.sorts;
+	unsigned sorts = r->stream.model->cuts.sorts;
 
 	return ((sorts & CUT_BEFORE_SPACE) && right == ' ') ||
 	    ((sorts & CUT_AFTER_LETTER) && ascii_is_alphanumeric(left) && is_symbol(right)) ||
@@ -49,16 +55,35 @@ is_declared(struct reference *r, char left, char right)
 }
 
 static void
-run(struct reference *r, struct span text, struct range part, struct tokens *out)
+run(struct driver *r, struct span text, struct range part, struct tokens *out)
 {
+	struct stream_word word;
+	int rc;
+
 	if (part.start == 0)
 		out->count = (size_t)(out->word_count = 0);
-	REQUIRE(reference_stretch(r, text, part, part.start > 0, out) == 0);
+
+	size_t part_first = out->count;
+
+	REQUIRE(word_stream_open(&r->stream, text, part, part.start > 0, out->detailed) == 0);
+	while ((rc = word_stream_next(&r->stream, &word)) > 0) {
+		struct span letters = stream_word_text(&word);
+		size_t first = out->count;
+
+		out->word_count -= word.continues;
+		if (word.added_id < 0 && r->numbered_words != NULL)
+			word.added_id = strset_add(r->numbered_words, letters);
+		REQUIRE((word.added_id >= 0 ? tokens_push(out, word.added_id, 0, letters.len) :
+					      subword_split(&r->subword, letters, out)) == 0);
+		stream_word_end(&word, first, out);
+	}
+	REQUIRE(rc == 0);
+	tokens_shift(out, part_first, part.start);
 }
 
 /* Return how many cuts there were. */
 static size_t
-check_text(struct reference *r, struct span text)
+check_text(struct driver *r, struct span text)
 {
 	struct tokens whole = {.detailed = r->numbered_words == NULL}, halves = whole;
 	uint32_t len = (uint32_t)text.len;
@@ -70,9 +95,9 @@ check_text(struct reference *r, struct span text)
 		if (!is_declared(r, text.data[at - 1], text.data[at]))
 			continue;
 		run(r, text, (struct range){0, at}, &halves);
-		if (r->normalizer.needs_whole ||
-		    cuts_is_open(
-			&r->model->cuts, buf_span(&r->normal.text), r->normalizer.ends_in_space))
+		if (r->stream.normalizer.needs_whole ||
+		    cuts_is_open(&r->stream.model->cuts, buf_span(&r->stream.normal.text),
+			r->stream.normalizer.ends_in_space))
 			continue;
 		run(r, text, (struct range){at, len}, &halves);
 		twin_require_same(&halves, &whole, NO_LIMIT);
@@ -87,7 +112,7 @@ check_text(struct reference *r, struct span text)
 static size_t
 check_model(const struct model *m, uint64_t state)
 {
-	struct reference r = {m, .subword.model = m};
+	struct driver r = {{m, &m->pretokenizer}, {m}};
 	struct strset words = {0};
 	struct buf text = {0};
 	size_t cuts = 0;
@@ -101,7 +126,8 @@ check_model(const struct model *m, uint64_t state)
 		r.numbered_words = i % 2 == 0 && !m->cuts.inside_words ? &words : NULL;
 		cuts += check_text(&r, buf_span(&text));
 	}
-	reference_free(&r);
+	word_stream_free(&r.stream);
+	subword_state_free(&r.subword);
 	strset_free(&words);
 	buf_free(&text);
 	return cuts;

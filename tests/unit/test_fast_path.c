@@ -47,32 +47,58 @@ compare_long_text(struct twin *twin, struct buf *text, uint64_t *state)
 	buf_free(&part);
 }
 
+static void
+compare_model(uint64_t seed, size_t texts, struct buf *text)
+{
+	uint64_t state = ~seed;
+	struct twin twin;
+
+	twin_init(&twin, seed);
+	for (size_t i = 0; i < texts; i++) {
+		twin_make_text(text, &state);
+		twin_compare(
+		    &twin, buf_span(text), i % 4 == 0 ? twin_random(&state, 50) : NO_LIMIT);
+		if (utf8_valid_prefix(buf_span(text)) < text->len)
+			continue;
+		twin_compare_batch(&twin, buf_span(text), &state);
+		if (i % 4 == 0)
+			twin_compare_lines(&twin, buf_span(text), &state);
+	}
+	if (seed % 7 == 0 && texts == TEXTS)
+		compare_long_text(&twin, text, &state);
+	twin_free(&twin);
+}
+
+/* The mask that leaves a shortcut alone, with only those that it works through. */
+static unsigned
+all_but(enum shortcut s)
+{
+	static const unsigned helpers[SHORTCUT_COUNT] = {[SHORTCUT_FRONT] = 1U << SHORTCUT_MEMO,
+	    [SHORTCUT_CLUSTERS] = 1U << SHORTCUT_CHARS,
+	    [SHORTCUT_WHOLE_WORDS] = 1U << SHORTCUT_CHARS | 1U << SHORTCUT_BYTES,
+	    [SHORTCUT_BATCHES] = 1U << SHORTCUT_INDEX,
+	    [SHORTCUT_FILTER] = 1U << SHORTCUT_BATCHES,
+	    [SHORTCUT_LINES] = 1U << SHORTCUT_SHARING};
+
+	return ~(1U << s | helpers[s] | (s > SHORTCUT_KEYS ? 1U << SHORTCUT_KEYS : 0));
+}
+
 int
 main(int argc, char **argv)
 {
 	uint64_t models = argc > 1 ? strtoull(argv[1], NULL, 10) : MODELS;
 	struct buf text = {0};
 
-	for (uint64_t seed = 0; seed < models; seed++) {
-		uint64_t state = ~seed;
-		struct twin twin;
-
-		twin_init(&twin, seed);
-		for (size_t i = 0; i < TEXTS; i++) {
-			twin_make_text(&text, &state);
-			twin_compare(&twin, buf_span(&text),
-			    i % 4 == 0 ? twin_random(&state, 50) : NO_LIMIT);
-			if (utf8_valid_prefix(buf_span(&text)) < text.len)
-				continue;
-			twin_compare_expected(&twin, buf_span(&text), &state);
-			if (i % 8 == 0)
-				twin_compare_parts(&twin, buf_span(&text), &state);
-		}
-		if (seed % 7 == 0)
-			compare_long_text(&twin, &text, &state);
-		twin_free(&twin);
-	}
+	for (uint64_t seed = 0; seed < models; seed++)
+		compare_model(seed, TEXTS, &text);
 	overflow_memo(&text);
+	/* Each shortcut alone, and then all but each.  Every fifth model is byte-level. */
+	for (uint64_t seed = 0; seed < models + SHORTCUT_COUNT * 2; seed++) {
+		enum shortcut s = seed % SHORTCUT_COUNT;
+
+		plan_switch_off(seed / SHORTCUT_COUNT % 2 == 0 ? all_but(s) : 1U << s);
+		compare_model(seed, TEXTS / 6, &text);
+	}
 	buf_free(&text);
 	return 0;
 }

@@ -1,5 +1,6 @@
 /* Each known expression's scanner finds what Oniguruma does.  An argument makes it try harder. */
 #include "base/utf8.h"
+#include "token/fast/scanners.h"
 #include "twin.h"
 
 #define TEXTS 6000
@@ -20,16 +21,16 @@ struct trial {
 static void
 require_same_matches(struct trial *t, struct span text)
 {
-	struct matches slow = {&t->pattern, text, &t->state},
-		       quick = {&t->pattern, text, &t->state, true};
-	struct range expected, got;
+	struct matches slow = {&t->pattern, text, &t->state};
+	struct range expected, got = {0, 0};
 	int rc;
 
 	twin_input = text;
 	regex_allow(&t->state, text.len);
 	do {
 		rc = matches_next(&slow, &expected);
-		REQUIRE(rc >= 0 && matches_next(&quick, &got) == rc);
+		got = scanner_find(t->pattern.known, text, got.end);
+		REQUIRE(rc == (got.end > 0));
 		REQUIRE(rc == 0 || (got.start == expected.start && got.end == expected.end));
 	} while (rc > 0);
 }
@@ -140,7 +141,7 @@ main(int argc, char **argv)
 		buf_add_string(&t.pattern.source, known_pattern_at(twin_seed)->source);
 		REQUIRE(pattern_compile(&t.pattern, &(struct error){0}) == 0 &&
 		    t.pattern.known != NULL);
-		if (t.pattern.known->scan != NULL) {
+		if (t.pattern.known->form != FORM_OTHER) {
 			check_contractions(&t);
 			check_forms(&t);
 			check_random_texts(&t, argc > 1 ? 100 * TEXTS : TEXTS);

@@ -180,8 +180,8 @@ twin_init(struct twin *t, uint64_t seed)
 		t->simds[t->kernel_count] = simd;
 		REQUIRE(simd_force(simd->name));
 		for (size_t detail = 0; detail < 2; detail++)
-			REQUIRE((t->encoders[t->kernel_count][detail] =
-					encoder_new(&t->loaded.model, detail == 1)) != NULL);
+			REQUIRE((t->encoders[t->kernel_count][detail] = encoder_new(t->loaded.plan,
+				     detail == 1 ? DETAIL_OFFSETS : DETAIL_IDS)) != NULL);
 		t->kernel_count++;
 	}
 }
@@ -235,7 +235,7 @@ compare_units(const struct simd *simd, struct span text, enum unit unit)
 void
 twin_compare(struct twin *t, struct span bytes, size_t limit)
 {
-	struct reference reference = {&t->loaded.model, .subword.model = &t->loaded.model};
+	struct reference reference = reference_for(&t->loaded.model);
 	struct tokens expected = {.detailed = true};
 	struct buf text = {0};
 
@@ -252,8 +252,8 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 		for (size_t detail = 0; detail < 2; detail++) {
 			struct tokens got = {0};
 
-			REQUIRE(encoder_run(t->encoders[k][detail], buf_span(&text), limit, &got,
-				    &(struct error){0}) == 0);
+			REQUIRE(encoder_run_one(t->encoders[k][detail], buf_span(&text), limit,
+				    &got, &(struct error){0}) == 0);
 			twin_require_same(&got, &expected, limit);
 			tokens_free(&got);
 		}
@@ -263,71 +263,73 @@ twin_compare(struct twin *t, struct span bytes, size_t limit)
 	buf_free(&text);
 }
 
-void
-twin_compare_expected(struct twin *t, struct span text, uint64_t *state)
+static void
+require_reference(
+    const struct twin *t, const struct cell *cell, const struct tokens *got, size_t limit)
 {
-	struct reference reference = {&t->loaded.model, .subword.model = &t->loaded.model};
-	struct encoder *e = t->encoders[twin_random(state, t->kernel_count)][one_in(state, 2)];
-	struct tokens expected = {.detailed = true}, got = {0};
-	struct range items[64] = {{0, (uint32_t)text.len}};
-	struct cell cell = {.text = text, .is_list = one_in(state, 3), .items = items};
-	size_t limit = 1 + twin_random(state, 30);
+	struct reference reference = reference_for(&t->loaded.model);
+	struct tokens expected = {.detailed = true};
 
-	twin_input = text;
-	for (size_t at = 0; cell.is_list && at <= text.len && cell.item_count < COUNT_OF(items);
-	     at = items[cell.item_count++].end + 1)
-		items[cell.item_count] = (struct range){
-		    (uint32_t)at, (uint32_t)(at + span_find(span_from(text, at), ' '))};
-	for (size_t i = 0; i < max_size(cell.item_count, 1); i++) {
-		size_t first = expected.count;
-
-		REQUIRE(reference_encode(&reference, cell_item(&cell, i), &expected) == 0);
-		tokens_shift(&expected, first, items[i].start);
-		while (cell.is_list && first < expected.count)
-			expected.words[first++] = (int32_t)i;
-	}
-	encoder_expect(e, &(struct record){.texts = &cell, .text_count = 1}, limit);
-	REQUIRE(encoder_run_cell(e, &cell, limit, &got, &(struct error){0}) == 0);
-	twin_require_same(&got, &expected, limit);
-	encoder_expect(e, NULL, 0);
+	REQUIRE(reference_encode_cell(&reference, cell, &expected) == 0);
+	twin_require_same(got, &expected, limit);
+	REQUIRE(!got->detailed || limit != NO_LIMIT || got->word_count == expected.word_count);
 	tokens_free(&expected);
-	tokens_free(&got);
 	reference_free(&reference);
 }
 
-/* Some of the parts are expected and not run, some run twice, and some come unexpected. */
 void
-twin_compare_parts(struct twin *t, struct span text, uint64_t *state)
+twin_compare_batch(struct twin *t, struct span text, uint64_t *state)
 {
-	struct reference reference = {&t->loaded.model, .subword.model = &t->loaded.model};
-	bool detailed = one_in(state, 2);
-	struct tokens expected = {.detailed = true}, got = {0};
-	struct encoder *e = t->encoders[twin_random(state, t->kernel_count)][detailed];
-	struct cell parts[64];
+	struct encoder *e = t->encoders[twin_random(state, t->kernel_count)][one_in(state, 2)];
+	struct range items[64];
+	struct cell cells[2 + COUNT_OF(items)] = {
+	    {.text = text}, {.text = text, .is_list = true, .items = items}};
+	struct encoding batch[COUNT_OF(cells)];
+	struct tokens store = {0};
 	size_t count = 0;
 
 	twin_input = text;
-	for (size_t at = 0; at < text.len && count < COUNT_OF(parts);
-	     at += parts[count++].text.len + 1) {
+	for (size_t at = 0; at <= text.len && count < COUNT_OF(items);
+	     at = items[count++].end + 1) {
 		size_t len = span_find(span_from(text, at), one_in(state, 3) ? '\t' : ' ');
 
-		parts[count] = (struct cell){.text = span_slice(text, at, at + len)};
-		if (!one_in(state, 8))
-			encoder_expect(
-			    e, &(struct record){.texts = &parts[count], .text_count = 1}, NO_LIMIT);
+		items[count] = (struct range){(uint32_t)at, (uint32_t)(at + len)};
+		cells[2 + count].text = span_range(text, items[count]);
 	}
-	for (size_t i = 0; i < count; i += one_in(state, 4) ? 2 * one_in(state, 2) : 1) {
-		expected.count = 0;
-		expected.word_count = 0;
-		REQUIRE(reference_encode(&reference, parts[i].text, &expected) == 0);
-		REQUIRE(encoder_run(e, parts[i].text, NO_LIMIT, &got, &(struct error){0}) == 0);
-		twin_require_same(&got, &expected, NO_LIMIT);
-		REQUIRE(!detailed || got.word_count == expected.word_count);
+	cells[1].item_count = count;
+	count = one_in(state, 4) ? 2 + count : 2;
+	for (size_t i = 0; i < count; i++)
+		batch[i] = (struct encoding){
+		    &cells[i], one_in(state, 3) ? NO_LIMIT : 1 + twin_random(state, 30)};
+	REQUIRE(encoder_run(e, batch, count, &store) == 0);
+	for (size_t i = 0; i < count; i++)
+		require_reference(t, &cells[i], &batch[i].tokens, batch[i].limit);
+	tokens_free(&store);
+}
+
+void
+twin_compare_lines(struct twin *t, struct span text, uint64_t *state)
+{
+	struct encoder *e = t->encoders[twin_random(state, t->kernel_count)][0];
+	struct cell cell = {.text = span_slice(text, 0, span_through_last(text, '\n'))};
+	struct encoding lines = {
+	    &cell, one_in(state, 2) ? NO_LIMIT : 1 + twin_random(state, 9), true};
+	struct tokens store = {0};
+
+	if (!encoder_takes_lines(e) || cell.text.len == 0)
+		return;
+	twin_input = text;
+	REQUIRE(encoder_run(e, &lines, 1, &store) == 0 &&
+	    lines.line_count == span_count(cell.text, '\n'));
+	for (size_t i = 0; i < lines.line_count; i++) {
+		uint32_t first = lines.line_ends[i] + 1;
+
+		require_reference(t, &(struct cell){.text = span_take(&text, '\n')},
+		    &(struct tokens){
+			.ids = store.ids + first, .count = lines.line_ends[i + 1] - first},
+		    lines.limit);
 	}
-	encoder_expect(e, NULL, 0);
-	tokens_free(&expected);
-	tokens_free(&got);
-	reference_free(&reference);
+	tokens_free(&store);
 }
 
 void

@@ -3,7 +3,7 @@
 #define TESTS_TWIN_H
 
 #include "load/builder.h"
-#include "token/token.h"
+#include "token/encoder.h"
 
 #define TWIN_KERNELS 3
 
@@ -55,11 +55,12 @@ void twin_make_text(struct buf *text, uint64_t *state);
 /* Require every kernel to agree with the reference path on any bytes. */
 void twin_compare(struct twin *t, struct span bytes, size_t limit);
 
-/* The same for the parts of a valid text between spaces and tabs, which may share a scan. */
-void twin_compare_parts(struct twin *t, struct span text, uint64_t *state);
+/* The same for a batch of a valid text, its words as a list, and perhaps each of those, with
+ * limits. */
+void twin_compare_batch(struct twin *t, struct span text, uint64_t *state);
 
-/* And for a valid text, or its words as a list, that is expected with a limit. */
-void twin_compare_expected(struct twin *t, struct span text, uint64_t *state);
+/* And for its lines, taken together. */
+void twin_compare_lines(struct twin *t, struct span text, uint64_t *state);
 
 void twin_free(struct twin *t);
 

@@ -4,23 +4,14 @@
 
 #include "base/counters.h"
 #include "token/stages/pretokenize/byte_level.h"
-#include "token/token.h"
-
-bool
-bpe_takes_words(const struct subword_state *state)
-{
-	const struct bpe *b = &state->model->subword.bpe;
-
-	return b->is_unmarked && b->merge_count < BPE_NO_PRIORITY >> BPE_LANE_BITS;
-}
 
 static int
-flush(const struct subword_state *state, struct bpe_batch *b)
+flush(const struct keys *k, struct bpe_batch *b)
 {
 	if (tokens_reserve(&b->queue->tokens, BATCH_LANES) < 0)
 		return -1;
 	counters_add(COUNTER_BATCHED, b->count);
-	state->kernel->merge_words(b);
+	k->kernel->merge_words(b);
 	b->count = b->rows = b->symbol_count = 0;
 	return 0;
 }
@@ -33,7 +24,7 @@ list_symbols(const struct model *m, struct bpe_batch *b, struct span word)
 
 	for (size_t start = 0, end = 0; start < word.len; start = end) {
 		uint32_t cp = utf8_next(word.data, &end);
-		int32_t id = cp < BPE_LISTED_CHARS ?
+		int32_t id = cp < BPE_LISTED_CHARS && b->bpe->char_ids != NULL ?
 		    b->bpe->char_ids[cp] - 1 :
 		    vocab_find(&m->vocab, span_slice(word, start, end));
 
@@ -53,23 +44,23 @@ list_symbols(const struct model *m, struct bpe_batch *b, struct span word)
 }
 
 static int
-add_word(struct subword_state *state, struct bpe_batch *b, struct queued_word *word)
+add_word(struct keys *k, struct bpe_batch *b, struct queued_word *word)
 {
 	struct span text = word_queue_text(b->queue, word);
 	struct tokens *tokens = &b->queue->tokens;
 
-	if (b->rows + BATCH_SIZES >= BATCH_ROWS && flush(state, b) < 0)
+	if (b->rows + BATCH_SIZES >= BATCH_ROWS && flush(k, b) < 0)
 		return -1;
 
 	size_t count = text.len > BATCH_WORD_BYTES ? 0 :
 	    b->takes_bytes                         ? text.len :
-						     list_symbols(state->model, b, text);
+						     list_symbols(k->model, b, text);
 	size_t size = count / BATCH_ROW;
 
 	if (unlikely(count == 0)) {
 		word->first = (uint32_t)tokens->count;
 
-		int rc = subword_split(state, text, tokens);
+		int rc = bpe_split_word(k, text, tokens);
 
 		word->count = (uint32_t)tokens->count - word->first;
 		return rc;
@@ -85,20 +76,20 @@ add_word(struct subword_state *state, struct bpe_batch *b, struct queued_word *w
 
 /* For ignore_merges: give their ids to those of some words that the vocabulary has whole. */
 static int
-find_whole_words(struct subword_state *state, struct word_queue *queue, size_t first, size_t count)
+find_whole_words(struct keys *k, struct word_queue *queue, size_t first, size_t count)
 {
-	const struct vocab *v = &state->model->vocab;
+	const struct vocab *v = &k->model->vocab;
 	struct queued_word *words = queue->words + first;
 	struct span texts[VOCAB_FOUND_AT_ONCE];
 	int32_t ids[VOCAB_FOUND_AT_ONCE];
-	char *to = buf_room(
-	    &state->bpe.spelling, 2 * (size_t)(words[count - 1].bytes.end - words[0].bytes.start));
+	char *to =
+	    buf_room(&k->spelling, 2 * (size_t)(words[count - 1].bytes.end - words[0].bytes.start));
 
 	if (to == NULL)
 		return -1;
 	for (size_t i = 0; i < count; i++) {
 		texts[i] = word_queue_text(queue, &words[i]);
-		if (state->takes_bytes)
+		if (k->plan->takes[SHORTCUT_BYTES])
 			texts[i] = (struct span){to, byte_level_spell(to, texts[i])};
 		to += texts[i].len;
 	}
@@ -114,24 +105,25 @@ find_whole_words(struct subword_state *state, struct word_queue *queue, size_t f
 }
 
 int
-bpe_split_words(struct subword_state *state, struct word_queue *queue)
+bpe_split_queue(struct keys *k, struct word_queue *queue)
 {
-	const struct bpe *bpe = &state->model->subword.bpe;
-	struct bpe_batch *b = state->bpe.batch;
+	const struct bpe *bpe = &k->model->subword.bpe;
+	struct bpe_batch *b = k->bpe;
 
-	if (b == NULL && (b = state->bpe.batch = calloc(1, sizeof(*b))) == NULL)
+	if (b == NULL && (b = k->bpe = calloc(1, sizeof(*b))) == NULL)
 		return -1;
 	b->bpe = bpe;
+	b->tables = &k->plan->bpe;
 	b->queue = queue;
-	b->takes_bytes = state->takes_bytes;
+	b->takes_bytes = k->plan->takes[SHORTCUT_BYTES];
 	b->count = b->rows = b->symbol_count = b->sizes_used = 0;
 	memset(b->size_counts, 0, sizeof(b->size_counts));
 	for (size_t i = 0; bpe->ignore_merges && i < queue->count; i += VOCAB_FOUND_AT_ONCE)
-		if (find_whole_words(
-			state, queue, i, min_size(queue->count - i, VOCAB_FOUND_AT_ONCE)) < 0)
+		if (find_whole_words(k, queue, i, min_size(queue->count - i, VOCAB_FOUND_AT_ONCE)) <
+		    0)
 			return -1;
 	for (size_t i = 0; i < queue->count; i++)
-		if (queue->words[i].count == 0 && add_word(state, b, &queue->words[i]) < 0)
+		if (queue->words[i].count == 0 && add_word(k, b, &queue->words[i]) < 0)
 			return -1;
-	return flush(state, b);
+	return flush(k, b);
 }

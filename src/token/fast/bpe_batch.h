@@ -10,10 +10,10 @@
  *
  * The passes are in bpe_generic.h.
  */
-#ifndef TOKEN_BPE_BATCH_H
-#define TOKEN_BPE_BATCH_H
+#ifndef TOKEN_FAST_BPE_BATCH_H
+#define TOKEN_FAST_BPE_BATCH_H
 
-#include "token/stages/subword/subword.h"
+#include "token/fast/keys.h"
 
 /* A priority is a rank above a lane, and the least goes first. */
 #define BATCH_LANES (1 << BPE_LANE_BITS)
@@ -38,12 +38,11 @@ struct batch_extent {
 
 struct bpe_batch {
 	const struct bpe *bpe;
+	const struct bpe_tables *tables;
 	struct word_queue *queue; /* whose tokens have room */
 	bool takes_bytes;
 
-	/*
-	 * The words that wait, and their numbers by size, since a loop of one length is foreseen.
-	 */
+	/* Queued words, grouped by length so that the merge loop's branch is predictable. */
 	struct batch_word words[BATCH_ROWS];
 	size_t count, rows;
 	uint32_t sizes_used, size_counts[BATCH_SIZES];
@@ -64,8 +63,12 @@ struct bpe_batch {
 	const struct bpe_bucket *homes[BATCH_LANES];
 };
 
-/* As the hooks of struct subword_kind. */
-bool bpe_takes_words(const struct subword_state *state);
-int bpe_split_words(struct subword_state *state, struct word_queue *queue);
+/* A word of more than twice as many bytes is merged in windows of so many characters. */
+#define BPE_WINDOW_CHARS ((size_t)1024)
+
+/* As in struct subword_splitter.  The first is in bpe_word.c, and serves SentencePiece's BPE too.
+ */
+int bpe_split_word(struct keys *k, struct span word, struct tokens *out);
+int bpe_split_queue(struct keys *k, struct word_queue *queue);
 
 #endif

@@ -9,8 +9,8 @@ typedef uint16_t batch_links __attribute__((vector_size(BATCH_ROW * sizeof(uint1
 static inline KERNEL void
 lay_out_bytes(struct bpe_batch *b, const char *bytes, size_t row)
 {
-	const uint32_t *pairs = b->bpe->byte_pairs;
-	const int32_t *ids = b->bpe->byte_ids;
+	const uint32_t *pairs = b->tables->byte_pairs;
+	const int32_t *ids = b->tables->byte_ids;
 
 #pragma GCC unroll 8
 	for (size_t i = 0; i < BATCH_ROW; i++) {
@@ -87,7 +87,7 @@ pick_merges(struct bpe_batch *b, size_t count)
 static KERNEL size_t
 join_symbols(struct bpe_batch *b, size_t count)
 {
-	const int32_t *results = b->bpe->table.results;
+	const int32_t *results = b->tables->results;
 	size_t pairs = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -115,14 +115,15 @@ join_symbols(struct bpe_batch *b, size_t count)
 static inline KERNEL size_t
 filter_pairs(struct bpe_batch *b, size_t count)
 {
-	const struct bpe_table t = b->bpe->table;
+	const uint64_t *filter = b->tables->filter;
+	unsigned shift = b->tables->filter_shift;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		uint64_t pair = b->pairs[i], bit = bpe_filter_bit(&t, pair >> BPE_RANK_BITS);
+		uint64_t pair = b->pairs[i], bit = bpe_filter_bit(shift, pair >> BPE_RANK_BITS);
 
 		b->pairs[kept] = pair;
-		kept += t.filter[bit / 64] >> bit % 64 & 1;
+		kept += filter[bit / 64] >> bit % 64 & 1;
 	}
 	counters_add(COUNTER_FILTERED, count - kept);
 	return kept;

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/utf8.h"
+#include "token/fast/keys.h"
+#include "token/fast/scanners.h"
 
 /* Classify the normalized character: separator, isolated, or part of a word. */
 static enum char_kind
@@ -27,24 +28,18 @@ classify(const struct steps *p, struct span normal)
 
 /* Set the id of a character that stands alone, if it makes one word of one token. */
 static int
-find_id(struct char_table *t, struct reference *r, struct char_entry *entry, enum char_kind *kind)
+find_id(struct char_table *t, struct keys *k, struct char_entry *entry, enum char_kind *kind)
 {
 	struct range all = {0, (uint32_t)t->scratch_text.text.len};
 	const struct words *words =
-	    pretokenizer_run(&r->model->pretokenizer, &r->pretokenizer, &t->scratch_text, all);
-	bool queues_words = r->queues_words;
+	    pretokenizer_run(k->stream.steps, &k->stream.pretokenizer, &t->scratch_text, all);
 
 	t->scratch_tokens.count = 0;
-	r->queues_words = false;
-
-	int rc = words == NULL ?
-	    -1 :
-	    words->count == 1 ?
-	    reference_word(r, words->text, words->ranges[0], &t->scratch_tokens) :
-	    0;
-
-	r->queues_words = queues_words;
-	if (rc < 0)
+	if (words == NULL ||
+	    (words->count == 1 &&
+		k->splitter.split_word(k,
+		    span_range(buf_span(&words->text->text), words->ranges[0]),
+		    &t->scratch_tokens) < 0))
 		return -1;
 	if (t->scratch_tokens.count == 1)
 		entry->id = t->scratch_tokens.ids[0];
@@ -54,14 +49,14 @@ find_id(struct char_table *t, struct reference *r, struct char_entry *entry, enu
 }
 
 static int
-describe(struct char_table *t, struct reference *r, uint32_t cp, struct char_entry *entry)
+describe(struct char_table *t, struct keys *k, uint32_t cp, struct char_entry *entry)
 {
 	enum char_kind kind = KIND_NONLOCAL;
 	bool local;
 
 	aligned_clear(&t->scratch_text, false);
 	if (normalizer_run_char(
-		&r->model->normalizer, &r->normalizer, cp, &t->scratch_text, &local) < 0)
+		&k->model->normalizer, &k->stream.normalizer, cp, &t->scratch_text, &local) < 0)
 		return -1;
 
 	struct span normal = buf_span(&t->scratch_text.text);
@@ -69,25 +64,21 @@ describe(struct char_table *t, struct reference *r, uint32_t cp, struct char_ent
 	if (local && normal.len <= sizeof(entry->text)) {
 		memcpy(entry->text, normal.data, normal.len);
 		entry->len = (uint8_t)normal.len;
-		kind = classify(&r->model->pretokenizer, normal);
+		kind = classify(&k->model->pretokenizer, normal);
 	}
-	if (kind == KIND_ALONE && find_id(t, r, entry, &kind) < 0)
+	if (kind == KIND_ALONE && find_id(t, k, entry, &kind) < 0)
 		return -1;
 	if (kind != KIND_NONLOCAL && normal.len == utf8_size(cp) && utf8_at(normal.data, 0) == cp)
 		kind |= KIND_UNCHANGED;
-	if ((kind & KIND_UNCHANGED) && r->subword.takes_bytes)
-		kind |= (pretokenizer_leaves_whole(&r->model->pretokenizer, cp, true) ?
-				KIND_OPENS_WORD :
-				0) |
-		    (pretokenizer_leaves_whole(&r->model->pretokenizer, cp, false) ?
-			    KIND_CONTINUES_WORD :
-			    0);
+	if ((kind & KIND_UNCHANGED) && k->plan->takes[SHORTCUT_WHOLE_WORDS])
+		kind |= (scanners_leave_whole(k->stream.steps, cp, true) ? KIND_OPENS_WORD : 0) |
+		    (scanners_leave_whole(k->stream.steps, cp, false) ? KIND_CONTINUES_WORD : 0);
 	atomic_store_explicit(&entry->kind, (uint8_t)kind, memory_order_release);
 	return 0;
 }
 
 const struct char_entry *
-char_table_learn(struct char_table *t, struct reference *r, uint32_t cp)
+char_table_learn(struct char_table *t, struct keys *k, uint32_t cp)
 {
 	pthread_mutex_lock(&t->lock);
 
@@ -97,7 +88,7 @@ char_table_learn(struct char_table *t, struct reference *r, uint32_t cp)
 		t->pages[cp / CHAR_TABLE_PAGE] = page = calloc(CHAR_TABLE_PAGE, sizeof(*page));
 	if (page != NULL)
 		entry = &page[cp % CHAR_TABLE_PAGE];
-	if (entry != NULL && entry->kind == KIND_UNSEEN && describe(t, r, cp, entry) < 0)
+	if (entry != NULL && entry->kind == KIND_UNSEEN && describe(t, k, cp, entry) < 0)
 		entry = NULL;
 	pthread_mutex_unlock(&t->lock);
 	return entry;

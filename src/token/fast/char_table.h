@@ -1,14 +1,15 @@
 /*
- * What the reference path does with each character, asked once and shared.
+ * What the stages do with each character, asked once and shared.
  * Most characters are treated the same way whatever stands beside them.
  */
-#ifndef TOKEN_CHAR_TABLE_H
-#define TOKEN_CHAR_TABLE_H
+#ifndef TOKEN_FAST_CHAR_TABLE_H
+#define TOKEN_FAST_CHAR_TABLE_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "token/reference.h"
+#include "token/stages/aligned.h"
+#include "token/stages/tokens.h"
 
 #define CHAR_TABLE_PAGE 256
 #define CHAR_TEXT_BYTES 10
@@ -45,12 +46,14 @@ struct char_table {
 	struct char_entry *_Atomic pages[0x110000 / CHAR_TABLE_PAGE];
 };
 
-/* This uses the buffers of `r`, but not r->normal. */
-const struct char_entry *char_table_learn(struct char_table *t, struct reference *r, uint32_t cp);
+struct keys;
+
+/* This uses the buffers of k->stream, but not its normal text. */
+const struct char_entry *char_table_learn(struct char_table *t, struct keys *k, uint32_t cp);
 
 /* Return a character's entry and set its kind; NULL for want of memory. */
 static inline const struct char_entry *
-char_table_get(struct char_table *t, struct reference *r, uint32_t cp, unsigned *kind)
+char_table_get(struct char_table *t, struct keys *k, uint32_t cp, unsigned *kind)
 {
 	const struct char_entry *page =
 	    atomic_load_explicit(&t->pages[cp / CHAR_TABLE_PAGE], memory_order_acquire);
@@ -59,7 +62,7 @@ char_table_get(struct char_table *t, struct reference *r, uint32_t cp, unsigned 
 	if (likely(entry != NULL &&
 		(*kind = atomic_load_explicit(&entry->kind, memory_order_acquire)) != KIND_UNSEEN))
 		return entry;
-	entry = char_table_learn(t, r, cp);
+	entry = char_table_learn(t, k, cp);
 	*kind = entry != NULL ? entry->kind : KIND_UNSEEN;
 	return entry;
 }

@@ -6,8 +6,8 @@
  * its newest few, and a collision costs a miss and no more.  When the arena is full,
  * an empty table takes its place, and each thread moves over between two chunks.
  */
-#ifndef TOKEN_MEMO_H
-#define TOKEN_MEMO_H
+#ifndef TOKEN_FAST_MEMO_H
+#define TOKEN_FAST_MEMO_H
 
 #include <pthread.h>
 #include <stdatomic.h>

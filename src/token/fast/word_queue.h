@@ -2,8 +2,8 @@
  * Words that wait to be split together.  Among the tokens, the
  * complement of its number stands for one.
  */
-#ifndef TOKEN_WORD_QUEUE_H
-#define TOKEN_WORD_QUEUE_H
+#ifndef TOKEN_FAST_WORD_QUEUE_H
+#define TOKEN_FAST_WORD_QUEUE_H
 
 #include "token/stages/aligned.h"
 #include "token/stages/tokens.h"

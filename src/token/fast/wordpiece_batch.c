@@ -4,15 +4,6 @@
 
 #include "base/counters.h"
 
-bool
-wordpiece_takes_keys(const struct model *m)
-{
-	const struct wordpiece *w = &m->subword.wordpiece;
-
-	return !w->max_word_in_bytes && !w->split_unknown && w->max_piece == NO_LIMIT &&
-	    m->unk_id >= 0;
-}
-
 static bool
 may_open_token(const struct added_matcher *m, const struct char_entry *entry)
 {
@@ -60,11 +51,11 @@ wordpiece_spell(struct wordpiece_batch *b, const uint16_t *starts, size_t count)
 		if (unlikely(code == CODE_UNSEEN)) {
 			unsigned kind;
 			const struct char_entry *entry =
-			    char_table_get(&k->shortcuts->chars, &k->reference, cp, &kind);
+			    char_table_get(&k->plan->chars, k, cp, &kind);
 
 			if (entry == NULL)
 				return -1;
-			code = code_of(k->reference.model, entry, kind);
+			code = code_of(k->model, entry, kind);
 			for (size_t at = 0; code == CODE_UNSEEN && at < entry->len;)
 				add_code(b, CODE_LETTER | utf8_next(entry->text, &at), starts + i);
 			if (code == (CODE_HAS_ID | CODE_UNSPELLED))
@@ -82,8 +73,7 @@ wordpiece_give_up(struct wordpiece_batch *b, size_t at)
 {
 	for (; (b->codes[at - 1] & CODE_LETTER) != 0; at--)
 		b->codes[at] = CODE_LETTER;
-	b->codes[at] =
-	    CODE_LETTER | CODE_HAS_ID | (uint32_t)b->engine->keys.reference.model->unk_id;
+	b->codes[at] = CODE_LETTER | CODE_HAS_ID | (uint32_t)b->engine->keys.model->unk_id;
 }
 
 /* Copy the new keys, and return their length. */
@@ -92,8 +82,8 @@ gather_keys(const struct engine *e, char *text)
 {
 	size_t at = 0;
 
-	for (size_t i = 0; i < e->news.count; i++) {
-		const struct rare_key *r = &e->rare[e->news.items[i]];
+	for (size_t i = 0; i < e->misses.count; i++) {
+		const struct rare_key *r = &e->rare[e->misses.items[i]];
 
 		copy_short(text + at, e->text + r->start, r->len);
 		at += r->len;
@@ -102,7 +92,7 @@ gather_keys(const struct engine *e, char *text)
 	return at;
 }
 
-/* Spoil each word in which an added token starts, or might if the word's key went on. */
+/* Leave a word unsplit, for keys.c, if an added token may start in it. */
 static void
 unspell_added_tokens(struct wordpiece_batch *b, const struct trie *tokens)
 {
@@ -127,10 +117,10 @@ unspell_added_tokens(struct wordpiece_batch *b, const struct trie *tokens)
 
 /* Give each key, which has its ids, their words and offsets too. */
 static int
-deal_details(const struct wordpiece_batch *b, struct engine *e)
+scatter_details(const struct wordpiece_batch *b, struct engine *e)
 {
-	for (size_t i = 0, key_start = 0; i < e->news.count; i++) {
-		struct rare_key *r = &e->rare[e->news.items[i]];
+	for (size_t i = 0, key_start = 0; i < e->misses.count; i++) {
+		struct rare_key *r = &e->rare[e->misses.items[i]];
 		size_t first = (size_t)((const uint32_t *)r->ids - b->codes);
 		int32_t *words = engine_store_ids(e, r, r->ids, r->count), word = 0;
 
@@ -154,13 +144,13 @@ deal_details(const struct wordpiece_batch *b, struct engine *e)
 static void
 list_unspelled(struct engine *e)
 {
-	for (size_t i = 0; i < e->news.count; i++) {
-		const struct rare_key *r = &e->rare[e->news.items[i]];
+	for (size_t i = 0; i < e->misses.count; i++) {
+		const struct rare_key *r = &e->rare[e->misses.items[i]];
 		bool is_unspelled = false;
 
 		for (size_t k = 0; k < r->count; k++)
 			is_unspelled |= r->ids[k] == CODE_UNSPELLED;
-		e->unsplit.items[e->unsplit.count] = e->news.items[i];
+		e->unsplit.items[e->unsplit.count] = e->misses.items[i];
 		e->unsplit.count += is_unspelled;
 	}
 }
@@ -197,14 +187,14 @@ new_batch(struct engine *e)
 	b->engine = e;
 	b->codes_by_char[' '] = CODE_HAS_ID | CODE_KEY_END;
 	b->codes[0] = CODE_SEPARATOR;
-	list_added_tokens(b, e->keys.reference.model);
+	list_added_tokens(b, e->keys.model);
 	return b;
 }
 
 int
-wordpiece_split_keys(struct engine *e)
+wordpiece_split_misses(struct engine *e)
 {
-	const struct added_matcher *added = &e->keys.reference.model->added.normalized;
+	const struct added_matcher *added = &e->keys.model->added.normalized;
 	struct wordpiece_batch *b = e->family_state != NULL ? e->family_state : new_batch(e);
 
 	if (b == NULL)
@@ -216,13 +206,13 @@ wordpiece_split_keys(struct engine *e)
 	if (added->active)
 		unspell_added_tokens(b, &added->trie);
 	e->kernel->match_pieces(b);
-	e->kernel->deal_ids(b);
+	e->kernel->scatter_ids(b);
 
-	int rc = e->detailed ? deal_details(b, e) : 0;
+	int rc = e->detailed ? scatter_details(b, e) : 0;
 
 	e->unsplit.count = 0;
 	if (rc == 0 && b->has_unspelled)
 		list_unspelled(e);
-	counters_add(COUNTER_BATCHED, e->news.count - e->unsplit.count);
+	counters_add(COUNTER_BATCHED, e->misses.count - e->unsplit.count);
 	return rc;
 }

@@ -8,8 +8,8 @@
  *
  * The loops over vectors are in wordpiece_generic.h.
  */
-#ifndef TOKEN_WORDPIECE_BATCH_H
-#define TOKEN_WORDPIECE_BATCH_H
+#ifndef TOKEN_FAST_WORDPIECE_BATCH_H
+#define TOKEN_FAST_WORDPIECE_BATCH_H
 
 #include "token/fast/engine.h"
 
@@ -73,9 +73,8 @@ struct wordpiece_batch {
 	uint8_t opens_token[2][256]; /* by the low bytes of the first two letters of added tokens */
 };
 
-/* As the hooks of struct subword_kind. */
-bool wordpiece_takes_keys(const struct model *m);
-int wordpiece_split_keys(struct engine *e);
+/* As in struct subword_splitter, for a model that is cut around white space. */
+int wordpiece_split_misses(struct engine *e);
 
 /*
  * For the kernels: append the codes of some characters, one by one.  Fails only for want of memory.

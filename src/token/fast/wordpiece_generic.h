@@ -92,7 +92,7 @@ child_slots(const struct trie *index, lanes nodes, lanes codes)
 
 /* Start a walk on each word of the codes, and return how many there are. */
 static inline KERNEL size_t
-start_walks(struct wordpiece_batch *b, const struct subword_state *s)
+start_walks(struct wordpiece_batch *b, const struct keys *s)
 {
 	const struct trie index = *s->index;
 	struct walks *w = &b->walks;
@@ -150,7 +150,7 @@ load_nodes(struct wordpiece_batch *b, const uint64_t *nodes, size_t count)
  * that finds no child starts the next piece, after its longest match.
  */
 static inline KERNEL size_t
-step_walks(struct wordpiece_batch *b, const struct subword_state *s, size_t count)
+step_walks(struct wordpiece_batch *b, const struct keys *s, size_t count)
 {
 	const struct trie index = *s->index;
 	const lanes later = lanes_of(s->later_piece),
@@ -200,7 +200,7 @@ step_walks(struct wordpiece_batch *b, const struct subword_state *s, size_t coun
 static KERNEL void
 match_pieces(struct wordpiece_batch *b)
 {
-	const struct subword_state *s = &b->engine->keys.reference.subword;
+	const struct keys *s = &b->engine->keys;
 
 	for (size_t count = start_walks(b, s); count > 0; count = step_walks(b, s, count))
 		load_nodes(b, s->index->nodes, count);
@@ -227,7 +227,7 @@ list_sources(struct wordpiece_batch *b)
 
 /* Close up the ids among the codes, and point each new key at its own. */
 static KERNEL void
-deal_ids(struct wordpiece_batch *b)
+scatter_ids(struct wordpiece_batch *b)
 {
 	struct engine *e = b->engine;
 	const int32_t *ids = (const int32_t *)b->codes + 1;
@@ -241,8 +241,8 @@ deal_ids(struct wordpiece_batch *b)
 		to = lanes_append(to, v & CODE_VALUE, lanes_bits(v << 1) & lanes_live(count - at));
 	}
 	find_ids(ids, (size_t)(to - b->codes) - 1, CODE_KEY_END, b->key_ends);
-	for (size_t i = 0, first = 0; i < e->news.count; first = b->key_ends[i++] + 1) {
-		struct rare_key *r = &e->rare[e->news.items[i]];
+	for (size_t i = 0, first = 0; i < e->misses.count; first = b->key_ends[i++] + 1) {
+		struct rare_key *r = &e->rare[e->misses.items[i]];
 
 		r->ids = ids + first;
 		r->count = b->key_ends[i] - (uint32_t)first;

@@ -1,13 +1,12 @@
 /* Added tokens: strings, such as [MASK], that are matched before any splitting. */
-#ifndef TOKEN_ADDED_H
-#define TOKEN_ADDED_H
+#ifndef TOKEN_MODEL_ADDED_H
+#define TOKEN_MODEL_ADDED_H
 
 #include "base/record.h"
+#include "base/simd/simd.h"
 #include "base/strset.h"
-#include "token/fast/kernel.h"
 #include "token/model/trie.h"
 #include "token/model/vocab.h"
-#include "token/stages/normalize/normalizer.h"
 
 #define ADDED_BYTES_MAX 1024
 
@@ -52,9 +51,6 @@ struct added_token *added_find(const struct added *a, struct span content);
  */
 bool added_expect_typed(struct added *a, struct span typed, bool has_normalizer);
 
-/* Build the matchers, and give v the spelling of each token. */
-int added_finish(struct added *a, const struct steps *n, struct vocab *v, struct error *err);
-
 /* What token i is matched as: its content, normalized if it asks for that. */
 static inline struct span
 added_pattern(const struct added *a, const struct vocab *v, size_t i)
@@ -76,38 +72,6 @@ added_original(const struct added *a, const struct vocab *v, int32_t id)
 	    strset_get(&a->contents, v->entry_of[id] - 1 - a->first_entry) :
 	    vocab_token(v, id);
 }
-
-/* The sorts of cut that the normalized tokens allow, given their open endings. */
-unsigned added_cuts(const struct added *a, const struct vocab *v);
-
-/* Set the first five members, and the next three for a cell with typed parts.  Zero the rest. */
-struct added_search {
-	const struct added *added;
-	const struct vocab *vocab;
-	const struct added_matcher *matcher;
-	const struct kernel *kernel; /* NULL on the reference path */
-	struct span text;
-
-	const struct cell *cell;
-	size_t origin;               /* where in its text this one starts, or came from */
-	const struct range *sources; /* of each byte, if this text is normalized */
-
-	size_t cursor, done;
-};
-
-/* The ordinary text up to the next match, and that match unless id is -1. */
-struct added_step {
-	struct range before, match;
-	int32_t id;
-};
-
-/* Matches are leftmost and longest.  The step with id -1 is the last. */
-struct added_step added_next(struct added_search *s);
-
-/*
- * Where the first pattern starts, even if its token's flags would reject it; or the text's length.
- */
-size_t added_find_pattern(struct added_search *s);
 
 void added_free(struct added *a);
 

@@ -1,6 +1,6 @@
 /* Byte fallback: text that has no piece is spelled with the tokens <0x00> to <0xFF>. */
-#ifndef TOKEN_BYTE_FALLBACK_H
-#define TOKEN_BYTE_FALLBACK_H
+#ifndef TOKEN_MODEL_BYTE_FALLBACK_H
+#define TOKEN_MODEL_BYTE_FALLBACK_H
 
 #include "token/model/vocab.h"
 

@@ -3,8 +3,8 @@
  * the whole.  Each stage declares the sorts of cut that it allows, and a model
  * has those on which they all agree.  ../README.md works through an example.
  */
-#ifndef TOKEN_CUTS_H
-#define TOKEN_CUTS_H
+#ifndef TOKEN_MODEL_CUTS_H
+#define TOKEN_MODEL_CUTS_H
 
 #include "base/strset.h"
 
@@ -49,19 +49,5 @@ struct cuts {
 	bool is_first_byte[256], is_last_byte[256]; /* of some ending */
 	size_t longest_ending;
 };
-
-struct model;
-
-/* Replace the cuts with those of the model as it stands.  Both fail only for want of memory. */
-int cuts_find(struct cuts *c, const struct model *m);
-int cuts_add_open_ending(struct cuts *c, struct span ending);
-
-/*
- * Whether a cut is void after a first half with this normal form.  `ends_in_space`
- * is what the normalizer reported of the forms that it went through.
- */
-bool cuts_is_open(const struct cuts *c, struct span normal, bool ends_in_space);
-
-void cuts_free(struct cuts *c);
 
 #endif

@@ -1,6 +1,6 @@
 /* The regular expressions of published models, and what has been shown of each. */
-#ifndef TOKEN_KNOWN_PATTERNS_H
-#define TOKEN_KNOWN_PATTERNS_H
+#ifndef TOKEN_MODEL_KNOWN_PATTERNS_H
+#define TOKEN_MODEL_KNOWN_PATTERNS_H
 
 #include "base/span.h"
 
@@ -24,16 +24,23 @@
 #define PATTERN_CLIP_WORDS "'s|'t|'re|'ve|'m|'ll|'d|[\\p{L}]+|[\\p{N}]|[^\\s\\p{L}\\p{N}]+"
 #define PATTERN_CLIP "<\\|startoftext\\|>|<\\|endoftext\\|>|" PATTERN_CLIP_WORDS
 
+/* Expressions of one form differ only in the settings that follow `form` below. */
+enum pattern_form {
+	FORM_OTHER,
+	FORM_GPT2,
+	FORM_GPT4,
+	FORM_GPT4O,
+	FORM_DEEPSEEK,
+	FORM_DIGITS,
+	FORM_HAN_AND_KANA
+};
+
 struct known_pattern {
 	const char *source; /* only the same bytes are taken for it */
 	unsigned keeps;     /* the sorts of cut that no match crosses or looks across */
 	unsigned splits;    /* those at which a match also starts or ends */
 
-	/* A shortcut: the length of the match that starts a text, or 0.  It needs no stack. */
-	size_t (*scan)(const struct known_pattern *p, struct span text);
-
-	/* The classes of which it leaves a word whole, as known_pattern_leaves says. */
-	unsigned whole;
+	enum pattern_form form;
 	size_t digits;     /* that one match takes at most */
 	bool contractions; /* such as 's, in any case */
 	bool marks;        /* count as letters */
@@ -42,16 +49,7 @@ struct known_pattern {
 	enum { SPACES_NOT, SPACES_RUNS, SPACES_ALL } spaces;
 };
 
-/* The ith of the table, or NULL past the last. */
+/* The ith of the table, or NULL past the last.  GPT-2's is the first. */
 const struct known_pattern *known_pattern_at(size_t i);
-
-/* The `scan` of PATTERN_GPT2, which ignores p.  It always finds a match. */
-size_t known_pattern_scan_gpt2(const struct known_pattern *p, struct span text);
-
-/* Whether \p{L} matches the character. */
-bool known_pattern_is_letter(uint32_t cp);
-
-/* As leaves_whole in struct step_kind, for a Split that isolates its matches. */
-bool known_pattern_leaves(const struct known_pattern *p, uint32_t cp, bool is_first);
 
 #endif

@@ -1,6 +1,6 @@
 /* A short string that a model owns, such as "##". */
-#ifndef TOKEN_MARKER_H
-#define TOKEN_MARKER_H
+#ifndef TOKEN_MODEL_MARKER_H
+#define TOKEN_MODEL_MARKER_H
 
 #include "base/span.h"
 

@@ -1,36 +1,6 @@
-#include "token/token.h"
+#include "token/model/model.h"
 
-#include "token/fast/shortcuts.h"
-#include "token/model/unicode.h"
-
-static int
-check_template(const struct model *m, const struct template *t, struct error *err)
-{
-	for (size_t i = 0; i < t->count; i++)
-		if (t->slots[i].text < 0 && !vocab_has(&m->vocab, (uint64_t)t->slots[i].id))
-			return error_set(
-			    err, "the template's id %d is not in the vocabulary", t->slots[i].id);
-	return 0;
-}
-
-int
-model_finish(struct model *m, struct error *err)
-{
-	if (subword_finish(m, err) < 0 ||
-	    added_finish(&m->added, &m->normalizer, &m->vocab, err) < 0 ||
-	    check_template(m, &m->templates[0], err) < 0 ||
-	    check_template(m, &m->templates[1], err) < 0)
-		return -1;
-	/* Trimming counts the spaces of the original, where Hugging Face counts normalized ones. */
-	if (m->trimming != TRIM_NONE && m->added.takes_spaces &&
-	    !normalizer_keeps_spaces(&m->normalizer))
-		return error_set(err,
-		    "wptok cannot reproduce trim_offsets for normalized added tokens that take in spaces");
-	if (cuts_find(&m->cuts, m) < 0)
-		return error_memory(err);
-	m->shortcuts = shortcuts_new(m, NULL);
-	return m->shortcuts == NULL ? error_memory(err) : 0;
-}
+#include <stdlib.h>
 
 int32_t
 model_find(const struct model *m, struct span token)
@@ -41,44 +11,30 @@ model_find(const struct model *m, struct span token)
 }
 
 bool
-model_is_space(const struct model *m, uint32_t cp)
-{
-	return unicode_is_space(cp) &&
-	    (pretokenizer_role(&m->pretokenizer, cp) == CHAR_SEPARATOR ||
-		pretokenizer_role(&m->pretokenizer, ' ') != CHAR_SEPARATOR);
-}
-
-static bool
-may_run_away(const struct steps *s)
-{
-	for (size_t i = 0; i < s->count; i++)
-		if (s->list[i].pattern.regex != NULL && s->list[i].pattern.known == NULL)
-			return true;
-	return false;
-}
-
-bool
-model_may_refuse(const struct model *m)
-{
-	return normalizer_may_refuse(&m->normalizer) || may_run_away(&m->normalizer) ||
-	    may_run_away(&m->pretokenizer) || (m->subword.kind->has_scores && m->unk_id < 0);
-}
-
-bool
 model_cuts_at_spaces(const struct model *m)
 {
 	return (m->cuts.sorts & CUT_AROUND_SPACE) && !m->cuts.sees_start && !m->added.takes_spaces;
 }
 
+static void
+subword_free(struct subword *s)
+{
+	free(s->bpe.merges);
+	free(s->bpe.char_ids);
+	pages_free(&s->bpe.memory);
+	free(s->unigram.scores);
+	buf_free(&s->sentencepiece.types);
+	trie_free(&s->sentencepiece.user_defined);
+}
+
 void
 model_free(struct model *m)
 {
-	shortcuts_free(m->shortcuts);
 	vocab_free(&m->vocab);
 	added_free(&m->added);
 	steps_free(&m->normalizer);
 	steps_free(&m->pretokenizer);
 	steps_free(&m->decoder.steps);
-	cuts_free(&m->cuts);
+	strset_free(&m->cuts.open_endings);
 	subword_free(&m->subword);
 }

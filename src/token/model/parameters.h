@@ -2,8 +2,8 @@
  * The settings of a step or a subword model.  One list of them says how to read
  * them from a tokenizer.json, how to write them back, and what a test may vary.
  */
-#ifndef TOKEN_PARAMETERS_H
-#define TOKEN_PARAMETERS_H
+#ifndef TOKEN_MODEL_PARAMETERS_H
+#define TOKEN_MODEL_PARAMETERS_H
 
 #include "base/buf.h"
 

@@ -40,18 +40,6 @@ pattern_keeps(const struct pattern *p)
 	return sorts;
 }
 
-static struct range
-find_by_scanner(const struct known_pattern *known, struct span text, size_t at)
-{
-	for (; at < text.len; utf8_next(text.data, &at)) {
-		size_t len = known->scan(known, span_from(text, at));
-
-		if (len > 0)
-			return (struct range){(uint32_t)at, (uint32_t)(at + len)};
-	}
-	return (struct range){0, 0};
-}
-
 /* As in Hugging Face, an empty match does not count where the last match ended. */
 static int
 next_by_regex(struct matches *m, struct range *match)
@@ -79,12 +67,9 @@ matches_next(struct matches *m, struct range *match)
 {
 	const struct pattern *p = m->pattern;
 
-	if (p->regex == NULL)
-		*match = find_string(m->text, m->at, buf_span(&p->source));
-	else if (m->takes_shortcuts && p->known != NULL && p->known->scan != NULL)
-		*match = find_by_scanner(p->known, m->text, m->at);
-	else
+	if (p->regex != NULL)
 		return next_by_regex(m, match);
+	*match = find_string(m->text, m->at, buf_span(&p->source));
 	m->at = match->end > 0 ? match->end : m->text.len;
 	return match->end > 0;
 }

@@ -1,6 +1,6 @@
 /* What Replace and Split look for: a string, or a regular expression. */
-#ifndef TOKEN_PATTERN_H
-#define TOKEN_PATTERN_H
+#ifndef TOKEN_MODEL_PATTERN_H
+#define TOKEN_MODEL_PATTERN_H
 
 #include "token/model/known_patterns.h"
 #include "token/model/regex.h"
@@ -26,12 +26,11 @@ pattern_is(const struct pattern *p, const char *string)
 /* The sorts of cut that no match crosses or looks across. */
 unsigned pattern_keeps(const struct pattern *p);
 
-/* A walk over the matches in a text.  Set the first four members, and zero the rest. */
+/* A walk over the matches in a text.  Set the first three members, and zero the rest. */
 struct matches {
 	const struct pattern *pattern;
 	struct span text;
 	struct regex_state *state;
-	bool takes_shortcuts;
 	size_t at;
 	bool begun;
 };

@@ -4,8 +4,8 @@
  * The installed library may know an older Unicode.  So where an expression asks
  * for properties, it sees an old stand-in for each newer character.
  */
-#ifndef TOKEN_REGEX_H
-#define TOKEN_REGEX_H
+#ifndef TOKEN_MODEL_REGEX_H
+#define TOKEN_MODEL_REGEX_H
 
 #include "base/buf.h"
 

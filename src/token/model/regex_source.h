@@ -1,6 +1,6 @@
 /* What must be known of a regular expression's text, or changed in it, before it is compiled. */
-#ifndef TOKEN_REGEX_SOURCE_H
-#define TOKEN_REGEX_SOURCE_H
+#ifndef TOKEN_MODEL_REGEX_SOURCE_H
+#define TOKEN_MODEL_REGEX_SOURCE_H
 
 #include "base/buf.h"
 

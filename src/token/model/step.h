@@ -2,8 +2,8 @@
  * The normalizer, the pre-tokenizer and the decoder are lists of steps.  Each of
  * the three has a table of kinds, whose rows hold all that is particular to one.
  */
-#ifndef TOKEN_STEP_H
-#define TOKEN_STEP_H
+#ifndef TOKEN_MODEL_STEP_H
+#define TOKEN_MODEL_STEP_H
 
 #include "token/model/cuts.h"
 #include "token/model/marker.h"
@@ -81,13 +81,8 @@ struct step_kind {
 	int (*split)(const struct step *step, struct pretokenizer_state *state, struct range word);
 	enum char_role (*role)(
 	    const struct step *step, uint32_t cp); /* NULL if always contextual */
-	/*
-	 * Optional: whether a word of such characters stays whole, with or
-	 * without a space in front.
-	 */
-	bool (*leaves_whole)(const struct step *step, uint32_t cp, bool is_first);
-	unsigned classes; /* of the characters that it splits at */
-	bool rewrites;    /* the text, into state->target */
+	unsigned classes;                          /* of the characters that it splits at */
+	bool rewrites;                             /* the text, into state->target */
 
 	/* A decoder turns one list of tokens into the next. */
 	void (*decode)(const struct step *step, struct decoding *d);
@@ -98,8 +93,6 @@ struct stage {
 	const struct step_kind *kinds;
 	size_t count;
 };
-
-extern const struct stage stage_normalizer, stage_pretokenizer, stage_decoder;
 
 /* The kind that a JSON string names, or NULL. */
 const struct step_kind *stage_kind(const struct stage *stage, struct span type);

@@ -1,6 +1,6 @@
 /* The frame of a row: special tokens, and a slot for each text. */
-#ifndef TOKEN_TEMPLATE_H
-#define TOKEN_TEMPLATE_H
+#ifndef TOKEN_MODEL_TEMPLATE_H
+#define TOKEN_MODEL_TEMPLATE_H
 
 #include "base/error.h"
 #include "base/span.h"

@@ -9,8 +9,8 @@
  *					slot 3: parent 1, base 4 - 'b', value 7
  *					slot 4: parent 3, value 9
  */
-#ifndef TOKEN_TRIE_H
-#define TOKEN_TRIE_H
+#ifndef TOKEN_MODEL_TRIE_H
+#define TOKEN_MODEL_TRIE_H
 
 #include "base/bits.h"
 #include "base/pages.h"

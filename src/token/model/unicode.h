@@ -3,8 +3,8 @@
  * utf8proc: it is asked only for properties that Unicode never changes, and
  * only about characters that the pinned tables list.
  */
-#ifndef TOKEN_UNICODE_H
-#define TOKEN_UNICODE_H
+#ifndef TOKEN_MODEL_UNICODE_H
+#define TOKEN_MODEL_UNICODE_H
 
 #include <stdatomic.h>
 

@@ -1,11 +1,14 @@
 /* Tokens and their ids.  A zeroed vocabulary is empty. */
-#ifndef TOKEN_VOCAB_H
-#define TOKEN_VOCAB_H
+#ifndef TOKEN_MODEL_VOCAB_H
+#define TOKEN_MODEL_VOCAB_H
 
 #include "base/buf.h"
 #include "base/pages.h"
 
 #define VOCAB_ID_MAX ((1 << 24) - 1)
+
+/* No longer piece is looked for, which bounds the work at each place in a word. */
+#define PIECE_BYTES_MAX 1024
 
 struct vocab {
 	/* The entries, in the order added. */

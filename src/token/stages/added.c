@@ -1,68 +1,7 @@
-#include "token/model/added.h"
-
-#include <stdlib.h>
+#include "token/stages/added.h"
 
 #include "base/utf8.h"
 #include "token/model/unicode.h"
-
-int
-added_put(struct added *a, const struct vocab *v, struct span content, struct added_token flags,
-    struct error *err)
-{
-	struct added_token *token = added_find(a, content);
-
-	if (content.len == 0)
-		return 0;
-	if (token != NULL) {
-		flags.id = token->id;
-		flags.special |= token->special;
-		*token = flags;
-		return 0;
-	}
-	flags.id = vocab_find(v, content);
-	if (flags.id < 0 && a->next_id == 0)
-		a->next_id = vocab_count_distinct(v);
-	while (flags.id < 0 && vocab_uses(v, a->next_id))
-		a->next_id++;
-	if (flags.id < 0)
-		flags.id = (int32_t)a->next_id++;
-	if (ARRAY_RESERVE(a->tokens, a->cap, a->contents.count + 1) < 0 ||
-	    strset_add(&a->contents, content) < 0)
-		return error_memory(err);
-	a->tokens[a->contents.count - 1] = flags;
-	return 0;
-}
-
-struct added_token *
-added_find(const struct added *a, struct span content)
-{
-	int32_t i = strset_find(&a->contents, content);
-
-	return i < 0 ? NULL : &a->tokens[i];
-}
-
-bool
-added_expect_typed(struct added *a, struct span typed, bool has_normalizer)
-{
-	bool spelled = false;
-
-	for (size_t i = 0; i < a->contents.count && typed.len > 0; i++) {
-		struct added_token *token = &a->tokens[i];
-		struct span text = strset_get(&a->contents, i);
-		bool is_bracketed =
-		    ascii_is_in(text.data[0], "<[") && ascii_is_in(text.data[text.len - 1], ">]");
-
-		if (!(token->special || is_bracketed) ||
-		    !memmem(typed.data, typed.len, text.data, text.len))
-			continue;
-		/* With no normalizer the flag makes no difference, and without it the fast path
-		 * serves. */
-		token->normalized &= has_normalizer || token->special;
-		spelled = token->special = true;
-		a->typed_is_normalized |= token->normalized;
-	}
-	return spelled;
-}
 
 /* The tokens of one matcher, as keys for its trie. */
 struct patterns {
@@ -186,35 +125,14 @@ touches_word(struct span text, size_t start, size_t end)
 	    (end < text.len && unicode_is_word(utf8_at(text.data, end)));
 }
 
-/* The reference path tries every token.  Of equal patterns, the last wins. */
-static size_t
-try_every_token(const struct added_search *s, struct span rest, int32_t *index)
-{
-	const struct added *a = s->added;
-	size_t longest = 0;
-
-	for (size_t i = 0;
-	     s->matcher->openings.is_first[(uint8_t)rest.data[0]] && i < a->contents.count; i++) {
-		struct span pattern = added_pattern(a, s->vocab, i);
-
-		if (a->tokens[i].normalized == (s->matcher == &a->normalized) &&
-		    pattern.len >= max_size(longest, 1) && span_starts(rest, pattern)) {
-			longest = pattern.len;
-			*index = (int32_t)i;
-		}
-	}
-	return longest;
-}
-
 static size_t
 longest_pattern(const struct added_search *s, size_t start, size_t end, int32_t *index)
 {
 	struct span rest = span_slice(s->text, start, end);
 
-	if (rest.len == 0 || utf8_is_continuation(rest.data[0]))
+	if (rest.len == 0 || !s->matcher->openings.is_first[(uint8_t)rest.data[0]])
 		return 0;
-	return s->kernel == NULL ? try_every_token(s, rest, index) :
-				   trie_longest(&s->matcher->trie, TRIE_ROOT, rest, index);
+	return trie_longest(&s->matcher->trie, TRIE_ROOT, rest, index);
 }
 
 enum authorship { ALL_DATA, PARTLY_TYPED, ALL_TYPED };
@@ -225,83 +143,59 @@ authorship_of(const struct added_search *s, size_t start, size_t end)
 	size_t from = s->origin + (s->sources != NULL ? s->sources[start].start : start),
 	       to = s->origin + (s->sources != NULL ? s->sources[end - 1].end : end);
 
-	for (size_t i = 0; s->cell != NULL && i < s->cell->typed_count; i++) {
-		struct range typed = s->cell->typed[i];
+	for (size_t i = 0; s->cell != NULL && i < s->cell->region_count; i++) {
+		struct range typed = s->cell->regions[i].bytes;
 
-		if (from < typed.end && to > typed.start)
+		if (s->cell->regions[i].is_typed && from < typed.end && to > typed.start)
 			return from >= typed.start && to <= typed.end ? ALL_TYPED : PARTLY_TYPED;
 	}
 	return ALL_DATA;
 }
 
-/* Move the cursor past the next pattern; return its token and its start. */
-static const struct added_token *
-next_pattern(struct added_search *s, size_t *start)
+bool
+added_match(struct added_search *s, struct added_step *step)
 {
-	while ((s->matcher->active || s->cell != NULL) && s->cursor < s->text.len) {
-		int32_t index = 0;
+	size_t done = s->done, start = s->cursor;
+	int32_t index = 0;
+	size_t end = start + longest_pattern(s, start, s->text.len, &index);
 
-		if (s->kernel != NULL)
-			s->cursor += s->kernel->simd->find_opening(
-			    &s->matcher->openings, span_from(s->text, s->cursor));
-		*start = s->cursor;
+	/* Data must not hide a typed token by joining it into another. */
+	while (end > start && s->cell != NULL && s->added->tokens[index].special &&
+	    authorship_of(s, start, end) == PARTLY_TYPED)
+		end = start + longest_pattern(s, start, utf8_back(s->text.data, end), &index);
+	s->cursor = max_size(end, start + 1);
+	if (end == start)
+		return false;
 
-		size_t len = longest_pattern(s, *start, s->text.len, &index);
+	const struct added_token *token = &s->added->tokens[index];
 
-		/* Data must not hide a typed token by joining it into another. */
-		while (len > 0 && s->cell != NULL && s->added->tokens[index].special &&
-		    authorship_of(s, *start, *start + len) == PARTLY_TYPED)
-			len = longest_pattern(
-			    s, *start, utf8_back(s->text.data, *start + len), &index);
-		s->cursor += max_size(len, 1);
-		if (len > 0)
-			return &s->added->tokens[index];
-	}
-	return NULL;
-}
-
-size_t
-added_find_pattern(struct added_search *s)
-{
-	size_t start;
-
-	return next_pattern(s, &start) != NULL ? start : s->text.len;
+	/* A rejected match still hides the shorter ones inside it. */
+	if ((token->special && s->added->split_special &&
+		authorship_of(s, start, end) != ALL_TYPED) ||
+	    (token->single_word && touches_word(s->text, start, end)))
+		return false;
+	if (token->lstrip)
+		start = done +
+		    unicode_skip_space_back(span_from(s->text, done), max_size(start, done) - done);
+	if (token->rstrip)
+		end = unicode_skip_space(s->text, max_size(end, done));
+	if (start >= end)
+		return false;
+	s->done = end;
+	*step = (struct added_step){{(uint32_t)done, (uint32_t)max_size(start, done)},
+	    {(uint32_t)start, (uint32_t)end}, token->id};
+	return true;
 }
 
 struct added_step
 added_next(struct added_search *s)
 {
-	const struct added_token *token;
-	size_t done = s->done, start;
+	struct added_step step;
 
-	while ((token = next_pattern(s, &start)) != NULL) {
-		size_t end = s->cursor;
-
-		/* A rejected match still hides the shorter ones inside it. */
-		if ((token->special && s->added->split_special &&
-			authorship_of(s, start, end) != ALL_TYPED) ||
-		    (token->single_word && touches_word(s->text, start, end)))
-			continue;
-		if (token->lstrip)
-			start = done +
-			    unicode_skip_space_back(
-				span_from(s->text, done), max_size(start, done) - done);
-		if (token->rstrip)
-			end = unicode_skip_space(s->text, max_size(end, done));
-		if (start >= end)
-			continue;
-		s->done = end;
-		return (struct added_step){{(uint32_t)done, (uint32_t)max_size(start, done)},
-		    {(uint32_t)start, (uint32_t)end}, token->id};
-	}
-	return (struct added_step){{(uint32_t)done, (uint32_t)s->text.len}, {0, 0}, -1};
-}
-
-void
-added_free(struct added *a)
-{
-	strset_free(&a->contents);
-	free(a->tokens);
-	trie_free(&a->raw.trie);
-	trie_free(&a->normalized.trie);
+	while (added_may_match(s))
+		if (!s->matcher->openings.is_first[(uint8_t)s->text.data[s->cursor]])
+			s->cursor++;
+		else if (added_match(s, &step))
+			return step;
+	return (struct added_step){{(uint32_t)s->done, (uint32_t)s->text.len}, {0, 0}, -1};
 }

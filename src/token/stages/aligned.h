@@ -1,6 +1,6 @@
 /* Text that remembers where in the original each part of it came from. */
-#ifndef TOKEN_ALIGNED_H
-#define TOKEN_ALIGNED_H
+#ifndef TOKEN_STAGES_ALIGNED_H
+#define TOKEN_STAGES_ALIGNED_H
 
 #include <assert.h>
 

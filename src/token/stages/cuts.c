@@ -1,6 +1,5 @@
-#include "token/model/cuts.h"
-
-#include "token/token.h"
+/* Which cuts a model allows: those on which all its stages agree. */
+#include "token/stages/stages.h"
 
 /* A cut before a space is followed through the steps, which may respell that space. */
 struct tracing {
@@ -98,7 +97,7 @@ cuts_find(struct cuts *c, const struct model *m)
 		 joined = CUTS_ALL;
 	struct tracing t = {CUT_BEFORE_SPACE};
 
-	cuts_free(c);
+	strset_free(&c->open_endings);
 	*c = (struct cuts){0};
 	for (size_t i = 0; i < m->normalizer.count; i++)
 		kept &= trace(&t, &m->normalizer.list[i]).keeps;
@@ -141,10 +140,4 @@ cuts_is_open(const struct cuts *c, struct span normal, bool ends_in_space)
 		    strset_find(&c->open_endings, span_from(normal, normal.len - len)) >= 0)
 			return true;
 	return false;
-}
-
-void
-cuts_free(struct cuts *c)
-{
-	strset_free(&c->open_endings);
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "token/stages/pretokenize/byte_level.h"
-#include "token/token.h"
+#include "token/stages/stages.h"
 
 static inline struct span
 token_at(const struct decoding *d, size_t i)
@@ -143,7 +143,7 @@ static void
 add_replaced(
     struct decoding *d, const struct pattern *pattern, struct span token, struct span content)
 {
-	struct matches matches = {pattern, token, &d->regex, true};
+	struct matches matches = {pattern, token, &d->regex};
 	struct range match;
 	size_t done = 0;
 	int rc;

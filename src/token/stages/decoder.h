@@ -1,14 +1,10 @@
 /* How tokens are joined into text again. */
-#ifndef TOKEN_DECODER_H
-#define TOKEN_DECODER_H
+#ifndef TOKEN_STAGES_DECODER_H
+#define TOKEN_STAGES_DECODER_H
 
-#include "token/model/step.h"
+#include "token/model/model.h"
 
-struct decoder {
-	struct steps steps;
-	bool is_absent;   /* so a space goes between tokens */
-	bool tidies_text; /* as transformers' clean_up_tokenization_spaces does */
-};
+extern const struct stage stage_decoder;
 
 /* Tokens that lie side by side in one text. */
 struct token_list {
@@ -26,6 +22,13 @@ struct decoding {
 	struct regex_state regex;
 	bool stopped; /* by a failure in that, or for want of memory */
 };
+
+/*
+ * Leave in d->out.text the text of ids that the vocabulary has; or with `spell`, their
+ * tokens with a space between.
+ */
+int model_decode(const struct model *m, struct decoding *d, const int32_t *ids, size_t count,
+    bool spell, struct error *err);
 
 void decoding_free(struct decoding *d);
 

@@ -1,7 +1,7 @@
 #include "token/stages/recipe.h"
 
 #include "base/json.h"
-#include "token/stages/pretokenize/pretokenizer.h"
+#include "token/stages/stages.h"
 
 int
 recipe_read_accents(struct recipe *r, struct span json, struct error *err)

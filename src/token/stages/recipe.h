@@ -1,6 +1,6 @@
 /* BERT's settings and their variations, which the profiles choose among, composed into stages. */
-#ifndef TOKEN_RECIPE_H
-#define TOKEN_RECIPE_H
+#ifndef TOKEN_STAGES_RECIPE_H
+#define TOKEN_STAGES_RECIPE_H
 
 #include "token/model/step.h"
 

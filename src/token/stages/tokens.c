@@ -57,10 +57,3 @@ tokens_free(struct tokens *t)
 	free(t->words);
 	free(t->offsets);
 }
-
-void
-token_lines_free(struct token_lines *lines)
-{
-	tokens_free(&lines->tokens);
-	free(lines->ends);
-}

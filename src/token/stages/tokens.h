@@ -1,6 +1,6 @@
 /* The tokens of one text. */
-#ifndef TOKEN_TOKENS_H
-#define TOKEN_TOKENS_H
+#ifndef TOKEN_STAGES_TOKENS_H
+#define TOKEN_STAGES_TOKENS_H
 
 #include "base/bits.h"
 #include "base/buf.h"
@@ -14,25 +14,6 @@ struct tokens {
 	size_t count, cap;
 	int32_t word_count;
 };
-
-/* The tokens of some lines.  Line i has those after place ends[i] and before ends[i + 1]. */
-struct token_lines {
-	struct tokens tokens;
-	uint32_t *ends;
-	size_t count, cap;
-};
-
-static inline size_t
-token_lines_first(const struct token_lines *lines, size_t i)
-{
-	return (uint32_t)(lines->ends[i] + 1);
-}
-
-static inline size_t
-token_lines_length(const struct token_lines *lines, size_t i)
-{
-	return lines->ends[i + 1] - token_lines_first(lines, i);
-}
 
 /* Every function here fails only for want of memory. */
 int tokens_grow(struct tokens *t, size_t more);
@@ -84,6 +65,14 @@ tokens_starts_word(const struct tokens *t, size_t i)
 	return i == 0 || t->words[i] != t->words[i - 1];
 }
 
+/* Make the tokens from `first` on one word. */
+static inline void
+tokens_set_word(struct tokens *t, size_t first, int32_t word)
+{
+	for (size_t i = first; t->detailed && i < t->count; i++)
+		t->words[i] = word;
+}
+
 /* Add `by` to the offsets of the tokens from `first` on. */
 void tokens_shift(struct tokens *t, size_t first, size_t by);
 
@@ -95,6 +84,5 @@ void tokens_copy_details(struct tokens *t, const struct tokens *from, size_t fir
     int32_t word_shift, uint32_t byte_shift);
 
 void tokens_free(struct tokens *t);
-void token_lines_free(struct token_lines *lines);
 
 #endif

@@ -5,7 +5,7 @@
  */
 #include "base/utf8.h"
 #include "token/model/unicode.h"
-#include "token/token.h"
+#include "token/stages/stages.h"
 
 /* Byte-level BPE's spelling of a space, which is trimmed whatever the model. */
 #define BYTE_LEVEL_SPACE 0x120

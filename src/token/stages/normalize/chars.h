@@ -1,6 +1,6 @@
 /* Text as an array of code points, which is how the normalizer's steps see it. */
-#ifndef TOKEN_CHARS_H
-#define TOKEN_CHARS_H
+#ifndef TOKEN_STAGES_CHARS_H
+#define TOKEN_STAGES_CHARS_H
 
 #include "base/buf.h"
 #include "token/model/unicode.h"

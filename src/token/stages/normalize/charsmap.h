@@ -1,6 +1,6 @@
 /* SentencePiece's precompiled character map, which Hugging Face calls Precompiled. */
-#ifndef TOKEN_CHARSMAP_H
-#define TOKEN_CHARSMAP_H
+#ifndef TOKEN_STAGES_CHARSMAP_H
+#define TOKEN_STAGES_CHARSMAP_H
 
 #include "token/stages/normalize/chars.h"
 

@@ -1,6 +1,6 @@
 /* Extended grapheme clusters, by Unicode's annex 29, as far as a character map can tell. */
-#ifndef TOKEN_GRAPHEME_H
-#define TOKEN_GRAPHEME_H
+#ifndef TOKEN_STAGES_GRAPHEME_H
+#define TOKEN_STAGES_GRAPHEME_H
 
 #include "token/stages/normalize/chars.h"
 

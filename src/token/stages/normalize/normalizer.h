@@ -1,10 +1,12 @@
 /* The first stage: text to text, with each character's source.  It is a list of steps. */
-#ifndef TOKEN_NORMALIZER_H
-#define TOKEN_NORMALIZER_H
+#ifndef TOKEN_STAGES_NORMALIZER_H
+#define TOKEN_STAGES_NORMALIZER_H
 
 #include "token/model/step.h"
 #include "token/stages/aligned.h"
 #include "token/stages/normalize/chars.h"
+
+extern const struct stage stage_normalizer;
 
 /* Steps that feed one another can multiply a text without bound, so it may grow only this much. */
 #define NORMALIZER_GROWTH_MAX 1024
@@ -18,7 +20,6 @@ struct normalizer_state {
 	struct chars in, out;
 	struct buf spelling;
 	struct regex_state regex;
-	bool takes_shortcuts;
 	size_t most;         /* characters that this text may grow to */
 	const char *problem; /* why the text was refused, if it was */
 

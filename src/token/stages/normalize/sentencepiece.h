@@ -9,8 +9,8 @@
  *	scheme		whether a mark is added: to each stretch, or only to the first
  *	right		at the end, not in front
  */
-#ifndef TOKEN_NORMALIZE_SENTENCEPIECE_H
-#define TOKEN_NORMALIZE_SENTENCEPIECE_H
+#ifndef TOKEN_STAGES_NORMALIZE_SENTENCEPIECE_H
+#define TOKEN_STAGES_NORMALIZE_SENTENCEPIECE_H
 
 #include "token/stages/normalize/normalizer.h"
 

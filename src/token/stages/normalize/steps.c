@@ -162,8 +162,7 @@ static int
 replace(const struct step *step, struct normalizer_state *state)
 {
 	const struct chars *in = &state->in;
-	struct matches matches = {&step->pattern, chars_spell(in, &state->spelling), &state->regex,
-	    state->takes_shortcuts};
+	struct matches matches = {&step->pattern, chars_spell(in, &state->spelling), &state->regex};
 	size_t done = 0, bytes = 0;
 	struct range match;
 	int rc = state->spelling.failed ? -1 : 0;

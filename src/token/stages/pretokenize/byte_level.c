@@ -5,7 +5,7 @@
  */
 #include "token/stages/pretokenize/byte_level.h"
 
-#include "base/utf8.h"
+#include "token/stages/pretokenize/char_class.h"
 #include "token/stages/pretokenize/steps.h"
 
 /* Each can double the text. */
@@ -54,8 +54,26 @@ spell_word(struct pretokenizer_state *state, const struct aligned_text *in, stru
 	return words_add(&state->out, first, out->text.len);
 }
 
+size_t
+byte_level_word_length(struct span text)
+{
+	static const char *const contractions[] = {"'s", "'t", "'re", "'ve", "'m", "'ll", "'d"};
+	size_t next = text.data[0] == ' ';
+	unsigned class = next_class(text, &next) & ~(unsigned)WHITE;
+
+	for (size_t i = 0; text.data[0] == '\'' && i < COUNT_OF(contractions); i++)
+		if (span_starts(text, span_of(contractions[i])))
+			return strlen(contractions[i]);
+	if (class == 0)
+		return scan_white(text, 0);
+	return skip(text, next,
+	    class & LETTER      ? LETTER :
+		class == NUMBER ? NUMBER :
+				  MARK | SYMBOL | OTHER);
+}
+
 bool
-byte_level_can_wait(const struct steps *p)
+byte_level_is_last(const struct steps *p)
 {
 	const struct step *step = steps_find(p, "ByteLevel");
 
@@ -75,26 +93,15 @@ byte_level_step(const struct step *step, struct pretokenizer_state *state, struc
 		in = &state->prefixed;
 		word = (struct range){0, (uint32_t)in->text.len};
 	}
-	if (state->keeps_bytes)
-		state->out.text = in;
 	for (struct range part = word; part.start < word.end;
 	     part = (struct range){part.end, word.end}) {
 		if (step->splits)
 			part.end = part.start +
-			    (uint32_t)known_pattern_scan_gpt2(
-				NULL, span_range(buf_span(&in->text), part));
-		if ((state->keeps_bytes ? words_add(&state->out, part.start, part.end) :
-					  spell_word(state, in, part)) < 0)
+			    (uint32_t)byte_level_word_length(span_range(buf_span(&in->text), part));
+		if (spell_word(state, in, part) < 0)
 			return -1;
 	}
 	return 0;
-}
-
-bool
-byte_level_leaves_whole(const struct step *step, uint32_t cp, bool is_first)
-{
-	(void)is_first;
-	return !step->splits || known_pattern_is_letter(cp);
 }
 
 struct cut_rule

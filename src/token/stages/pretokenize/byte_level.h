@@ -1,6 +1,6 @@
 /* The alphabet of byte-level BPE: a printable character for each byte. */
-#ifndef TOKEN_BYTE_LEVEL_H
-#define TOKEN_BYTE_LEVEL_H
+#ifndef TOKEN_STAGES_BYTE_LEVEL_H
+#define TOKEN_STAGES_BYTE_LEVEL_H
 
 #include "base/span.h"
 
@@ -28,9 +28,12 @@ byte_level_byte(uint32_t cp)
  */
 size_t byte_level_spell(char *to, struct span bytes);
 
+/* The length of the match of PATTERN_GPT2 that starts a text.  There always is one. */
+size_t byte_level_word_length(struct span text);
+
 struct steps;
 
 /* Whether all that a pre-tokenizer does after its last split is to spell the bytes. */
-bool byte_level_can_wait(const struct steps *pretokenizer);
+bool byte_level_is_last(const struct steps *pretokenizer);
 
 #endif

@@ -57,16 +57,6 @@ pretokenizer_role(const struct steps *p, uint32_t cp)
 	return isolated ? CHAR_ISOLATED : contextual ? CHAR_CONTEXTUAL : CHAR_IN_WORD;
 }
 
-bool
-pretokenizer_leaves_whole(const struct steps *p, uint32_t cp, bool is_first)
-{
-	for (const struct step *step = p->list; step < p->list + p->count; step++)
-		if (step->kind->leaves_whole == NULL ||
-		    !step->kind->leaves_whole(step, cp, is_first))
-			return false;
-	return true;
-}
-
 void
 pretokenizer_state_free(struct pretokenizer_state *state)
 {

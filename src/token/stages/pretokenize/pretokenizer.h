@@ -1,10 +1,12 @@
 /* The second stage: text to words.  Each of its steps splits every word further. */
-#ifndef TOKEN_PRETOKENIZER_H
-#define TOKEN_PRETOKENIZER_H
+#ifndef TOKEN_STAGES_PRETOKENIZER_H
+#define TOKEN_STAGES_PRETOKENIZER_H
 
 #include "token/model/step.h"
 #include "token/stages/aligned.h"
 #include "token/stages/normalize/chars.h"
+
+extern const struct stage stage_pretokenizer;
 
 /* What a split does with the characters that it matches, here "-" in "a--b". */
 enum split_behavior {
@@ -28,8 +30,6 @@ struct words {
 /* One thread's buffers.  Zero them before use. */
 struct pretokenizer_state {
 	bool opens_text; /* no added token or cut precedes the text, which has its sources */
-	bool takes_shortcuts;
-	bool keeps_bytes; /* the last step, a ByteLevel, leaves its spelling to the subword model */
 	struct regex_state regex;
 	struct words in, out;
 	struct aligned_text rewritten[2], prefixed;
@@ -49,12 +49,6 @@ const struct words *pretokenizer_run(const struct steps *p, struct pretokenizer_
     const struct aligned_text *text, struct range part);
 
 enum char_role pretokenizer_role(const struct steps *p, uint32_t cp);
-
-/*
- * Whether every step says so, as leaves_whole in struct step_kind.  They
- * may still respell the word.
- */
-bool pretokenizer_leaves_whole(const struct steps *p, uint32_t cp, bool is_first);
 
 void pretokenizer_state_free(struct pretokenizer_state *state);
 

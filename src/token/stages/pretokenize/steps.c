@@ -75,13 +75,6 @@ chars_rule(const struct step *step)
 		(chars_role(step, CUT_MARK) == CHAR_SEPARATOR ? CUT_BEFORE_MARK : 0U)};
 }
 
-static bool
-chars_leave_whole(const struct step *step, uint32_t cp, bool is_first)
-{
-	(void)is_first;
-	return !splits_at(step, cp) && !splits_at(step, ' ');
-}
-
 static int
 prepare_chars(struct steps *steps, struct span json, struct error *err)
 {
@@ -118,8 +111,8 @@ prepare_whitespace(struct steps *steps, struct span json, struct error *err)
 static int
 split_at_matches(const struct step *step, struct pretokenizer_state *state, struct range word)
 {
-	struct matches matches = {&step->pattern, span_range(buf_span(&state->in.text->text), word),
-	    &state->regex, state->takes_shortcuts};
+	struct matches matches = {
+	    &step->pattern, span_range(buf_span(&state->in.text->text), word), &state->regex};
 	struct splitting s = {step, &state->out, word.start};
 	size_t done = word.start;
 	int rc;
@@ -152,13 +145,6 @@ matches_rule(const struct step *step)
 	return (struct cut_rule){known->keeps, known->splits};
 }
 
-static bool
-matches_leave_whole(const struct step *step, uint32_t cp, bool is_first)
-{
-	return step->pattern.known != NULL && step->behavior == SPLIT_ISOLATED &&
-	    known_pattern_leaves(step->pattern.known, cp, is_first);
-}
-
 /* Format 2.0 writes Metaspace's splitting as a step of its own.  Give it back. */
 static int
 prepare_matches(struct steps *steps, struct span json, struct error *err)
@@ -177,9 +163,7 @@ prepare_matches(struct steps *steps, struct span json, struct error *err)
 	return 0;
 }
 
-#define AT_CHARS                                                             \
-	.cut_rule = chars_rule, .split = split_at_chars, .role = chars_role, \
-	.leaves_whole = chars_leave_whole
+#define AT_CHARS .cut_rule = chars_rule, .split = split_at_chars, .role = chars_role
 
 /* clang-format off */
 static const struct step_kind kinds[] = {
@@ -193,14 +177,12 @@ static const struct step_kind kinds[] = {
 	{"CharDelimiterSplit", PARAMETERS({STEP("delimiter", CHAR, mark)}), AT_CHARS},
 	{"Split", PARAMETERS({STEP("behavior", CHOICE, behavior), SPLIT_ISOLATED, behaviors},
 	    {STEP("invert", FLAG, invert)}, {STEP("pattern", PATTERN, pattern)}),
-	    .prepare = prepare_matches, .cut_rule = matches_rule, .split = split_at_matches,
-	    .leaves_whole = matches_leave_whole},
+	    .prepare = prepare_matches, .cut_rule = matches_rule, .split = split_at_matches},
 	{"Metaspace", PARAMETERS(METASPACE_PARAMETERS, {STEP("split", FLAG, splits), true}),
 	    .prepare = metaspace_prepare, .cut_rule = metaspace_rule, .split = metaspace_step, .rewrites = true},
 	{"ByteLevel", PARAMETERS({STEP("add_prefix_space", FLAG, prefixed), true},
 	    {"trim_offsets", PARAMETER_TRUE}, {STEP("use_regex", FLAG, splits), true}),
-	    .prepare = byte_level_prepare, .cut_rule = byte_level_rule, .split = byte_level_step, .rewrites = true,
-	    .leaves_whole = byte_level_leaves_whole},
+	    .prepare = byte_level_prepare, .cut_rule = byte_level_rule, .split = byte_level_step, .rewrites = true},
 	{"NFKC", true, .split = nfkc_step, .role = nfkc_role, .rewrites = true},
 };
 /* clang-format on */

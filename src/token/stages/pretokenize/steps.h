@@ -1,6 +1,6 @@
 /* The pre-tokenizer's steps that have files of their own. */
-#ifndef TOKEN_PRETOKENIZE_STEPS_H
-#define TOKEN_PRETOKENIZE_STEPS_H
+#ifndef TOKEN_STAGES_PRETOKENIZE_STEPS_H
+#define TOKEN_STAGES_PRETOKENIZE_STEPS_H
 
 #include "token/stages/pretokenize/pretokenizer.h"
 
@@ -12,7 +12,6 @@ struct cut_rule metaspace_rule(const struct step *step);
 
 int byte_level_prepare(struct steps *steps, struct span json, struct error *err);
 int byte_level_step(const struct step *step, struct pretokenizer_state *state, struct range word);
-bool byte_level_leaves_whole(const struct step *step, uint32_t cp, bool is_first);
 struct cut_rule byte_level_rule(const struct step *step);
 
 /* Append a word, unless it is empty. */

@@ -6,7 +6,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "token/token.h"
+#include "token/stages/subword/unigram.h"
 
 #define UNKNOWN_PENALTY 10
 #define USER_DEFINED_SCORE_PER_BYTE 0.1
@@ -38,7 +38,6 @@ emit(const struct subword_state *state, struct span text, struct range piece, in
 	const struct model *m = state->model;
 	size_t start = piece.start, end = piece.end;
 
-	out->word_count += subword_starts_marks(text, start);
 	if (id >= 0)
 		return tokens_push(out, id, start, end);
 	if (start == 0 || out->ids[out->count - 1] != m->unk_id)
@@ -58,57 +57,52 @@ offer(struct tiling *best, size_t start, size_t end, int32_t id, float score)
 		best[end] = (struct tiling){sum, (uint64_t)(uint32_t)id << 32 | (end - start)};
 }
 
-/* Offer each piece that starts here.  Return the end of the longest, or `start`. */
-static size_t
-offer_pieces(const struct subword_state *state, struct span text, size_t start)
+int
+sentencepiece_begin(struct subword_state *state, struct span text)
+{
+	if (ARRAY_RESERVE(state->tilings, state->tiling_cap, text.len + 1) < 0)
+		return -1;
+	memset(state->tilings, 0, (text.len + 1) * sizeof(*state->tilings));
+	state->reach = 0;
+	return 0;
+}
+
+void
+sentencepiece_offer(
+    struct subword_state *state, struct span text, size_t start, const struct piece_list *pieces)
 {
 	const struct model *m = state->model;
-	const struct trie *index = state->index;
-	size_t slot = TRIE_ROOT, reach = start,
-	       first_end = start + utf8_size(utf8_at(text.data, start));
-	uint64_t node = index != NULL ? index->nodes[slot] : 0;
+	struct tiling *best = state->tilings;
+	size_t first_end = start + utf8_size(utf8_at(text.data, start));
+	float sum = (float)best[start].score;
 	bool has_single = false;
 
-	for (size_t end = start; end < text.len && end - start < m->vocab.longest;) {
-		uint32_t cp = utf8_next(text.data, &end);
-
-		if (index != NULL && !trie_step(index, &slot, &node, cp))
-			break;
-
-		int32_t id = index != NULL ? trie_value(node) :
-					     vocab_find(&m->vocab, span_slice(text, start, end));
+	for (size_t i = start; (sum < -SUM_MAX || sum > SUM_MAX) && i <= state->reach; i++)
+		best[i].score = (float)best[i].score - sum;
+	for (size_t i = 0; i < pieces->count; i++) {
+		int32_t id = pieces->items[i].id;
+		size_t end = start + pieces->items[i].len;
 
 		if (type_of(m, id) == PIECE_NORMAL)
-			offer(state->tilings, start, end, id, (float)m->subword.unigram.scores[id]);
+			offer(best, start, end, id, (float)m->subword.unigram.scores[id]);
 		else if (type_of(m, id) == PIECE_USER_DEFINED)
-			offer(state->tilings, start, end, id,
+			offer(best, start, end, id,
 			    (float)(USER_DEFINED_SCORE_PER_BYTE * (double)(end - start - 1)));
 		else
 			continue;
 		has_single |= end == first_end;
-		reach = end;
+		state->reach = max_size(state->reach, end);
 	}
 	if (!has_single)
-		offer(
-		    state->tilings, start, first_end, -1, (float)m->subword.unigram.unknown_score);
-	return max_size(reach, first_end);
+		offer(best, start, first_end, -1, (float)m->subword.unigram.unknown_score);
+	state->reach = max_size(state->reach, first_end);
 }
 
-static int
-split_unigram(struct subword_state *state, struct span text, struct tokens *out)
+int
+sentencepiece_emit(struct subword_state *state, struct span text, struct tokens *out)
 {
-	if (ARRAY_RESERVE(state->tilings, state->tiling_cap, text.len + 1) < 0)
-		return -1;
+	struct tiling *best = state->tilings;
 
-	struct tiling *best = memset(state->tilings, 0, (text.len + 1) * sizeof(*best));
-
-	for (size_t start = 0, reach = 0; start < text.len; utf8_next(text.data, &start)) {
-		float sum = (float)best[start].score;
-
-		for (size_t i = start; (sum < -SUM_MAX || sum > SUM_MAX) && i <= reach; i++)
-			best[i].score = (float)best[i].score - sum;
-		reach = max_size(reach, offer_pieces(state, text, start));
-	}
 	/* Move each piece of the best path from its end to its start. */
 	for (uint64_t piece = best[text.len].piece, end = text.len; end > 0;) {
 		uint64_t earlier = best[end -= (uint32_t)piece].piece;
@@ -122,6 +116,27 @@ split_unigram(struct subword_state *state, struct span text, struct tokens *out)
 			return -1;
 	}
 	return 0;
+}
+
+static int
+split_unigram(struct subword_state *state, struct span text, struct tokens *out)
+{
+	const struct vocab *v = &state->model->vocab;
+	struct piece_list pieces;
+
+	if (sentencepiece_begin(state, text) < 0)
+		return -1;
+	for (size_t start = 0; start < text.len; utf8_next(text.data, &start)) {
+		pieces.count = 0;
+		for (size_t end = start;
+		     end < text.len && end - start < min_size(v->longest, PIECE_BYTES_MAX);) {
+			utf8_next(text.data, &end);
+			pieces.items[pieces.count].id = vocab_find(v, span_slice(text, start, end));
+			pieces.items[pieces.count++].len = (uint32_t)(end - start);
+		}
+		sentencepiece_offer(state, text, start, &pieces);
+	}
+	return sentencepiece_emit(state, text, out);
 }
 
 /* The best score gives the least number. */
@@ -238,15 +253,8 @@ merge_by_scores(struct subword_state *state, struct span text)
 static int
 split_bpe(struct subword_state *state, struct span text, struct tokens *out)
 {
-	static const struct bpe_method by_scores = {merge_by_scores, emit};
 	const struct bpe_state *s = &state->bpe;
-	int rc = state->kernel != NULL && text.len > 2 * BPE_WINDOW_CHARS &&
-		state->model->subword.sentencepiece.is_local ?
-	    bpe_split_in_windows(state, &by_scores, text, out) :
-	    0;
 
-	if (rc != 0)
-		return rc < 0 ? -1 : 0;
 	if (merge_by_scores(state, text) < 0)
 		return -1;
 	for (uint32_t at = 0; at < text.len; at = s->symbols[at].next) {
@@ -300,9 +308,7 @@ finish(struct model *m, struct error *err)
 {
 	float lowest = FLT_MAX;
 
-	m->subword.sentencepiece.is_local = m->vocab.longest <= BPE_WINDOW_CHARS / 4;
 	for (int32_t id = 0; (size_t)id < m->vocab.indexed; id++) {
-		m->subword.sentencepiece.is_local &= type_of(m, id) != PIECE_UNUSED;
 		if (type_of(m, id) == PIECE_UNKNOWN)
 			m->unk_id = id;
 		if (type_of(m, id) == PIECE_NORMAL && m->subword.unigram.scores[id] < lowest)
@@ -316,7 +322,7 @@ finish(struct model *m, struct error *err)
 }
 
 const struct subword_kind subword_sentencepiece_unigram = {"SentencePiece Unigram",
-    .wants_index = true, .numbers_words = true, .finish = finish, .split = split_unigram};
+    .searches_pieces = true, .numbers_words = true, .finish = finish, .split = split_unigram};
 
 const struct subword_kind subword_sentencepiece_bpe = {"SentencePiece BPE", .numbers_words = true,
     .finish = finish, .split = split_bpe, .cuts_before_marks = cuts_before_marks};

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "token/token.h"
+#include "token/stages/stages.h"
 
 /* With more, few cuts would be left. */
 #define CROSSINGS_MAX 256
@@ -21,7 +21,7 @@ check_lengths(const struct subword *s, const struct vocab *v, struct error *err)
 	const struct wordpiece *w = &s->wordpiece;
 	size_t entry = 0;
 
-	if (!s->kind->wants_index || v->longest <= PIECE_BYTES_MAX ||
+	if (!s->kind->searches_pieces || v->longest <= PIECE_BYTES_MAX ||
 	    min_size(w->max_word, w->max_piece) <= PIECE_BYTES_MAX / UTF8_BYTES_MAX)
 		return 0;
 	while (vocab_entry_text(v, entry).len <= PIECE_BYTES_MAX)
@@ -40,32 +40,30 @@ subword_finish(struct model *m, struct error *err)
 }
 
 void
-subword_use_index(struct subword_state *state, const struct trie *index)
+subword_number_words(struct span text, size_t first, struct tokens *out)
 {
-	const struct wordpiece *w = &state->model->subword.wordpiece;
-	size_t marked = trie_descend(index, marker_text(&w->marker));
+	for (size_t i = first; out->detailed && i < out->count; i++) {
+		size_t start = out->offsets[i].start;
 
-	state->index = index;
-	state->first_piece = w->marks_first ? marked : TRIE_ROOT;
-	state->later_piece = w->marks_first ? TRIE_ROOT : marked;
-}
-
-bool
-subword_start_queue(struct subword_state *state, bool detailed)
-{
-	const struct subword_kind *kind = state->model->subword.kind;
-
-	aligned_clear(&state->queue.text, detailed);
-	state->queue.tokens.detailed = detailed;
-	state->queue.count = state->queue.tokens.count = 0;
-	return kind->takes_words != NULL && kind->takes_words(state);
+		out->word_count += i > first && start > out->offsets[i - 1].start &&
+		    span_starts(span_from(text, start), span_of(CUT_MARK_TEXT)) &&
+		    !span_ends(span_slice(text, 0, start), CUT_MARK_TEXT);
+		out->words[i] = out->word_count;
+	}
 }
 
 int
 subword_split(struct subword_state *state, struct span word, struct tokens *out)
 {
+	const struct subword_kind *kind = state->model->subword.kind;
+	size_t first = out->count;
+
 	assert(word.len > 0);
-	return state->model->subword.kind->split(state, word, out);
+	if (kind->split(state, word, out) < 0)
+		return -1;
+	if (kind->numbers_words)
+		subword_number_words(word, first, out);
+	return 0;
 }
 
 int
@@ -101,27 +99,5 @@ subword_state_free(struct subword_state *state)
 	free(state->bpe.symbols);
 	free(state->bpe.heap.items);
 	free(state->left_lengths);
-	free(state->bpe.ranks);
-	strset_free(&state->bpe.pairs);
-	buf_free(&state->bpe.spelling);
-	free(state->bpe.batch);
 	free(state->tilings);
-	free(state->walks);
-	free(state->matches);
-	free(state->cursors);
-	aligned_free(&state->queue.text);
-	free(state->queue.words);
-	tokens_free(&state->queue.tokens);
-}
-
-void
-subword_free(struct subword *s)
-{
-	free(s->bpe.merges);
-	free(s->bpe.char_ids);
-	free(s->bpe.byte_pairs);
-	pages_free(&s->bpe.memory);
-	free(s->unigram.scores);
-	buf_free(&s->sentencepiece.types);
-	trie_free(&s->sentencepiece.user_defined);
 }

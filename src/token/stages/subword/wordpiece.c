@@ -5,8 +5,7 @@
  *
  *	unaffable  ->  una  ##ffa  ##ble
  */
-#include "base/utf8.h"
-#include "token/fast/wordpiece_batch.h"
+#include "token/stages/subword/subword.h"
 
 bool
 wordpiece_too_long(const struct wordpiece *w, struct span word)
@@ -15,7 +14,7 @@ wordpiece_too_long(const struct wordpiece *w, struct span word)
 	    (w->max_word_in_bytes || utf8_advance(word, w->max_word) < word.len);
 }
 
-/* The definition: try each length in turn, longest first. */
+/* Try each length in turn, longest first. */
 static size_t
 longest_entry(const struct vocab *v, struct span marker, struct span rest, int32_t *id)
 {
@@ -35,34 +34,23 @@ longest_entry(const struct vocab *v, struct span marker, struct span rest, int32
 	return len;
 }
 
-static inline size_t
-longest_piece(const struct subword_state *state, struct span rest, bool first, int32_t *id)
-{
-	const struct model *m = state->model;
-	const struct wordpiece *w = &m->subword.wordpiece;
-
-	if (unlikely(rest.len > w->max_piece))
-		rest.len = utf8_advance(rest, w->max_piece);
-	if (likely(state->index != NULL))
-		return trie_longest(
-		    state->index, first ? state->first_piece : state->later_piece, rest, id);
-	return longest_entry(
-	    &m->vocab, first == w->marks_first ? marker_text(&w->marker) : span_of(""), rest, id);
-}
-
 static int
 split(struct subword_state *state, struct span word, struct tokens *out)
 {
 	const struct model *m = state->model;
+	const struct wordpiece *w = &m->subword.wordpiece;
 	size_t first = out->count;
 
-	if (wordpiece_too_long(&m->subword.wordpiece, word))
+	if (wordpiece_too_long(w, word))
 		return tokens_push(out, m->unk_id, 0, word.len);
 	for (size_t at = 0, len; at < word.len; at += len) {
 		int32_t id = m->unk_id;
+		struct span rest = span_from(word, at);
 
-		len = longest_piece(state, span_from(word, at), at == 0, &id);
-		if (len == 0 && !m->subword.wordpiece.split_unknown) {
+		rest.len = w->max_piece == NO_LIMIT ? rest.len : utf8_advance(rest, w->max_piece);
+		len = longest_entry(&m->vocab,
+		    (at == 0) == w->marks_first ? marker_text(&w->marker) : span_of(""), rest, &id);
+		if (len == 0 && !w->split_unknown) {
 			out->count = first;
 			return tokens_push(out, m->unk_id, 0, word.len);
 		}
@@ -87,7 +75,6 @@ match_whole_word(struct subword_state *state, struct span word, struct tokens *o
 const struct subword_kind subword_wordpiece = {"WordPiece",
     PARAMETERS({SUBWORD("continuing_subword_prefix", MARKER, wordpiece.marker)},
 	{SUBWORD("max_input_chars_per_word", NUMBER, wordpiece.max_word)}),
-    .wants_index = true, .split = split, .takes_keys = wordpiece_takes_keys,
-    .split_keys = wordpiece_split_keys};
+    .searches_pieces = true, .split = split};
 
 const struct subword_kind subword_whole_words = {"WordLevel", .split = match_whole_word};

@@ -1,0 +1,89 @@
+/* The settings and tables of a subword model.  stages/subword/ has what each kind does. */
+#ifndef TOKEN_MODEL_SUBWORD_H
+#define TOKEN_MODEL_SUBWORD_H
+
+#include "token/model/byte_fallback.h"
+#include "token/model/cuts.h"
+#include "token/model/merges.h"
+#include "token/model/parameters.h"
+#include "token/model/trie.h"
+
+/* No sum of scores can overflow. */
+#define UNIGRAM_SCORE_MAX 1e200
+
+/* The limit on words applies to whole words too. */
+struct wordpiece {
+	struct marker marker;
+	bool marks_first;       /* the marker is on a word's first piece, not the later ones */
+	size_t max_word;        /* a longer word is unknown; or NO_LIMIT */
+	bool max_word_in_bytes; /* as opposed to characters */
+	size_t max_piece;       /* in characters, or NO_LIMIT */
+	bool split_unknown;     /* a character that starts no piece is unknown on its own */
+};
+
+struct unigram {
+	double *scores; /* by id */
+	size_t count, cap;
+	double unknown_score; /* set when the model is finished */
+};
+
+/* The types of piece in a .model file, by their numbers there. */
+enum piece_type {
+	PIECE_NORMAL = 1,
+	PIECE_UNKNOWN,
+	PIECE_CONTROL,
+	PIECE_USER_DEFINED,
+	PIECE_UNUSED,
+	PIECE_BYTE
+};
+
+/* What the models of a .model file need beside the scores. */
+struct sentencepiece {
+	struct buf types; /* a byte for each id */
+
+	/* Set when the model is finished. */
+	struct trie user_defined;
+};
+
+struct subword {
+	const struct subword_kind *kind;
+	struct wordpiece wordpiece;
+	struct bpe bpe;
+	struct unigram unigram;
+	struct sentencepiece sentencepiece;
+	struct byte_fallback fallback;
+};
+
+struct model;
+struct subword_state;
+struct tokens;
+
+/* The start of a parameter that is a member of struct subword. */
+#define SUBWORD(key, type, member) key, PARAMETER_##type, offsetof(struct subword, member)
+
+#define SUBWORD_BYTE_FALLBACK                                                     \
+	{                                                                         \
+		SUBWORD("byte_fallback", FLAG, fallback.wanted), .optional = true \
+	}
+
+struct subword_kind {
+	const char *name; /* its type in a tokenizer.json */
+	const struct parameter *parameters;
+	bool has_merges,
+	    has_scores;       /* beside its vocabulary; with scores, unk_id names the unknown */
+	bool searches_pieces; /* of any length, at each place in a word */
+	bool numbers_words;   /* it is given whole texts, and starts a word at each run of marks */
+
+	/* Optional: check the settings against the vocabulary, and build what every word needs. */
+	int (*finish)(struct model *m, struct error *err);
+
+	int (*split)(struct subword_state *state, struct span word, struct tokens *out);
+
+	/*
+	 * Optional: return 1 if a word may be cut before CUT_MARK, except after the open
+	 * endings that this adds; 0 if not; or -1 for want of memory.
+	 */
+	int (*cuts_before_marks)(const struct model *m, struct cuts *cuts);
+};
+
+#endif

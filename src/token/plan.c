@@ -1,0 +1,242 @@
+#include "token/plan.h"
+
+#include <stdlib.h>
+
+#include "token/fast/bpe_batch.h"
+#include "token/fast/piece_index.h"
+#include "token/fast/scanners.h"
+#include "token/fast/wordpiece_batch.h"
+#include "token/stages/pretokenize/byte_level.h"
+
+/* Each of these sets its shortcut up and returns 1; or 0 if it does not suit the model; or -1. */
+
+static int
+use_scanners(struct plan *p)
+{
+	for (struct step *s = p->pretokenizer.list;
+	     s < p->pretokenizer.list + p->pretokenizer.count; s++)
+		if (s->pattern.known != NULL && s->pattern.known->form != FORM_OTHER &&
+		    s->behavior == SPLIT_ISOLATED)
+			scanner_use(s, s->pattern.known);
+	return 1;
+}
+
+static int
+use_bytes(struct plan *p)
+{
+	const struct model *m = p->model;
+
+	if (p->words != NULL || !m->subword.bpe.is_unmarked ||
+	    !byte_level_is_last(&m->pretokenizer) || !bpe_tables_find_bytes(&p->bpe, &m->vocab))
+		return 0;
+	if (steps_last(&p->pretokenizer)->splits)
+		scanner_use(steps_last(&p->pretokenizer), known_pattern_at(0));
+	else
+		p->pretokenizer.count--;
+	p->splitter.split_word = bpe_split_word;
+	return 1;
+}
+
+static int
+use_index(struct plan *p)
+{
+	const struct subword_kind *kind = p->model->subword.kind;
+
+	if (p->words != NULL || !kind->searches_pieces)
+		return 0;
+	p->splitter.split_word = kind == &subword_wordpiece ? piece_index_wordpiece :
+	    kind == &subword_unigram                        ? unigram_split_word :
+							      piece_index_sentencepiece;
+	return 1;
+}
+
+/* How an unused piece of SentencePiece's falls apart depends on the whole text. */
+static int
+use_windows(struct plan *p)
+{
+	const struct subword *s = &p->model->subword;
+	bool suits = s->kind != &subword_sentencepiece_bpe ?
+	    s->bpe.is_unmarked :
+	    p->model->vocab.longest <= BPE_WINDOW_CHARS / 4 &&
+		!span_has(buf_span(&s->sentencepiece.types), PIECE_UNUSED);
+
+	if (p->words != NULL || !suits)
+		return 0;
+	p->splitter.split_word = bpe_split_word;
+	return 1;
+}
+
+/* A key is remembered by its text, so it cannot tell whether a special token in it was typed. */
+static int
+use_keys(struct plan *p)
+{
+	const struct added *added = &p->model->added;
+
+	if (p->model->cuts.sorts == 0 || (added->split_special && added->typed_is_normalized))
+		return 0;
+
+	struct keys *k = calloc(1, sizeof(*k));
+
+	if (k == NULL)
+		return -1;
+	keys_init(k, p);
+
+	int rc = byte_cuts_learn(k);
+
+	keys_free(k);
+	free(k);
+	return rc < 0 ? -1 : 1;
+}
+
+static int
+use_folding(struct plan *p)
+{
+	return p->cuts.lowercase;
+}
+
+static int
+use_whole_words(struct plan *p)
+{
+	return p->takes[SHORTCUT_BYTES] && !(p->model->cuts.sorts & CUT_AROUND_SPACE);
+}
+
+static bool
+suits_wordpiece_batches(const struct plan *p)
+{
+	const struct model *m = p->model;
+	const struct wordpiece *w = &m->subword.wordpiece;
+
+	return !w->max_word_in_bytes && !w->split_unknown && w->max_piece == NO_LIMIT &&
+	    m->unk_id >= 0 && (p->cuts.sorts & CUT_AROUND_SPACE) && p->cuts.separators.has[' '] &&
+	    !m->cuts.sees_start;
+}
+
+static int
+use_batches(struct plan *p)
+{
+	const struct subword *s = &p->model->subword;
+
+	if (p->takes[SHORTCUT_INDEX] && s->kind == &subword_wordpiece && suits_wordpiece_batches(p))
+		p->splitter.split_misses = wordpiece_split_misses;
+	else if (p->takes[SHORTCUT_INDEX] && s->kind == &subword_unigram)
+		p->splitter.split_queue = unigram_split_queue;
+	else if (p->words == NULL && s->kind == &subword_bpe && s->bpe.is_unmarked &&
+	    s->bpe.merge_count < BPE_NO_PRIORITY >> BPE_LANE_BITS)
+		p->splitter = (struct subword_splitter){bpe_split_word, bpe_split_queue};
+	else
+		return 0;
+	return s->kind == &subword_bpe &&
+		bpe_tables_build(&p->bpe, p->model, p->takes[SHORTCUT_BYTES]) < 0 ?
+	    -1 :
+	    1;
+}
+
+static int
+use_filter(struct plan *p)
+{
+	return p->bpe.filter != NULL;
+}
+
+/* A line is no record, so a refusal would have nothing to name. */
+static int
+use_lines(struct plan *p)
+{
+	return !model_may_refuse(p->model);
+}
+
+#define NOTHING SHORTCUT_COUNT
+
+/* ../README.md says what each saves.  A row may look at those above it. */
+/* clang-format off */
+static const struct {
+	const char *name;
+	enum shortcut needs;
+	int (*use)(struct plan *p); /* NULL if it always suits, and has nothing to set up */
+} shortcuts[SHORTCUT_COUNT] = {
+	[SHORTCUT_OPENINGS] =    {"openings",    NOTHING},
+	[SHORTCUT_SCANNERS] =    {"scanners",    NOTHING,          use_scanners},
+	[SHORTCUT_BYTES] =       {"bytes",       NOTHING,          use_bytes},
+	[SHORTCUT_INDEX] =       {"index",       NOTHING,          use_index},
+	[SHORTCUT_WINDOWS] =     {"windows",     NOTHING,          use_windows},
+	[SHORTCUT_KEYS] =        {"keys",        NOTHING,          use_keys},
+	[SHORTCUT_MEMO] =        {"memo",        SHORTCUT_KEYS},
+	[SHORTCUT_FRONT] =       {"front",       SHORTCUT_MEMO},
+	[SHORTCUT_FOLDING] =     {"folding",     SHORTCUT_KEYS,    use_folding},
+	[SHORTCUT_CHARS] =       {"characters",  SHORTCUT_KEYS},
+	[SHORTCUT_CLUSTERS] =    {"clusters",    SHORTCUT_CHARS},
+	[SHORTCUT_WHOLE_WORDS] = {"whole-words", SHORTCUT_CHARS,   use_whole_words},
+	[SHORTCUT_BATCHES] =     {"batches",     SHORTCUT_KEYS,    use_batches},
+	[SHORTCUT_FILTER] =      {"filter",      SHORTCUT_BATCHES, use_filter},
+	[SHORTCUT_SHARING] =     {"sharing",     SHORTCUT_KEYS},
+	[SHORTCUT_LINES] =       {"lines",       SHORTCUT_SHARING, use_lines},
+};
+/* clang-format on */
+
+static unsigned switched_off;
+
+const char *
+plan_shortcut_name(size_t i)
+{
+	return i < SHORTCUT_COUNT ? shortcuts[i].name : NULL;
+}
+
+void
+plan_switch_off(unsigned mask)
+{
+	switched_off = mask;
+}
+
+static int
+choose_shortcuts(struct plan *p, unsigned off)
+{
+	for (enum shortcut i = 0; i < SHORTCUT_COUNT; i++) {
+		if ((off >> i & 1) ||
+		    (shortcuts[i].needs != NOTHING && !p->takes[shortcuts[i].needs]))
+			continue;
+
+		int rc = shortcuts[i].use != NULL ? shortcuts[i].use(p) : 1;
+
+		if (rc < 0)
+			return -1;
+		p->takes[i] = rc > 0;
+	}
+	/* These two live inside a kernel's loop, which only its table can switch. */
+	p->cuts.lowercase = p->takes[SHORTCUT_FOLDING];
+	if (p->bpe.filter != NULL && !p->takes[SHORTCUT_FILTER])
+		bpe_tables_open_filter(&p->bpe);
+	return 0;
+}
+
+struct plan *
+plan_new(const struct model *m, struct strset *words)
+{
+	struct plan *p = calloc(1, sizeof(*p));
+	bool is_plain = simd_in_use() == &simd_plain;
+
+	if (p == NULL)
+		return NULL;
+	p->model = m;
+	p->by_reference = is_plain && words == NULL;
+	p->words = words;
+	p->pretokenizer = m->pretokenizer;
+	p->splitter.split_word = words != NULL ? keys_number_word : keys_split_plainly;
+	p->index_lock = p->chars.lock = p->memos[0].lock = p->memos[1].lock =
+	    (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	if (choose_shortcuts(p, is_plain ? UINT32_MAX : switched_off) == 0)
+		return p;
+	plan_free(p);
+	return NULL;
+}
+
+void
+plan_free(struct plan *p)
+{
+	if (p == NULL)
+		return;
+	pages_free(&p->bpe.memory);
+	char_table_free(&p->chars);
+	memo_pool_free(&p->memos[0]);
+	memo_pool_free(&p->memos[1]);
+	trie_free(&p->index);
+	free(p);
+}

@@ -1,0 +1,36 @@
+/* A text to tokenize, and then its tokens. */
+#ifndef TOKEN_STAGES_ENCODING_H
+#define TOKEN_STAGES_ENCODING_H
+
+#include "token/model/added.h"
+#include "token/stages/tokens.h"
+
+struct encoding {
+	/* Each item of a list is tokenized alone, and counts as one word. */
+	const struct cell *cell;
+	size_t limit; /* the work may stop anywhere after so many tokens */
+
+	/*
+	 * The text is whole lines, and each is a text with that limit.  This is only for a batch
+	 * of one, without offsets, and if encoder_takes_lines.
+	 */
+	bool is_lines;
+
+	struct tokens tokens; /* they lie in the batch's store, from `first` on */
+	size_t first;
+	const char *problem; /* why the model refuses the text, or NULL */
+
+	/* Among the tokens, one place marks each line's end.  Those are listed, after a first of
+	 * -1. */
+	size_t line_count;
+	const uint32_t *line_ends;
+};
+
+/* The cell, if its typed regions are matched otherwise than its data; else NULL. */
+static inline const struct cell *
+guarded_cell(const struct added *added, const struct cell *cell)
+{
+	return cell->region_count > 0 && added->split_special ? cell : NULL;
+}
+
+#endif
