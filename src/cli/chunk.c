@@ -6,6 +6,8 @@
 #include "cli/setup.h"
 #include "corpus/chunker.h"
 
+#define SHORT_TEXT_BYTES 65536
+
 struct chunking {
 	const struct options *options;
 	struct input_spec spec;
@@ -41,15 +43,15 @@ worker_init(void *command, void *worker, struct encoder **encoder)
 	return *encoder == NULL ? -1 : writer_init(&w->writer, &c->output);
 }
 
-/* A short text is tokenized with its neighbours.  The chunker takes a longer one as it goes. */
+/* A text's start is tokenized with its neighbours, unless the text might be one huge word. */
 static size_t
 list_text(const void *command, const struct record *record, struct encoding *texts)
 {
 	static const struct cell nothing = {.text = {"", 0}};
 	const struct chunking *c = command;
-	bool is_short = record->texts->text.len <= chunker_view_bytes(c->budget);
+	bool is_short = record->texts->text.len <= SHORT_TEXT_BYTES;
 
-	*texts = (struct encoding){is_short ? record->texts : &nothing, c->budget + 1};
+	encoding_init(texts, is_short ? record->texts : &nothing, c->budget + 1);
 	return 1;
 }
 
@@ -78,6 +80,7 @@ chunk_record(void *worker, const struct record *record, const struct encoding *t
 	    chunker_start(&w->chunker, record->prefix, record->texts[0].text, texts, err);
 
 	w->row.record = record;
+	w->row.record_index = record->index;
 	for (w->row.window = 0; rc == 0 && (rc = chunker_next(&w->chunker, &chunk, err)) > 0;
 	     w->row.window++)
 		rc = write_chunk(w, chunk, out, err);

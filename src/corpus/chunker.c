@@ -90,12 +90,6 @@ line_start(struct chunker *c, size_t at)
 	    at;
 }
 
-size_t
-chunker_view_bytes(size_t budget)
-{
-	return budget * BYTES_PER_TOKEN + SPARE_BYTES;
-}
-
 int
 chunker_start(struct chunker *c, struct span prefix, struct span text, const struct encoding *known,
     struct error *err)
@@ -134,19 +128,18 @@ look_ahead(struct chunker *c, struct error *err)
 {
 	struct span rest = span_from(c->text, c->start);
 
-	for (size_t len = chunker_view_bytes(c->budget);; len *= 2) {
+	if (rest.data == c->known->cell->text.data && rest.len == c->known->cell->text.len) {
+		c->ahead = c->known->tokens;
+		return 0;
+	}
+	for (size_t len = c->budget * BYTES_PER_TOKEN + SPARE_BYTES;; len *= 2) {
 		struct span view = {rest.data, min_size(len, rest.len)};
 
 		while (view.len < rest.len && utf8_is_continuation(rest.data[view.len]))
 			view.len++;
-
-		bool is_known =
-		    view.data == c->known->cell->text.data && view.len == c->known->cell->text.len;
-
-		if (!is_known &&
-		    encoder_run_one(c->encoder, view, c->budget + 1, &c->store, err) < 0)
+		if (encoder_run_one(c->encoder, view, c->budget + 1, &c->store, err) < 0)
 			return -1;
-		c->ahead = is_known ? c->known->tokens : c->store;
+		c->ahead = c->store;
 		if (view.len == rest.len ||
 		    (c->ahead.count > c->budget &&
 			c->ahead.offsets[c->budget].start + SPARE_BYTES / 2 < view.len))

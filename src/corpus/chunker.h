@@ -49,9 +49,6 @@ struct chunker {
 	struct tokens store, check;
 };
 
-/* How much of a text is tokenized at first. */
-size_t chunker_view_bytes(size_t budget);
-
 /*
  * Each chunk is measured with the prefix in front, which may be empty.  If `known`
  * is this text, up to one token more than the limit, it is not tokenized again.

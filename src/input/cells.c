@@ -118,7 +118,7 @@ row_is_blank(struct dialect d, struct span row)
 }
 
 static void
-pass_quote(const struct layout *l, struct span rest, struct cut *u)
+pass_quote(const struct layout *l, struct span rest, struct extent *u)
 {
 	u->quotes.start = u->quotes.end > 0 ? u->quotes.start : (uint32_t)u->scanned;
 	u->quotes.end = (uint32_t)u->scanned + 1;
@@ -130,7 +130,7 @@ pass_quote(const struct layout *l, struct span rest, struct cut *u)
 
 /* Move u->scanned to the first line end outside quotes, or to the end.  Count those inside. */
 static inline void
-scan_row(const struct layout *l, bool cr_ends_line, struct span rest, struct cut *u)
+scan_row(const struct layout *l, bool cr_ends_line, struct span rest, struct extent *u)
 {
 	static const struct byteset stops[] = {{.rows = {['"' % 16] = 1 << '"' / 16, ['\n'] = 1}},
 	    {.rows = {['"' % 16] = 1 << '"' / 16, ['\n'] = 1, ['\r'] = 1}}};
@@ -154,7 +154,7 @@ scan_row(const struct layout *l, bool cr_ends_line, struct span rest, struct cut
 
 /* A row ends at LF, CRLF or CR.  The splitter sees to an LF that a later read brings. */
 bool
-cut_csv_row(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_csv_row(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	scan_row(l, true, rest, u);
 
@@ -170,7 +170,7 @@ cut_csv_row(const struct layout *l, struct span rest, bool last, struct cut *u)
 }
 
 bool
-cut_tsv_row(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_tsv_row(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	if (l->quoting != QUOTES_NONE)
 		scan_row(l, false, rest, u);

@@ -29,8 +29,8 @@ bool cells_has_break(const struct cells *c);
 enum { OUTSIDE_QUOTES, INSIDE_QUOTES, AFTER_QUOTES };
 
 /* The cuts of rows whose cells may be quoted.  They leave `blank` alone. */
-bool cut_csv_row(const struct layout *l, struct span rest, bool last, struct cut *u);
-bool cut_tsv_row(const struct layout *l, struct span rest, bool last, struct cut *u);
+bool cut_csv_row(const struct layout *l, struct span rest, bool last, struct extent *u);
+bool cut_tsv_row(const struct layout *l, struct span rest, bool last, struct extent *u);
 
 /* Whether every cell is empty or white space, and the row is not a lone "". */
 bool row_is_blank(struct dialect d, struct span row);

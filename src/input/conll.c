@@ -197,10 +197,10 @@ is_word(const struct layout *l, struct span line, bool opens_sentence)
 
 /* Here u->size is where the current line starts, and u->state counts the words. */
 static bool
-cut_sentence(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_sentence(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	while (u->size < rest.len) {
-		struct cut line = {.scanned = u->scanned};
+		struct extent line = {.scanned = u->scanned};
 
 		if (!cut_line(l, span_from(rest, u->size), last, &line)) {
 			u->scanned = line.scanned;
@@ -266,7 +266,7 @@ parse_sentence(struct reader *r, struct span rest, struct error *err)
 	for (size_t i = 0; i < r->spec->column_count; i++)
 		reader_begin_list(r, i);
 	for (uint32_t number = 0; rest.len > 0; number++) {
-		struct cut line = {0};
+		struct extent line = {0};
 
 		cut_line(r->layout, rest, true, &line);
 		rest = span_from(rest, line.size);

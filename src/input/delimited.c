@@ -24,14 +24,14 @@ open_csv(struct layout *l, struct span opening, struct error *err)
 }
 
 static void
-mark_non_record(const struct layout *l, struct cut *u)
+mark_non_record(const struct layout *l, struct extent *u)
 {
 	u->repeats_header = l->header.len > 0 && header_is_repeated(l, u->text);
 	u->blank = u->repeats_header || row_is_blank(layout_dialect(l), u->text);
 }
 
 static bool
-cut_tsv(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_tsv(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	if (!cut_tsv_row(l, rest, last, u))
 		return false;
@@ -41,7 +41,7 @@ cut_tsv(const struct layout *l, struct span rest, bool last, struct cut *u)
 }
 
 static bool
-cut_csv(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_csv(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	if (!cut_csv_row(l, rest, last, u))
 		return false;

@@ -104,7 +104,7 @@ layout_dialect(const struct layout *l)
 /*
  * Where an entry lies.  An entry is a record, or what stands between records, such as a blank line.
  */
-struct cut {
+struct extent {
 	struct span text; /* without what ends it */
 	size_t size;      /* with it */
 	uint64_t lines;
@@ -173,7 +173,7 @@ struct format {
 	 * *u is zero, or as the last call left it by returning false.  If
 	 * `last`, no more is to come and the entry ends at the latest with rest.
 	 */
-	bool (*cut)(const struct layout *l, struct span rest, bool last, struct cut *u);
+	bool (*cut)(const struct layout *l, struct span rest, bool last, struct extent *u);
 
 	/* Fill the reader's cells from an entry, which is valid UTF-8. */
 	int (*parse)(struct reader *r, struct span entry, struct error *err);
@@ -229,7 +229,7 @@ void format_describe_too_long(const struct layout *l, struct error *err);
 
 /* The cut of a format whose entries are lines.  A line has a BOM where cat has joined two files. */
 static inline bool
-cut_line(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_line(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	size_t end = u->scanned + span_find(span_from(rest, u->scanned), l->line_end);
 

@@ -41,7 +41,7 @@ open_jsonl(struct layout *l, struct span opening, struct error *err)
 
 /* An entry of an array is its [ or a comma, an element, and for the last, the ]. */
 static bool
-cut_element(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_element(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	size_t at = u->scanned, state = u->state;
 
@@ -77,7 +77,7 @@ cut_element(const struct layout *l, struct span rest, bool last, struct cut *u)
 }
 
 static bool
-cut_jsonl(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_jsonl(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	if (l->in_array)
 		return cut_element(l, rest, last, u);
@@ -283,7 +283,7 @@ static int
 unwrap_element(struct reader *r, struct span *entry, struct error *err)
 {
 	struct span element = span_trim(span_from(span_trim(*entry), 1));
-	struct cut again = {0};
+	struct extent again = {0};
 
 	r->line += span_count(
 	    span_slice(*entry, 0, (size_t)(element.data - entry->data)), r->layout->line_end);

@@ -42,7 +42,7 @@ parse_line(struct reader *r, struct span line, struct error *err)
 
 /* The splitter appends a byte to each file, so that even an empty file is a record. */
 static bool
-cut_file(const struct layout *l, struct span rest, bool last, struct cut *u)
+cut_file(const struct layout *l, struct span rest, bool last, struct extent *u)
 {
 	(void)l;
 	u->text = span_slice(rest, 0, rest.len - 1);

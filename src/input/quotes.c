@@ -68,7 +68,7 @@ is_ambiguous(const struct layout *l, struct span row, size_t quoted_cells)
 
 int
 quotes_decide(
-    struct layout *l, const struct cut *row, bool is_whole, bool is_first, struct error *err)
+    struct layout *l, const struct extent *row, bool is_whole, bool is_first, struct error *err)
 {
 	if (!is_whole) {
 		if (row->state == INSIDE_QUOTES && row->scanned > row->quotes.start + QUOTES_REACH)

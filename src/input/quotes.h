@@ -19,6 +19,6 @@
  * reads well either way.
  */
 int quotes_decide(
-    struct layout *l, const struct cut *row, bool is_whole, bool is_first, struct error *err);
+    struct layout *l, const struct extent *row, bool is_whole, bool is_first, struct error *err);
 
 #endif

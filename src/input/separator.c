@@ -56,9 +56,9 @@ separator_choose(
 	for (size_t i = 0; rivals[i] != '\0'; i++)
 		fits[i] = !separator_is_punctuation(rivals[i], first->text);
 	keep_fitting(rivals, fits);
-	for (struct cut row = {0}; rivals[1] != '\0' && rest.len > 0 &&
+	for (struct extent row = {0}; rivals[1] != '\0' && rest.len > 0 &&
 	     cut_csv_row(l, rest, first->ends_file && !is_full, &row);
-	     row = (struct cut){0}) {
+	     row = (struct extent){0}) {
 		for (size_t i = 0; rivals[i] != '\0'; i++)
 			fits[i] = count_cells(l, rivals[i], row.text) ==
 			    count_cells(l, rivals[i], first->text);

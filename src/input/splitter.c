@@ -34,7 +34,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	s->line = 1;
 	s->empty_rows = s->repeated_headers = 0;
 	s->search = (struct head_search){0};
-	s->entry = (struct cut){0};
+	s->entry = (struct extent){0};
 	s->magic_len = 0;
 	s->after_cr = false;
 	s->line_ends = (struct line_ends){layout->format->lone_cr == CR_AS_FIRST_LINE_SAYS};
@@ -199,7 +199,7 @@ end_lines_at_cr(struct splitter *s, struct batch *b)
 		return;
 	for (size_t at = 0; (at += span_find(span_from(text, at), '\r')) < text.len;)
 		b->in.data[b->start + at] = '\n';
-	s->entry = (struct cut){0};
+	s->entry = (struct extent){0};
 }
 
 /* Lines need no search for each end: find the last, and count. */
@@ -227,7 +227,7 @@ pass_entry(struct splitter *s)
 	s->repeated_headers += s->entry.repeats_header;
 	s->empty_rows += s->entry.blank && !s->entry.repeats_header && s->layout->format->tabular &&
 	    !s->layout->in_array;
-	s->entry = (struct cut){0};
+	s->entry = (struct extent){0};
 	return size;
 }
 
@@ -243,7 +243,7 @@ cut_entry(struct splitter *s, struct span rest, bool last, struct error *err)
 			l, &s->entry, is_whole, s->stage == AT_HEAD || s->line == 1, err) < 0)
 			return -1;
 		if (l->quoting == QUOTES_NONE) {
-			s->entry = (struct cut){0};
+			s->entry = (struct extent){0};
 			is_whole = l->format->cut(l, rest, last, &s->entry);
 		}
 	}
@@ -311,7 +311,7 @@ pass_head_entry(struct splitter *s, struct batch *b, enum head head)
 		s->stage = head == HEAD_SKIPPED ? AT_HEAD : AT_RECORDS;
 	}
 	s->search.awaits_rows = head == HEAD_UNDECIDED;
-	s->entry = (struct cut){0};
+	s->entry = (struct extent){0};
 }
 
 static int

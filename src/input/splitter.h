@@ -26,7 +26,7 @@ struct splitter {
 	uint64_t empty_rows, repeated_headers;
 	uint64_t line;
 	struct buf carry; /* the bytes of the unfinished entry */
-	struct cut entry;
+	struct extent entry;
 	bool after_cr; /* the last entry ended in CR, so an LF that comes next belongs to it */
 	char magic[MAGIC_BYTES]; /* the file's first bytes, as they were read */
 	size_t magic_len;

@@ -126,7 +126,7 @@ array_write_field(const struct dtype *dtype, const struct row *row, const struct
 
 	switch (field->type) {
 	case FIELD_INTEGER:
-		return put_integer(dtype, field, field->integer(row), &out->buf, err);
+		return put_integer(dtype, field, field_integer(field, row), &out->buf, err);
 	case FIELD_FLOAT:
 		put_float(&out->buf, row->labels[0].real);
 		break;

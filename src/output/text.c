@@ -167,7 +167,7 @@ put_field(struct row_cursor *c, const struct field *field)
 
 	line_key(&c->line, field->key);
 	if (field->type == FIELD_INTEGER) {
-		buf_add_number(c->line.out, field->integer(c->row));
+		buf_add_number(c->line.out, field_integer(field, c->row));
 	} else if (field->type == FIELD_FLOAT) {
 		put_float(c->line.out, c->row->labels);
 	} else if (field->type == FIELD_TEXT) {

@@ -79,7 +79,7 @@ list_texts(struct worker_thread *w, const struct record *r, size_t i)
 	if (w->job->list_texts != NULL)
 		count = w->job->list_texts(w->job->command, r, texts);
 	for (; w->job->list_texts == NULL && w->encoder != NULL && count < r->text_count; count++)
-		texts[count] = (struct encoding){&r->texts[count], NO_LIMIT};
+		encoding_init(&texts[count], &r->texts[count], NO_LIMIT);
 	w->first_texts[i + 1] = w->first_texts[i] + count;
 }
 

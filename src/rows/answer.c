@@ -20,7 +20,7 @@ locate(const struct record *r, enum unit unit, struct range *bytes, struct error
 
 	struct position place = {text, unit};
 
-	/* Past the end, the message below says more. */
+	/* A position past the text's end is left to the fuller message below. */
 	if (position_seek(&place, (uint64_t)start, "the answer", err) < 0 &&
 	    place.units > (uint64_t)start)
 		return -1;

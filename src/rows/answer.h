@@ -6,7 +6,7 @@
 
 struct answer {
 	bool given;
-	struct slice tokens; /* of the last text, which it touches; there may be none */
+	struct slice tokens; /* the last text's tokens that the answer touches, if any */
 };
 
 /* Check the record's answer against its last text, and find its tokens. */

@@ -94,41 +94,7 @@ token_labels(const struct row *row, const struct part *part)
 					slice_of(part, row->token_labels);
 }
 
-static int64_t
-length(const struct row *row)
-{
-	return (int64_t)row->length;
-}
-
-static int64_t
-record(const struct row *row)
-{
-	return (int64_t)row->record->index;
-}
-
-static int64_t
-window(const struct row *row)
-{
-	return (int64_t)row->window;
-}
-
-static int64_t
-label(const struct row *row)
-{
-	return row->labels[0].number;
-}
-
-static int64_t
-start(const struct row *row)
-{
-	return (int64_t)row->start;
-}
-
-static int64_t
-end(const struct row *row)
-{
-	return (int64_t)row->end;
-}
+#define MEMBER(name) .member = offsetof(struct row, name)
 
 static const struct field table[] = {
     {"ids", "input_ids", FIELD_INTEGERS, .packable = true, .values = ids},
@@ -140,13 +106,13 @@ static const struct field table[] = {
     {"special", "special_tokens_mask", FIELD_FLAGS, .packable = true, .values = special},
     {"pieces", "word_lengths", FIELD_RUN_LENGTHS, .detailed = true, .values = words},
     {"positions", "position_ids", FIELD_INTEGERS, .packable = true, .values = positions},
-    {"length", "length", FIELD_INTEGER, .packable = true, .integer = length},
+    {"length", "length", FIELD_INTEGER, .packable = true, MEMBER(length)},
     {"offsets", "offset_mapping", FIELD_RANGES, .detailed = true},
-    {"record", "record", FIELD_INTEGER, .integer = record},
-    {"window", "window", FIELD_INTEGER, .integer = window},
-    {"labels", "labels", FIELD_INTEGER, .integer = label},
-    {"start", "start_positions", FIELD_INTEGER, .detailed = true, .integer = start},
-    {"end", "end_positions", FIELD_INTEGER, .detailed = true, .integer = end},
+    {"record", "record", FIELD_INTEGER, MEMBER(record_index)},
+    {"window", "window", FIELD_INTEGER, MEMBER(window)},
+    {"labels", "labels", FIELD_INTEGER, MEMBER(label_number)},
+    {"start", "start_positions", FIELD_INTEGER, .detailed = true, MEMBER(start)},
+    {"end", "end_positions", FIELD_INTEGER, .detailed = true, MEMBER(end)},
 };
 _Static_assert(COUNT_OF(table) <= FIELDS_MAX, "a row can show every field");
 
@@ -163,11 +129,10 @@ const struct field field_target = {
     "labels", "labels", FIELD_INTEGERS, .of_target = true, .values = ids};
 
 const struct field chunk_fields[CHUNK_FIELDS] = {
-    {"record", "record", FIELD_INTEGER, .integer = record},
-    {"chunk", "chunk", FIELD_INTEGER, .integer = window},
-    {"start", "start", FIELD_INTEGER, .integer = start},
-    {"end", "end", FIELD_INTEGER, .integer = end},
-    {"length", "length", FIELD_INTEGER, .integer = length}, {"text", "text", FIELD_TEXT}};
+    {"record", "record", FIELD_INTEGER, MEMBER(record_index)},
+    {"chunk", "chunk", FIELD_INTEGER, MEMBER(window)},
+    {"start", "start", FIELD_INTEGER, MEMBER(start)}, {"end", "end", FIELD_INTEGER, MEMBER(end)},
+    {"length", "length", FIELD_INTEGER, MEMBER(length)}, {"text", "text", FIELD_TEXT}};
 
 size_t
 values_run_length(struct values v, size_t first)

@@ -8,8 +8,8 @@
 
 enum field_type {
 	FIELD_INTEGER, /* one for the row */
-	FIELD_FLOAT,   /* the same: the row's first label */
-	FIELD_TEXT,    /* the same: its first text */
+	FIELD_FLOAT,   /* one for the row: its first label */
+	FIELD_TEXT,    /* one for the row: its first text */
 
 	FIELD_VECTOR, /* all the row's labels */
 
@@ -18,8 +18,8 @@ enum field_type {
 	FIELD_FLAGS,   /* 0 or 1 */
 	FIELD_INDEXES, /* none on the template's tokens and on padding */
 	FIELD_FLOATS,  /* each value is ROW_NO_LABEL, or indexes the row's labels */
-	FIELD_RANGES,  /* those of row_offsets */
-	FIELD_STRINGS, /* those of row_token */
+	FIELD_RANGES,  /* offsets, from row_offsets */
+	FIELD_STRINGS, /* spellings, from row_token */
 
 	FIELD_RUN_LENGTHS /* how many times in a row each of a text's values occurs */
 };
@@ -38,7 +38,7 @@ struct field {
 	bool packable;  /* it has a meaning in a row that mixes records */
 	bool of_target; /* it shows the parts of the row's target, not the row's own */
 	struct values (*values)(const struct row *row, const struct part *part);
-	int64_t (*integer)(const struct row *row);
+	size_t member; /* of struct row, with 64 bits, that holds a FIELD_INTEGER */
 };
 
 struct fields {
@@ -66,6 +66,12 @@ field_row(const struct field *f, const struct row *row)
 	return f->of_target ? row->target : row;
 }
 
+static inline int64_t
+field_integer(const struct field *f, const struct row *row)
+{
+	return *(const int64_t *)((const char *)row + f->member);
+}
+
 static inline int32_t
 values_at(struct values v, size_t i)
 {
@@ -83,7 +89,7 @@ bool fields_have(const struct fields *f, const char *name);
 /* Append the field of that name, which exists, unless it is there. */
 void fields_add(struct fields *f, const char *name);
 
-/* Put this in place of the field that has its name, if there is one. */
+/* If the list has a field of the same name, replace it with this one. */
 void fields_replace(struct fields *f, const struct field *field);
 
 /* Give `labels` the type that these labels need. */

@@ -6,16 +6,16 @@
 #include "rows/truncate.h"
 
 enum row_stat {
-	STAT_RECORDS, /* that were cut */
-	STAT_TARGETS, /* the same */
-	STAT_WORDS,   /* whose label is on no token */
-	STAT_ANSWERS, /* that no row holds */
+	STAT_RECORDS, /* records that were truncated */
+	STAT_TARGETS, /* targets that were truncated */
+	STAT_WORDS,   /* words whose label is on no token */
+	STAT_ANSWERS, /* answers that no row holds */
 	STAT_SPANS_SPLITTING,
 	STAT_SPANS_TOKENLESS,
 	STAT_SPANS_CUT,
 	STAT_STRADDLING, /* records with a token that starts in the prefix and ends after it */
 	STAT_UNLEARNED,  /* records with no label on any token of their text */
-	STAT_LONG_ROWS,  /* over the model's limit */
+	STAT_LONG_ROWS,  /* rows over the model's limit */
 	STAT_WORD_LISTS,
 	STAT_KINDS
 };
@@ -48,7 +48,7 @@ struct framing {
 	struct label_spec labels;
 
 	bool lm_labels, positions;
-	bool is_packed; /* so the packer makes those two */
+	bool is_packed; /* so the packer makes labels and positions */
 	bool detailed;  /* some field needs words or offsets */
 	bool offsets;
 	enum unit unit;

@@ -38,7 +38,7 @@ read_float(struct labels *l, struct label *label, struct error *err)
 {
 	double real;
 
-	/* Through double, as NumPy goes. */
+	/* Round to a double first and then to a float, as NumPy does. */
 	if (number_read_real(label->text, &l->scratch, &real) &&
 	    isfinite(label->real = (float)real))
 		return 0;

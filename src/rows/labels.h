@@ -10,14 +10,14 @@ enum alignment { ALIGN_FIRST, ALIGN_ALL, ALIGN_BIO };
 struct label_spec {
 	bool are_given;          /* by --label or --spans */
 	struct strset names;     /* empty if the labels are numbers */
-	bool names_are_numbers;  /* some name is one, so no number stands for a name */
+	bool names_are_numbers;  /* some name is a number, so a number cannot mean a name's place */
 	size_t set_size;         /* with --multi-label, the length of the vector */
 	enum unit position_unit; /* of spans and answers */
 	bool floats;
 	enum alignment alignment;
 	bool aligned;           /* --align was asked for, so labels must be per word */
 	bool per_word;          /* as labels_are_per_word found for the first good record */
-	bool presumed_per_word; /* by the options, if there is no such record */
+	bool presumed_per_word; /* what the options suggest, for input with no good record */
 };
 
 /* One thread's labels for the record in hand.  Zero it before use. */

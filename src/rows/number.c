@@ -5,7 +5,7 @@
 
 #include "token/model/unicode.h"
 
-/* Of what strtod reads, this leaves out hexadecimal, "inf" and "nan". */
+/* Accept strtod's decimal syntax, but not hexadecimal, "inf" or "nan". */
 #define DECIMAL "0123456789+-.eE"
 
 /* A larger number that was written with an exponent has probably been rounded. */

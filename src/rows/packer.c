@@ -85,7 +85,7 @@ record_at(const struct packer *p, size_t token)
 	return r;
 }
 
-/* Where a row ends that takes the batch's tokens from `start` on, and has so much room for them. */
+/* The end of the row that starts at the batch's token `start` and has room for `room` tokens. */
 static size_t
 row_end(const struct packer *p, size_t start, size_t room)
 {
@@ -105,7 +105,9 @@ slot_at(const struct packing *how, const struct packed_record *r, size_t token)
 		min_size(from_start, how->opening)];
 }
 
-/* Give the row's tokens from `at` on, which are tokens [start, end) of a record, their lists. */
+/*
+ * Fill the row's lists from `at` on, for the batch's tokens [start, end), which are one record's.
+ */
 static void
 fill_lists(const struct packer *p, struct packed_row *to, size_t at, const struct packed_record *r,
     size_t start, size_t end)

@@ -29,7 +29,7 @@ struct packing {
 /* A row while it is filled.  A zeroed one is empty. */
 struct packed_row {
 	struct row_text text;
-	int32_t *lists[PACKED_LISTS]; /* those that are wanted */
+	int32_t *lists[PACKED_LISTS]; /* NULL for a list that no field shows */
 	size_t caps[PACKED_LISTS];
 };
 
@@ -59,7 +59,7 @@ struct packer {
 	struct row row;
 };
 
-/* Complete the settings from those for unpacked rows, and leave in those what the records need. */
+/* Take the row's shape from `records`, and change that to frame single records without padding. */
 void packing_init(struct packing *p, struct framing *records);
 
 /* Add a record's one row.  These fail only for want of memory. */

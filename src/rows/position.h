@@ -13,7 +13,9 @@ struct position {
 	size_t byte;
 };
 
-/* Move on to so many units.  It is an error, of `what`, if no character starts or ends there. */
+/*
+ * Advance to a position.  If that is no character boundary, fail with an error that names `what`.
+ */
 int position_seek(struct position *p, uint64_t units, const char *what, struct error *err);
 
 #endif

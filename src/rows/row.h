@@ -61,19 +61,23 @@ enum packed_list { PACKED_SPECIAL, PACKED_SEGMENTS, PACKED_POSITIONS, PACKED_LAB
 struct row {
 	struct part parts[TEMPLATE_SLOTS + 1];
 	size_t part_count;
-	size_t length, padded_length; /* without padding, and with */
+	uint64_t length; /* without padding */
+	size_t padded_length;
 	const struct model *model;
 	const struct row_text *texts;
 	const struct record *record;
-	uint64_t window;
-	bool lacks_end; /* of its text, so the closing tokens are not to be learned */
+	uint64_t record_index, window;
+	bool lacks_end; /* the text was cut short, so its closing tokens get no label */
 	const int32_t *packed[PACKED_LISTS]; /* those that a packed row has; else NULL */
 	const int32_t *counting;    /* 0, 1, 2 and so on, for an unpacked row's positions */
 	const struct row *target;   /* whose ids are this row's labels */
 	const struct label *labels; /* the row's one, or one for each word */
 	size_t label_count;
-	const int32_t *token_labels; /* if so, for each token, as in struct labels */
-	size_t start, end;           /* of the answer, or of a chunk */
+	int64_t label_number; /* of the first */
+
+	/* With a label for each word: each token's, as in struct labels. */
+	const int32_t *token_labels;
+	uint64_t start, end; /* of the answer, or of a chunk */
 };
 
 /* Lay the slices of the texts out in the template, and pad. */
@@ -82,7 +86,7 @@ void row_frame(struct row *row, const struct row_shape *shape, const struct slic
 /* How many tokens precede a part, leaving padding aside. */
 size_t row_position(const struct row *row, const struct part *part);
 
-/* Write 0, 1, 2 and so on, and scribble on up to ROW_SLACK numbers after them. */
+/* Write 0, 1, 2 and so on.  Up to ROW_SLACK numbers after them may be overwritten. */
 #define ROW_SLACK 4
 void row_count_up(int32_t *to, size_t count);
 

@@ -22,7 +22,7 @@ struct spans {
 	struct labelled_range *items;
 	size_t count, cap;
 	uint64_t splitting, tokenless; /* how many start or end inside a token, and touch none */
-	size_t next;                   /* the first that a later row could hold */
+	size_t next;                   /* the first span that a later window could still hold */
 	size_t *owners; /* for each token, the number plus one of the span that labels it */
 	size_t owner_cap;
 	struct buf json, name;

@@ -20,7 +20,7 @@ struct encoder *encoder_new(struct plan *plan, enum detail detail);
 bool encoder_takes_lines(const struct encoder *e);
 
 /*
- * Tokenize a batch of texts, whose first three members are set and the rest zeroed.  This replaces
+ * Tokenize a batch of texts, each set up by encoding_init.  This replaces
  * `store`, which is zeroed or from an encoder like this one.  Fails only for want of memory.
  */
 int encoder_run(struct encoder *e, struct encoding *batch, size_t count, struct tokens *store);

@@ -146,7 +146,7 @@ use_lines(struct plan *p)
 
 #define NOTHING SHORTCUT_COUNT
 
-/* ../README.md says what each saves.  A row may look at those above it. */
+/* src/README.md says what each saves.  A row may look at those above it. */
 /* clang-format off */
 static const struct {
 	const char *name;

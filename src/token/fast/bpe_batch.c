@@ -74,7 +74,7 @@ add_word(struct keys *k, struct bpe_batch *b, struct queued_word *word)
 	return 0;
 }
 
-/* For ignore_merges: give their ids to those of some words that the vocabulary has whole. */
+/* For ignore_merges: look up several words at once, and finish those that are entries. */
 static int
 find_whole_words(struct keys *k, struct word_queue *queue, size_t first, size_t count)
 {

@@ -15,7 +15,7 @@
 
 #include "token/fast/keys.h"
 
-/* A priority is a rank above a lane, and the least goes first. */
+/* A priority has a merge's rank in its high bits and its lane in the low.  The least goes first. */
 #define BATCH_LANES (1 << BPE_LANE_BITS)
 #define BATCH_DEAD ((1 << BPE_ID_BITS) - 1)
 
@@ -56,7 +56,10 @@ struct bpe_batch {
 	uint32_t priorities[BATCH_LANES + 2 * BATCH_ROW];
 	uint16_t next[BATCH_LANES], previous[BATCH_LANES];
 
-	/* What one pass hands to the next.  A pair is its key above its left lane. */
+	/*
+	 * What one pass hands to the next.  A pair has its key in the high bits, and its left lane
+	 * in the low.
+	 */
 	struct batch_extent busy[BATCH_ROWS + 16];
 	uint32_t picks[BATCH_ROWS + 16];
 	uint64_t pairs[BATCH_LANES];

@@ -5,7 +5,7 @@
 typedef uint32_t batch_row __attribute__((vector_size(BATCH_ROW * sizeof(uint32_t))));
 typedef uint16_t batch_links __attribute__((vector_size(BATCH_ROW * sizeof(uint16_t))));
 
-/* The priorities of two bytes come from a table. */
+/* Lay out a row of bytes.  A table gives the priority of each two. */
 static inline KERNEL void
 lay_out_bytes(struct bpe_batch *b, const char *bytes, size_t row)
 {
@@ -21,7 +21,7 @@ lay_out_bytes(struct bpe_batch *b, const char *bytes, size_t row)
 	}
 }
 
-/* Those of other symbols are left to the pass that ranks pairs. */
+/* Lay out a row of characters.  rank_pairs gives their priorities later. */
 static inline KERNEL void
 lay_out_symbols(struct bpe_batch *b, const int32_t *symbols, size_t row, uint64_t *pairs)
 {

@@ -4,7 +4,7 @@
 
 #include "token/model/model.h"
 
-/* In a batch, a priority is a rank above a lane. */
+/* In a batch, a merge's priority is its rank shifted left by this, plus its lane. */
 #define BPE_LANE_BITS 12
 #define BPE_NO_PRIORITY (UINT32_MAX << BPE_LANE_BITS)
 

@@ -23,11 +23,10 @@ enum char_kind {
 	KIND_MIXED = 8,     /* its text is known, but the pre-tokenizer must see it */
 	KIND_NONLOCAL = 16, /* its text depends on its neighbours, so the normalizer must see it */
 
-	/* Beside one of the first four: its text is the character itself; and then, */
-	KIND_UNCHANGED = 32,
-	KIND_OPENS_WORD =
-	    64, /* for a model that takes bytes, it may start a word that is left whole, */
-	KIND_CONTINUES_WORD = 128 /* or go on with one */
+	/* These may be added to one of the first four. */
+	KIND_UNCHANGED = 32,  /* its text is the character itself */
+	KIND_OPENS_WORD = 64, /* the pre-tokenizer does not split a word after this first letter */
+	KIND_CONTINUES_WORD = 128 /* nor before this later one */
 };
 
 struct char_entry {

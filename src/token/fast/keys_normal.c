@@ -90,7 +90,7 @@ is_normal(struct keys *k, struct span key)
 	}
 }
 
-/* Append the table's text for each of some characters. */
+/* Append the normal form of the next few thousand characters, from the table. */
 static inline int
 append_entries(struct keys *k, struct span key, size_t *at, bool with_sources)
 {

@@ -10,7 +10,7 @@ struct memo_table {
 	struct memo view;
 	size_t places;
 	atomic_size_t used;
-	size_t users; /* guarded by the pool's lock, which counts as one while this is its newest */
+	size_t users; /* under the pool's lock; the pool itself is a user of its newest table */
 	struct pages memory;
 };
 

@@ -17,7 +17,7 @@
 
 #define MEMO_WAYS 4
 
-/* A way holds the top bits of a hash above a place in the arena.  Place 0 has an empty key. */
+/* A way has a hash's top bits, and below them a place in the arena.  Place 0 has an empty key. */
 #define MEMO_PLACES (UINT32_C(1) << 22)
 
 /* Loops may read and write so many places past the end of an entry. */
@@ -28,7 +28,7 @@ enum memo_flag {
 	MEMO_SINGLE = 2 /* the front table can stand for it */
 };
 
-/* This, the key, and at a multiple of four bytes the tokens. */
+/* An entry's header.  The key's bytes follow it, and then its tokens, aligned to four bytes. */
 struct memo_entry {
 	uint8_t len, count, word_count, flags;
 };

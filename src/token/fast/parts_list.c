@@ -129,16 +129,13 @@ run_plain_lines(struct parts *p, struct encoding *lines)
 {
 	struct span text = lines->cell->text;
 
-	if (text.len > ENGINE_BYTES || p->plan->model->cuts.sees_start ||
+	if (text.len > ENGINE_BYTES || p->plan->model->cuts.sees_start || text.len > lines->line_count * bytes_for_tokens(lines->limit) ||
 	    first_spelling(p, lines->cell, (struct range){0, (uint32_t)text.len}) < text.len)
 		return 0;
+	p->engine->kernel->copy_lines(p->engine->text, text);
 
-	size_t count = p->engine->kernel->copy_lines(p->engine->text, text);
-	int rc = text.len <= count * bytes_for_tokens(lines->limit) ?
-	    parts_run_chunk(p, text.len, p->sink.tokens) :
-	    0;
+	int rc = parts_run_chunk(p, text.len, p->sink.tokens);
 
-	lines->line_count = rc > 0 ? count : 0;
 	lines->tokens.count = p->sink.tokens->count;
 	return rc;
 }
@@ -147,6 +144,9 @@ static int
 encode_lines(struct parts *p, struct encoding *lines)
 {
 	struct span text = lines->cell->text;
+	
+	lines->line_count = p->engine->kernel->simd->count(text, '\n');
+
 	int rc = run_plain_lines(p, lines);
 
 	for (uint32_t start = 0, end; rc == 0 && start < text.len; start = end + 1) {
@@ -156,7 +156,6 @@ encode_lines(struct parts *p, struct encoding *lines)
 		rc = list_text(p, source, end) < 0 ?
 		    -1 :
 		    add_part(p, (struct text_part){source, .kind = PART_LINE_END});
-		lines->line_count++;
 	}
 	if (rc < 0 || parts_run(p) < 0 ||
 	    (!p->sink.only_counts && parts_find_ends(p, p->sink.tokens, lines->line_count) < 0))

@@ -1,7 +1,4 @@
-/*
- * Words that wait to be split together.  Among the tokens, the
- * complement of its number stands for one.
- */
+/* Words that wait to be split together.  Until then, the id ~n stands for the tokens of word n. */
 #ifndef TOKEN_FAST_WORD_QUEUE_H
 #define TOKEN_FAST_WORD_QUEUE_H
 

@@ -115,7 +115,7 @@ unspell_added_tokens(struct wordpiece_batch *b, const struct trie *tokens)
 	}
 }
 
-/* Give each key, which has its ids, their words and offsets too. */
+/* Add words and offsets to the ids that each key has been given. */
 static int
 scatter_details(const struct wordpiece_batch *b, struct engine *e)
 {

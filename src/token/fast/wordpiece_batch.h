@@ -4,7 +4,7 @@
  *
  *	"Kités東"	spell	k	i  t  e  s	東's id  the key's end
  *			match	kite's id  .  .  .  ##s's id
- *			deal	each key gets the ids before its end
+ *			scatter	each key gets the ids before its end
  *
  * The loops over vectors are in wordpiece_generic.h.
  */
@@ -13,7 +13,7 @@
 
 #include "token/fast/engine.h"
 
-/* A letter's code has its character, until the id of a token that starts there takes that place. */
+/* A letter's code holds its character.  Once a token is matched there, it holds the token's id. */
 #define CODE_LETTER (UINT32_C(1) << 31)
 #define CODE_HAS_ID (UINT32_C(1) << 30)
 #define CODE_VALUE (CODE_HAS_ID - 1)
@@ -23,7 +23,7 @@ enum { CODE_UNSEEN, CODE_SEPARATOR, CODE_DROPPED };
 #define CODE_KEY_END (VOCAB_ID_MAX + 1)
 #define CODE_UNSPELLED (VOCAB_ID_MAX + 2)
 
-/* The last of these stands for every later character too, and so stays unseen. */
+/* Characters below this have cached codes.  All others share the last entry, which stays unseen. */
 #define CODED_CHARS 0x10000
 
 #define CODES_MAX ((CHAR_TEXT_BYTES + 1) * ENGINE_BYTES + ENGINE_SLACK)
@@ -56,7 +56,10 @@ struct wordpiece_batch {
 
 	uint32_t codes[CODES_MAX]; /* the first is a separator */
 
-	/* If the engine is detailed: each character's end above its start. */
+	/*
+	 * If the engine is detailed: each code's source, with its end in the high half and its
+	 * start in the low.
+	 */
 	uint32_t sources[CODES_MAX];
 	size_t code_count;
 	bool has_unspelled;

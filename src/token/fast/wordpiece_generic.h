@@ -206,7 +206,10 @@ match_pieces(struct wordpiece_batch *b)
 		load_nodes(b, s->index->nodes, count);
 }
 
-/* Close up the sources of each token's first code, and list those of its last. */
+/*
+ * Compact the sources of the codes that start tokens, and list the source of each token's last
+ * code.
+ */
 static inline KERNEL void
 list_sources(struct wordpiece_batch *b)
 {
@@ -225,7 +228,7 @@ list_sources(struct wordpiece_batch *b)
 	}
 }
 
-/* Close up the ids among the codes, and point each new key at its own. */
+/* Compact the codes to just the ids, and point each new key at its own. */
 static KERNEL void
 scatter_ids(struct wordpiece_batch *b)
 {

@@ -30,11 +30,13 @@ struct added {
 	size_t next_id;     /* for a token that the vocabulary lacks; 0 until one comes */
 	bool split_special; /* special tokens are plain text, except in a cell's typed parts */
 	bool
-	    typed_is_normalized; /* those spell a special token that is matched after normalizing */
+
+	    /* A typed region spells a special token that is matched after normalizing. */
+	    typed_is_normalized;
 
 	/* Set by added_finish. */
 	struct added_matcher raw, normalized;
-	size_t first_entry; /* of the vocabulary, from which it holds each token's pattern */
+	size_t first_entry; /* the vocabulary's entries from here on are the tokens' patterns */
 	bool takes_spaces;  /* a match in normalized text may include white space */
 };
 

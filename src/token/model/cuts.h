@@ -1,7 +1,7 @@
 /*
  * A cut is a place in a text where tokenizing the two halves gives the tokens of
  * the whole.  Each stage declares the sorts of cut that it allows, and a model
- * has those on which they all agree.  ../README.md works through an example.
+ * has those on which they all agree.  src/README.md works through an example.
  */
 #ifndef TOKEN_MODEL_CUTS_H
 #define TOKEN_MODEL_CUTS_H
@@ -30,9 +30,12 @@ enum cut_sort {
 
 /* What a step declares.  A zeroed one allows no cut, which is always right, and only slow. */
 struct cut_rule {
-	unsigned keeps; /* its result is that of the halves, which meet in a cut of the same sort */
-	unsigned splits; /* the same, and a word always ends there, so later steps need not agree */
-	unsigned joins;  /* the same, and no word ever ends there; a normalizer need not say */
+	/* The step gives the same result on the two halves, and the cut survives it. */
+	unsigned keeps;
+
+	/* As `keeps`, and a word always ends there, so later steps need not agree. */
+	unsigned splits;
+	unsigned joins; /* as `keeps`, and no word ever ends there; only for a pre-tokenizer */
 	enum { MARKS_NEVER, MARKS_SOMETIMES, MARKS_ALWAYS } marks; /* the space after a cut */
 	bool sees_start; /* it treats the start of a stretch unlike the start of a second half */
 };
@@ -41,8 +44,8 @@ struct cut_rule {
 struct cuts {
 	unsigned sorts;
 	bool sees_start;
-	bool inside_words; /* the subword model allows them, but the word goes on */
-	bool marks_spaces; /* the normalizer does so to the space after a cut */
+	bool inside_words; /* the cuts are the subword model's, and lie inside words */
+	bool marks_spaces; /* the normalizer turns the space after a cut into CUT_MARK */
 
 	/* No cut may follow these in normalized text, as "new" if "new york" is an added token. */
 	struct strset open_endings;

@@ -23,8 +23,9 @@ struct bpe_merge {
 };
 
 /*
- * A cache line of merges.  A tag is the low half of a pair's key, and 0 in an empty way.
- * A value is the rest of that key above the rank.  A full bucket spills into the next.
+ * A cache line of merges.  A tag is the low half of a pair's key, or 0 in an empty way.  A value
+ * has the rest of that key in its high bits, and the rank in the low.  A full bucket spills into
+ * the next.
  */
 struct bpe_bucket {
 	uint32_t tags[BPE_WAYS], values[BPE_WAYS];
@@ -49,8 +50,7 @@ struct bpe {
 	/* Each id has one spelling, with no prefix or suffix. */
 	bool is_unmarked;
 
-	/* If so, unless ByteLevel spells the text: each character's id plus one, or 0 if it has
-	 * none. */
+	/* For such a model without ByteLevel: each character's id plus one, or 0 if it has none. */
 	int32_t *char_ids;
 };
 

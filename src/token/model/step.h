@@ -21,7 +21,9 @@ struct step {
 	const struct step_kind *kind;
 	struct pattern pattern;
 	struct buf content;
-	size_t longest; /* if that is a map, the most characters that it makes of one */
+
+	/* If `content` is a character map, the most characters that it makes of one. */
+	size_t longest;
 	struct trie kept;
 	struct marker marker;
 	uint32_t mark;
@@ -73,7 +75,7 @@ struct step_kind {
 	/* Optional: whether `normalize` treats cp alike beside any others for which this holds. */
 	bool (*is_local)(const struct step *step, uint32_t cp);
 	bool is_always_local; /* as a `map` is */
-	size_t most_added;    /* characters for one, apart from the step's own content */
+	size_t most_added; /* the most characters that it adds for one, apart from its `content` */
 	bool decomposes, keeps_spaces;
 	bool parts_before_local; /* what precedes a local character has no effect on what follows */
 

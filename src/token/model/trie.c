@@ -1,6 +1,6 @@
 /*
  * Building needs no sorting.  The keys below a node are a range of an array,
- * which is dealt out by next character into its children's ranges.
+ * which is partitioned by next character into its children's ranges.
  */
 #include "token/model/trie.h"
 
@@ -9,7 +9,7 @@
 /* How many words of the bitmap a node's children try near the first free slot. */
 #define NEAR_WORDS 4
 
-/* What is left of a key, of which the next character has been read into `cp` while it is dealt. */
+/* What is left of a key, of which the next character has been read into `cp` for sorting. */
 struct key {
 	const char *rest;
 	uint32_t len, cp;
@@ -19,15 +19,15 @@ struct key {
 /* A node whose children are still to be placed. */
 struct pending {
 	uint32_t slot;         /* or its character, until it is placed */
-	uint32_t first, count; /* its keys */
+	uint32_t first, count; /* the keys below it */
 };
 
 struct builder {
 	uint64_t *nodes;
 	size_t size, capacity;
-	struct key *keys, *dealt;
+	struct key *keys, *unsorted;
 	uint32_t
-	    *places;    /* by character: a count and then a place, while a node's keys are dealt */
+	    *places;    /* by character: a count and then a place, while a node's keys are sorted */
 	uint64_t *used; /* a bit for each slot */
 	size_t first_free, far;
 	struct pending *stack;
@@ -95,7 +95,7 @@ count_keys(struct builder *b, struct pending node, size_t *longer)
 
 		b->stack[b->depth].slot = cp;
 		b->depth += b->places[cp]++ == 0;
-		b->dealt[(*longer)++] =
+		b->unsorted[(*longer)++] =
 		    (struct key){key->rest + len, key->len - (uint32_t)len, cp, key->value};
 	}
 	return value;
@@ -103,7 +103,7 @@ count_keys(struct builder *b, struct pending node, size_t *longer)
 
 /* Give each child its range of the keys, in their order, and return the lowest character. */
 static uint32_t
-deal_keys(struct builder *b, uint32_t first, struct pending *children, size_t count, size_t longer)
+sort_keys(struct builder *b, uint32_t first, struct pending *children, size_t count, size_t longer)
 {
 	uint32_t lowest = UINT32_MAX;
 
@@ -114,7 +114,7 @@ deal_keys(struct builder *b, uint32_t first, struct pending *children, size_t co
 		lowest = children[i].slot < lowest ? children[i].slot : lowest;
 	}
 	for (size_t i = 0; i < longer; i++)
-		b->keys[b->places[b->dealt[i].cp]++] = b->dealt[i];
+		b->keys[b->places[b->unsorted[i].cp]++] = b->unsorted[i];
 	return lowest;
 }
 
@@ -146,7 +146,7 @@ expand(struct builder *b)
 		return true;
 
 	size_t count = (size_t)(b->stack + b->depth - children);
-	uint32_t lowest = deal_keys(b, node.first, children, count, longer);
+	uint32_t lowest = sort_keys(b, node.first, children, count, longer);
 	size_t base = find_room(b, children, count, lowest) - lowest;
 
 	b->nodes[node.slot] |= base % TRIE_SLOTS_MAX;
@@ -202,16 +202,16 @@ build_within(struct trie *t, struct trie_keys keys, size_t capacity, size_t alph
 
 	b.nodes = pages_alloc_lazily(&t->memory, capacity * sizeof(*b.nodes));
 	b.keys = calloc(keys.count + 1, sizeof(*b.keys));
-	b.dealt = calloc(keys.count + 1, sizeof(*b.dealt));
+	b.unsorted = calloc(keys.count + 1, sizeof(*b.unsorted));
 	b.places = calloc(alphabet, sizeof(*b.places));
 	b.used = calloc((capacity + alphabet) / 64 + 3, sizeof(*b.used));
-	if (b.nodes != NULL && b.keys != NULL && b.dealt != NULL && b.stack != NULL &&
+	if (b.nodes != NULL && b.keys != NULL && b.unsorted != NULL && b.stack != NULL &&
 	    b.places != NULL && b.used != NULL)
 		rc = fill(&b, keys);
 	t->nodes = b.nodes;
 	t->size = b.size;
 	free(b.keys);
-	free(b.dealt);
+	free(b.unsorted);
 	free(stack);
 	free(b.places);
 	free(b.used);

@@ -91,7 +91,7 @@ vocab_index(struct vocab *v, struct error *err)
 		v->next[i] = chain_of(v, token);
 		v->longest = max_size(v->longest, token.len);
 	}
-	/* In a pass of their own, the misses in `heads` overlap. */
+	/* Hash in a separate pass, so that the cache misses in `heads` overlap. */
 	for (size_t i = 0; i < v->count; i++) {
 		uint32_t *head = &v->heads[v->next[i]];
 

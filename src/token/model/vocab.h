@@ -18,7 +18,7 @@ struct vocab {
 	size_t count, start_cap, cap;
 
 	uint32_t *entry_of;      /* by id: the entry's index plus one, or 0 */
-	size_t shared_ids;       /* entries before the index that were given an id in use */
+	size_t shared_ids;       /* how many entries were given an id that another already had */
 	size_t id_limit, id_cap; /* every id is below id_limit */
 
 	/* Hash chains of entry indexes plus one: the quickest index to build. */

@@ -92,7 +92,10 @@ ask_subword_model(struct cuts *c, const struct model *m)
 int
 cuts_find(struct cuts *c, const struct model *m)
 {
-	/* A text that is cut may be left unfinished, and what is wrong with its end go unseen. */
+	/*
+	 * A model that may refuse a text gets no cuts, since stopping at a limit could hide the
+	 * fault.
+	 */
 	unsigned kept = model_may_refuse(m) ? 0 : added_cuts(&m->added, &m->vocab),
 		 joined = CUTS_ALL;
 	struct tracing t = {CUT_BEFORE_SPACE};

@@ -330,7 +330,7 @@ model_decode(const struct model *m, struct decoding *d, const int32_t *ids, size
 		buf_add_string(out, i > 0 && (spell || decoder->is_absent) ? " " : "");
 		buf_add(out, token_at(d, i));
 	}
-	/* transformers has the same list, less one. */
+	/* transformers tidies the whole text with WordPiece's list, less one entry. */
 	for (size_t i = 0; decoder->tidies_text && !spell && !out->failed && i < COUNT_OF(cleanups);
 	     i++)
 		if (strcmp(cleanups[i][0], " do not") != 0)

@@ -7,7 +7,7 @@
 
 /* A zeroed one is empty. */
 struct tokens {
-	bool detailed; /* as its encoder is; without it, only ids and count mean anything */
+	bool detailed; /* if not, there are no words and no offsets */
 	int32_t *ids;
 	int32_t *words;        /* the index of each token's word */
 	struct range *offsets; /* in bytes */

@@ -91,7 +91,7 @@ chars_compose(struct chars *c)
 {
 	struct aligned_char *starter = NULL;
 	size_t kept = 0;
-	int blocking = -1; /* the class of the last character kept since the starter */
+	int blocking = -1; /* the combining class of the last character kept since the starter */
 
 	for (size_t i = 0; i < c->count; i++) {
 		struct aligned_char next = c->items[i];

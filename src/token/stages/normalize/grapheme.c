@@ -9,7 +9,7 @@
 
 enum jamo { JAMO_NONE, JAMO_LEAD, JAMO_VOWEL, JAMO_TRAIL, JAMO_OPEN, JAMO_CLOSED };
 
-/* What the characters so far have begun. */
+/* The kind of sequence that the characters so far are in. */
 struct sequence {
 	bool emoji, emoji_joined;
 	bool consonant, consonant_linked;

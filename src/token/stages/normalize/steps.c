@@ -251,7 +251,7 @@ apply_charsmap(const struct step *step, struct normalizer_state *state)
 		return -1;
 	chars_realign(in, &state->out);
 	state->needs_whole |= rc > 0;
-	/* Such a character would draw a space after it into its cluster. */
+	/* A prepending character would take a space after it into its cluster, across a cut. */
 	state->ends_in_space |=
 	    in->count > 0 && (unicode_classes(in->items[in->count - 1].cp) & UNICODE_PREPEND) != 0;
 	return 0;

@@ -15,7 +15,9 @@ struct bpe_symbol {
 struct bpe_state {
 	struct bpe_symbol *symbols;
 	size_t count, cap;
-	struct heap heap; /* of ranks, each above the index of its left symbol */
+
+	/* Of merges: the rank in the high half, and the left symbol's index in the low. */
+	struct heap heap;
 };
 
 /* Join a symbol and the next. */

@@ -139,7 +139,7 @@ split_unigram(struct subword_state *state, struct span text, struct tokens *out)
 	return sentencepiece_emit(state, text, out);
 }
 
-/* The best score gives the least number. */
+/* Map a score to a heap key, so that the best score comes first. */
 static uint64_t
 priority_of(const struct model *m, int32_t id)
 {

@@ -2,7 +2,7 @@
 
 #include "token/stages/stages.h"
 
-/* With more, few cuts would be left. */
+/* If more pieces than this reach across a mark, too few cuts would be left to pay. */
 #define CROSSINGS_MAX 256
 
 const struct subword_kind *

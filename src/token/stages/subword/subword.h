@@ -10,7 +10,7 @@
 /* Unigram's best tiling of a word up to some byte. */
 struct tiling {
 	double score;
-	uint64_t piece; /* the last one's id, above its start */
+	uint64_t piece; /* the last piece: its id in the high half, and its start in the low */
 };
 
 /* One thread's state.  Zero it and set `model` before use. */
