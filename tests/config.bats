@@ -123,3 +123,19 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	fails 2 'more than 8 files' '' -c c.yaml
 	fails 2 'is a key for a -c file' '' --whole-words
 }
+
+@test "YAML that is no list of settings" {
+	while IFS='|' read -r text message; do
+		printf '%b\n' "$text" >c.yaml
+		fails 2 "c.yaml:$message" '' -c c.yaml
+	done <<-'EOF'
+		- cased|1: lines of the form "key: value" are expected
+		unk-token: "a\\0"|1: unk-token: NUL is not allowed
+		keep: ["a,b"]|1: keep: an item of a list cannot hold a comma
+		keep: [a|2: invalid YAML
+	EOF
+	seq 999 | sed 's/$/: a/' >c.yaml
+	fails 2 'too many keys' '' -c c.yaml
+	seq 200000 | sed 's/^/#/' >c.yaml
+	fails 2 'larger than 1 MiB' '' -c c.yaml
+}

@@ -119,3 +119,83 @@ cased_json() {
 	wptok vocab -v m --export -o two/
 	same "$(jq -r .chat_template two/tokenizer_config.json)" '{{ "b" }}'
 }
+
+@test "a folder's other files override its vocabulary's defaults" {
+	cp "$WPTOK_VOCAB" vocab.txt
+	echo '{"do_lower_case": false, "tokenize_chinese_chars": false, "strip_accents": true,
+	    "cls_token": "one", "additional_special_tokens": ["<B>"]}' >tokenizer_config.json
+	echo '{"cls_token": {"content": "ten"}}' >special_tokens_map.json
+	echo '{"<B>": 901, "<A>": 900}' >added_tokens.json
+	gives 'Hello café 東京 <A><B>\n' '23 34 32 1 58 59 3' -v . -F ids
+	gives '<A><B>\n' '58 1 48 1' -v . -F ids --no-special --split-special --uncased
+	echo '{"<B>": 900, "<A>": 900}' >added_tokens.json
+	gives '<B><A>\n' '59 58' -v . -F ids --no-special
+	gives 'Hello\n' '23 34 3' -v vocab.txt -F ids
+	echo '{"tokenizer_class": "BertJapaneseTokenizer"}' >tokenizer_config.json
+	fails 1 'cannot reproduce the tokenizer "BertJapaneseTokenizer"' '' -v .
+	tokenizer_json >tokenizer.json
+	echo '{"do_lower_case": false, "tokenizer_class": "BertTokenizer"}' >tokenizer_config.json
+	echo '{}' >special_tokens_map.json
+	gives 'Red\n' '1 5 2' -v . -F ids
+}
+
+@test "the sides of a tokenizer.json count, below those of tokenizer_config.json, and are exported" {
+	mkdir m
+	tokenizer_json '"padding": {"direction": "Left", "pad_token": "[PAD]"}' '"truncation": {"direction": "Left"}' >m/tokenizer.json
+	gives 'red\nred . reds\n' '7 1 3 2/1 3 4 2' -v m -n 4 -F ids
+	wptok vocab -v m --export -o again.json
+	gives 'red\nred . reds\n' '7 1 3 2/1 3 4 2' -v again.json -n 4 -F ids
+	echo '{"padding_side": "right"}' >m/tokenizer_config.json
+	gives 'red\nred . reds\n' '1 3 2 7/1 3 4 2' -v m -n 4 -F ids
+}
+
+@test "added_tokens_decoder has the last word on flags, and hides added_tokens.json" {
+	mkdir m bare
+	tokenizer_json '"added_tokens": [{"content": "red"}]' >m/tokenizer.json
+	gives 'reds\n' '1 3 0 2' -v m -F ids
+	echo '{"added_tokens_decoder": {"3": {"content": "red", "single_word": true}}}' | tee {m,bare}/tokenizer_config.json
+	gives 'reds\n' '1 3 4 2' -v m -F ids
+	cp "$WPTOK_VOCAB" bare/vocab.txt && echo '{"zebra": 58}' >bare/added_tokens.json
+	gives 'zebra\n' '2 1 3' -v bare -F ids
+}
+
+@test "an unknown model type over a vocab.txt is refused" {
+	mkdir m && cp "$WPTOK_VOCAB" m/vocab.txt
+	echo '{"model_type": "made-up"}' >m/config.json
+	fails 1 'cannot reproduce the tokenizer "made-up", from a vocab.txt' '' -v m
+	echo '{"model_type": "bert"}' >m/config.json
+	gives 'red\n' '2 24 3' -v m -F ids
+	same "$err" ''
+}
+
+@test "a RoBERTa folder may hold vocab.json and merges.txt, and its class gives the rest" {
+	mkdir m && echo "{$PIECES}" >m/vocab.json && printf '#version: 0.2\r\nl o\r\nlo w\r\nĠ low\r\n' >m/merges.txt
+	gives 'low low\n' '9 10' -v m -F ids
+	echo '{}' >m/config.json
+	fails 1 'no config has a tokenizer_class or a model_type' '' -v m
+	echo '{"model_type": "roberta"}' >m/config.json
+	gives 'low low <mask>\tlow\n' '0 9 10 19 2 2 9 2 1|0 0 0 0 0 0 0 0 0' -v m -p -n 9 -F ids,segments
+	echo '{"add_prefix_space": true, "padding_side": "left", "model_max_length": 4}' >m/tokenizer_config.json
+	gives 'low\n' '1 0 10 2' -v m -n model -F ids
+	gives 'low low low\n' 5 -v m -F length
+	has "$err" "1 row is longer than the model's limit of 4"
+	echo '{"max_seq_length": 3}' >m/sentence_bert_config.json
+	gives 'low low\n' '0 10 2' -v m -n model -F ids
+	fails 2 'give a number' '' -n model
+}
+
+@test "a folder's class decides which keys count and which tokens are special" {
+	mkdir m && tokenizer_json >m/tokenizer.json
+	echo '{"do_lower_case": false, "tokenizer_class": "PreTrainedTokenizerFast", "x": Infinity}' >m/tokenizer_config.json
+	gives 'Red\n' '1 3 2' -v m -F ids
+	echo '{"additional_special_tokens": ["[E1]"], "clean_up_tokenization_spaces": true}' >m/tokenizer_config.json
+	echo '{"model_type": "bert"}' >m/config.json
+	gives '[MASK] [E1]\n' '1 8 9 2' -v m -F ids
+	tokenizer_json '"normalizer": {"type": "BertNormalizer", "lowercase": false}' '"decoder": null' >m/tokenizer.json
+	gives 'Red\n' '1 3 2' -v m -F ids
+	has "$err" 'is lowercased as AutoTokenizer does it'
+	gives 'Red\n' '1 5 2' -v m -F ids --cased
+	gives '3 6\n' 'red.' decode -v m
+	echo '{"tokenizer_class": "BertJapaneseTokenizer"}' >m/config.json
+	fails 1 'splits or frames text in its own way' '' -v m
+}

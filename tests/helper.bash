@@ -1,5 +1,6 @@
 # What every test file loads.  Each test runs in an empty folder of its own.
 #
+# shellcheck disable=SC2034 # the test files use these variables
 # Some ids in data/vocab.txt:
 #   0 [PAD]   1 [UNK]   2 [CLS]   3 [SEP]   4 [MASK]   5 hello   6 world
 #   7 ,   8 !   9 .   10 ?   14-23 one to ten   24 red   25 green   26 blue
@@ -13,7 +14,7 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	mkdir bin && ln -s "$WPTOK" bin/wptok
 	export PATH=$PWD/bin:$PATH HOME=$PWD/home WPTOK_VOCAB=$ROOT/tests/data/vocab.txt
-	unset WPTOK_SIMD WPTOK_BATCH_BYTES NO_COLOR XDG_DATA_HOME XDG_CACHE_HOME
+	unset WPTOK_SIMD WPTOK_WITHOUT WPTOK_BATCH_BYTES NO_COLOR XDG_DATA_HOME XDG_CACHE_HOME
 	unset "${!HF_@}" HUGGINGFACE_HUB_CACHE HUGGING_FACE_HUB_TOKEN TRANSFORMERS_OFFLINE WPTOK_COUNTERS
 	mkdir work && cd work || return
 }
@@ -130,4 +131,58 @@ start_hub() {
 
 teardown() {
 	[ -z "${hub:-}" ] || kill "$hub"
+}
+
+# A template of the text and then ".", which is id 9.
+GPT=(--no-special --eos --eos-token .)
+
+# stand_in NAME SCRIPT: a program of that name, first in PATH.
+stand_in() {
+	printf '#!/bin/sh\n%s\n' "$2" >"../bin/$1" && chmod +x "../bin/$1"
+}
+
+# reads FORMAT INPUT [ARG...]: for any read size it holds the same two records.
+reads() {
+	for bytes in 1 4096; do
+		WPTOK_BATCH_BYTES=$bytes gives "$2" '7|0|14 7 15|0:3 3:4 5:8/8|1|19|0:3' \
+			-i "$1" --text text --keep id --no-special -F record,ids,offsets "${@:3}"
+	done
+}
+
+# quietly INPUT EXPECTED ARG...: as `gives`, with nothing on standard error.
+quietly() {
+	gives "$@" && same "$err" ''
+}
+
+BYTE_LEVEL='{"type": "ByteLevel", "add_prefix_space": false, "trim_offsets": true}'
+
+PIECES='"<s>": 0, "<pad>": 1, "</s>": 2, "<unk>": 3, "Ġ": 4, "l": 5, "o": 6, "w": 7, "lo": 8, "low": 9,
+    "Ġlow": 10, "'"'"'": 11, "s": 12, "'"'"'s": 13, "Ã": 14, "©": 15, "ow": 16, "Ċ": 17, "oo": 18, "<mask>": 19'
+
+# roberta [MEMBER...]: later members override earlier ones.
+# shellcheck disable=SC2120 # its members are optional
+roberta() {
+	printf '{"model": {"type": "BPE", "vocab": {%s},
+	    "merges": ["l o", ["o", "w"], "lo w", "Ġ low", "'"'"' s", "o o"]},
+	"added_tokens": [{"content": "<mask>", "special": true, "normalized": true, "lstrip": true}],
+	"pre_tokenizer": %s, "post_processor": {"type": "RobertaProcessing", "cls": ["<s>", 0],
+	    "sep": ["</s>", 2], "trim_offsets": true, "add_prefix_space": false}' "$PIECES" "$BYTE_LEVEL"
+	printf ',\n%s' "\"decoder\": $BYTE_LEVEL" "$@"
+	echo '}'
+}
+
+# shellcheck disable=SC2120
+unigram() {
+	printf '{"model": {"type": "Unigram", "unk_id": 0, "vocab": [["<unk>", 0], ["▁", -2], ["a", -3], ["b", -3],
+	    ["▁a", -4], ["ab", -1.5], ["▁b", -5e0], ["f", -3], ["i", -3], ["<pad>", 0]]},
+	"pre_tokenizer": {"type": "Metaspace", "replacement": "▁"}'
+	printf ',\n%s' '"decoder": {"type": "Metaspace", "replacement": "▁"}' "$@"
+	echo '}'
+}
+
+# rows INPUT EXPECTED ARG...: these are the rows' tokens, for any read size.
+rows() {
+	for bytes in 1 4096; do
+		WPTOK_BATCH_BYTES=$bytes gives "$1" "$2" --no-special -F tokens "${@:3}"
+	done
 }

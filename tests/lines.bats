@@ -99,3 +99,13 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	run -1 bash -c "yes | tr -d '\n' | wptok --max-record-bytes 100000"
 	has "$output" --max-record-bytes
 }
+
+@test "--pretokenized counts the runs between white space" {
+	gives 'one,\xc2\xa0\xe2\x80\x8b two\vsix\n' '0 0 2 3|0:3 3:4 7:10 11:14' --pretokenized --no-special -F words,offsets
+}
+
+@test "-i files makes a record of each file, even an empty one" {
+	printf 'one\r\ntwo\n' >a
+	: >b
+	gives 'six' '0:3 5:8//0:3' -i files --no-special -F offsets a b -
+}

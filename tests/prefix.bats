@@ -75,3 +75,12 @@ SPELLED='[ mask ]'
 	tokens 'q\n<user>\n' 'red <user>' -v t.json --text q --prefix 'red '
 	tokens 'q\n<user>\n' '<user> <user>' -v t.json --text q --prefix '<user>' --allow-special
 }
+
+@test "--prefix is tokenized with the first text" {
+	gives 's\n' '2 27 28 3|0:0 0:4 4:5 0:0' --prefix kite -F ids,offsets
+	gives 'a,b\nred,one\n' '[CLS] [UNK] red [UNK] one [SEP]' -i csv --text b --prefix '{{{a}}} ' -F tokens
+	fails 1 '"a", which --prefix needs, is null' '{"a":null,"b":""}\n' -i jsonl --text b --prefix '{a}'
+	fails 2 'write {{ or }}' '' --prefix 'a}'
+	fails 2 'lines input has none' '' --prefix '{a}'
+	fails 2 'use wptok chunk --prefix' '' --prefix a -n 9 --overlap 1
+}

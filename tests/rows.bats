@@ -74,3 +74,38 @@ PAIR='one two three four five\tred green blue red green\n'
 	wptok in.txt -n 2 -F record -f npy --dtype uint16 -o out.npy
 	fails 1 'the value 65536 in record does not fit' '\n' in.txt - -n 2 -F record -f npy --dtype uint16 -o out.npy
 }
+
+@test "records that do not fit the options" {
+	while IFS='|' read -r line input message; do
+		read -ra args <<<"$line"
+		fails 1 "stdin:$message" "$input" "${args[@]}"
+	done <<-'EOF'
+		-i csv --text a,b|a,c\n|1: there is no column "b"
+		-i csv --text a|"a\n|1: a quoted cell is never closed
+		-i csv --text a --max-record-bytes 3|a,b,c\n|1: the record is longer than 3 bytes
+		-i csv --text 1|a,b;c\nd,e,f\n|1: the separator could be a comma or a semicolon
+		-i conll --label 3|a\tb\n|1: the line has too few columns
+		-i conll --label 2|a 3000000000\n|1: the label 3000000000 is too large for a word
+		-i jsonl --text a --label l|{"a":"","l":1}\n{"a":"","l":[1]}|2: the label is a list, but the first record's was not
+		-i jsonl --text a --label l --align all|{"a":"","l":1}|1: --align needs a label for each word
+		-i jsonl --text a,a --label l|{"a":["x"],"l":[1]}|1: a pair of texts cannot have a label for each word
+		-i jsonl --text a --label l|{"a":"","l":1e30}|1: the label "1e30" is not a whole number
+		-i jsonl --text a,a --answer s,a|{"a":"x","s":[0]}|1: --answer takes single values
+		-i jsonl --text a,a --answer s,a|{"a":"x","s":-2}|1: the answer's position "-2" is not a whole number
+	EOF
+}
+
+@test "bare ids get no note about the model's limit" {
+	mkdir m && cp "$WPTOK_VOCAB" m && echo '{"model_max_length": 3}' >m/tokenizer_config.json
+	feed 'one two\n' -v m
+	has "$err" "longer than the model's limit"
+	feed 'one two\n' -v m -f bin
+	same "$err" ''
+}
+
+@test "positions count each row's tokens, and are 0 on padding" {
+	gives 'one two\n' '0 1 2 3 0 0' -n 6 -F positions
+	gives 'one\ttwo\n' '{"position_ids":[0,0,1,2,3,4]}' -p -n 6 --pad-side left -F positions --json
+	gives 'one two six\n' '0 1 2 3|0|0/0 1 2 0|0|1' -n 4 --overlap 0 -F positions
+	same "$(yes one | head -n 5000 | xargs | wptok -F positions)" "$(seq -s ' ' 0 5001)"
+}

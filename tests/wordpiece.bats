@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Text to tokens, and the vocabulary file.
+# WordPiece, with BERT's rules.
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
@@ -52,51 +52,4 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	printf '%s\n' '<s>' '<pad>' '</s>' '<unk>' red >v.txt
 	gives 'red x</s>\n' '0 4 3 2 2 1' -v v.txt -F ids --as-is -n 6 --cls-token '<s>' \
 		--sep-token '</s>' --unk-token '<unk>' --pad-token '<pad>'
-}
-
-@test "a vocabulary's BOM, CRLF and trailing spaces are dropped" {
-	printf '\xef\xbb\xbf[UNK]\r\nred \t\r\nblue' >v.txt
-	gives 'red blue x\n' '1 2 0' -v v.txt --no-special -F ids
-}
-
-@test "a blank line keeps its id, and the last duplicate wins" {
-	printf '%s\n' '[UNK]' red '' blue red >v.txt
-	gives 'red blue\n' '4 3' -v v.txt --no-special -F ids
-	gives "$(printf 'red %.0s' {1..3000})\n" '4 4' -v v.txt --no-special -F ids -n 2 --no-pad
-}
-
-@test "a vocabulary that cannot serve is refused" {
-	: >empty.txt
-	printf 'red\n' >nounk.txt
-	printf '[UNK]\n' >bare.txt
-	printf '[UNK]\n\xff\n' >bad.txt
-	printf '[UNK]\rred\r' >cr.txt
-	printf '\xff\xfe[\0' >wide.txt
-	fails 1 './absent.txt: No such file' '' -v ./absent.txt
-	fails 1 'empty.txt: the vocabulary is empty' '' -v empty.txt
-	fails 1 'no [UNK]; name its unknown token with --unk-token' '' -v nounk.txt
-	fails 1 'no [CLS]' '' -v bare.txt
-	fails 1 'no [PAD]' '' -v bare.txt --no-special -n 4
-	fails 1 'bad.txt:2: invalid UTF-8' '' -v bad.txt
-	fails 1 'end in CR alone' '' -v cr.txt
-	fails 1 'UTF-16' '' -v wide.txt
-}
-
-@test "the fast path equals the reference path on random models and texts" {
-	skip_if_checking_threads
-	"$BUILD/tests/unit/test_fast_path"
-}
-
-@test "the scanners of known expressions agree with Oniguruma" {
-	skip_if_checking_threads
-	"$BUILD/tests/unit/test_patterns"
-}
-
-@test "every kind of step keeps to the cuts that it declares" {
-	skip_if_checking_threads
-	"$BUILD/tests/unit/test_cuts"
-}
-
-@test "every kernel validates UTF-8 as utf8proc does" {
-	"$BUILD/tests/unit/test_utf8"
 }

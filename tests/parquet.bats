@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The programs that unpack input lose nothing and guess nothing.
+# Parquet input.
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
@@ -9,21 +9,12 @@ parquet() {
 	duckdb -c "COPY ($1) TO 'in.parquet'"
 }
 
-@test "damage after the first stream of an archive is an error" {
-	for pair in gzip:gz zstd:zst xz:xz bzip2:bz2; do
-		command -v "${pair%:*}" || continue
-		{ echo one | "${pair%:*}" && printf X && echo two | "${pair%:*}" | tail -c +2; } >"in.${pair#*:}"
-		fails 1 "in.${pair#*:}: ${pair%:*} " '' "in.${pair#*:}" -o out
-		[ ! -e out ]
-	done
-}
-
-@test "options in the environment do not reach the programs" {
-	command -v xz && command -v bzip2 || skip 'no xz or bzip2'
-	{ echo one | xz && echo two | xz; } >in.xz
-	{ echo one | bzip2 && echo junk; } >in.bz2
-	XZ_OPT=--single-stream XZ_DEFAULTS=--single-stream gives '' '2 14 3/2 15 3' in.xz -F ids
-	BZIP2=-q BZIP=-q fails 1 'trailing garbage' '' in.bz2
+@test "Parquet comes through duckdb, which gets the file as a descriptor" {
+	stand_in duckdb cat
+	echo '{"t":"hello NaN","x":NaN,"y":[-Infinity]}' >a.parquet
+	gives '' '{"x":null,"input_ids":[2,5,1,3]}' a.parquet --text t --keep x -F ids --json
+	fails 2 'Parquet needs --text' '' a.parquet
+	fails 2 'read as jsonl' '' a.parquet --text t -i csv
 }
 
 @test "a binary Parquet column is text if it is wanted, and is left out if not" {

@@ -1,14 +1,7 @@
 #!/usr/bin/env bats
-# Input that could lose or invent records: each is read rightly, or stops the run.
+# CSV and TSV, as people save them.
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
-
-# rows INPUT EXPECTED ARG...: these are the rows' tokens, for any read size.
-rows() {
-	for bytes in 1 4096; do
-		WPTOK_BATCH_BYTES=$bytes gives "$1" "$2" --no-special -F tokens "${@:3}"
-	done
-}
 
 @test "CR, CRLF and LF end a row alike, in any mix" {
 	for ends in '\r \r \n' '\r \n \r' '\r \r\n \r\n' '\r\r\n \r\r\n \r\r\n'; do
@@ -118,73 +111,11 @@ rows() {
 	done
 }
 
-@test "a CoNLL word loses no part" {
-	for lines in 'a O\nNew York B-LOC' 'New York B-LOC\na O' 'a O\n O' 'a\tO\nNew York B-LOC' 'a\tO\n# remark'; do
-		fails 1 'stdin:2: the line has other columns' "$lines\n" -i conll
-	done
-	gives 'a\tO\nNew York\t\nb\nc\td\te\n' '["a","New York","b","c"]|0' -i conll --keep 1 -F record
-	wide=$(printf ' _%.0s' {1..11})
-	rows "one$wide\n\ntwo$wide x\nsix$wide x\n" 'one/two six' -i conll
-}
-
-@test "CoNLL-U's ranges and numbers are not read as words" {
-	fails 1 'stdin:2: this is a range or an empty node' '1\ta\n2-3\tb\n' -i conll --text 2
-	fails 1 'seems to number the words' "1\tone$(printf '\\t_%.0s' {1..8})\n" -i conll
-}
-
-@test "CoNLL comments are not words" {
-	rows '# sent_id = 1\n# text = x\n1\tone\tO\n2\ttwo\tO\n' 'one two' -i conll --text 2
-	rows '#\thttp://x\t[2009]\n1\tone\tO\tO\n\n#\tx\t[2010]\n1\ttwo\tO\tO\n' one/two -i conll --text 2
-	rows '## columns : a b\n\n## id-1\t<a:X>\none\tO\n \tO\n' one -i conll
-	rows '# id 7 domain=en\none O\n# a = b\ntwo O\n\n# newdoc\n' 'one two' -i conll
-	rows '#begin document (a)\nd 0 one\n\n#end document\n' one -i conll --text 3
-	same "$err" ''
-}
-
-@test "the word # is a word, and so is 1.5" {
-	for format in conll conllu; do
-		gives '#\tO\none\tO\n#\tO\n1.5\tO\n\n#tag\tO\n' '["#","one","#","1.5"]|0/["#tag"]|1' \
-			-i $format --text 1 --keep 1 -F record
-		same "$err" ''
-	done
-	gives 'one\tO \n' '["O"]|0' -i conll --keep 2 -F record
-	gives '# O\none O\n' '["#","one"]|0' -i conll --keep 1 -F record
-}
-
 @test "clean files and stray quotes pass in silence" {
 	gives 'text\tn\n"One, two."\t1\n"Six," he said, "ten"\t2\n"one\t3\n""\t4\n' 0/1/2/3 -i tsv --text text -F record
 	same "$err" ''
 	gives 'id,text,\n1,text,\n2,[a],,\n' 0/1 -i csv --text id -F record
 	same "$err" ''
-}
-
-@test "an absent answer is no answer" {
-	gives '{"t":"a b","s":0,"x":"a"}\n{"t":"a b"}\n' '1|1/0|0' -i jsonl --text t --answer s,x -F start
-	same "$err" ''
-}
-
-@test "binary files are refused by name, whatever the options" {
-	while IFS='|' read -r input name; do
-		fails 1 "stdin: this is $name" "$input" --invalid replace
-		WPTOK_BATCH_BYTES=1 fails 1 "this is $name" "$input" --encoding latin1 -i csv --text 1
-		same "$out" ''
-	done <<-'EOF'
-		\x1f\x8b\x08\0\n|compressed with gzip
-		\x28\xb5\x2f\xfd\n|compressed with zstd
-		\xfd7zXZ\0\n|compressed with xz
-		BZh91AY&SY\n|compressed with bzip2
-		PAR1\x15\x04\n|Parquet
-		PK\x03\x04\n|a zip archive, or an xlsx
-		\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|an xls workbook
-	EOF
-	gzip <"$WPTOK_VOCAB" >vocab.txt
-	fails 1 'vocab.txt: this is compressed with gzip' '' -v vocab.txt
-}
-
-@test "a JSON document, indented or not, points to the recipe" {
-	fails 1 'stdin:1: this is an indented JSON document' '{\r\n "data": [\n  {"p": []}\n ]\n}\n' -i jsonl --text q
-	has "$err" wptok-recipes
-	fails 1 'wptok-recipes' '{"data": [{"p": []}]}' -i jsonl --text q
 }
 
 @test "thousands of columns can be kept, in any case" {
@@ -198,7 +129,6 @@ rows() {
 	same "$(($(wptok wide.jsonl --text c1 --keep "$columns" -F record | wc -w)))" $((25 * 4001))
 }
 
-
 @test "the rows above a header are skipped with it, where cat repeats them" {
 	for above in 'sep=;' 'Sales report;'; do
 		export="$above\r\nid;text\r\n1;one\r\n"
@@ -209,4 +139,78 @@ rows() {
 @test "R's default way to write a table is named in the error" {
 	fails 1 'qmethod = "double"' '"text"\t"y"\n"say \\"hi\\" ok"\t3\n' -i tsv --text text
 	fails 1 'row.names = FALSE' '"text"\t"y"\n"1"\t"hello"\t3\n' -i tsv --text text
+}
+
+@test "CSV gives the same records however it was saved" {
+	reads csv 'id,text\n7,"one, two"\n8,six\n'
+	same "$err" ''
+	reads csv '\xef\xbb\xbf"ID"," Text "\r\n"7","one, two"\r\n"8","six"'
+	reads csv 'id;text\r7;one, two\r8;six\r'
+	reads csv 'id\ttext\n7\tone, two\n8\tsix\n'
+	reads csv 'sep=|\nid|text\n7|one, two\n8|six\n'
+	reads csv 'id:text\n7:one, two\n8:six\n' -d :
+	reads csv 'id, text\n7, "one, two" \n8,   six\n'
+	reads csv 'id,text,\n7,"one, two",\n8,six,,\n'
+	reads csv ',text,x,id\n0,"one, two",5" nail,7\r\r\n1,six,"a\n""b"",",8\n'
+	reads csv 'Report;;\nMade today, by us\n\nid;text\n;\n7;one, two\n"";" "\n8;six\n  \n'
+	same "$err" 'wptok: stdin: skipped 2 title rows and 4 empty rows'
+}
+
+@test "so does TSV" {
+	reads tsv 'id\ttext\n7\tone, two\n8\tsix\n'
+	reads tsv 'Title\r\n\r\nID\tTEXT\t\r\n7\tone, two\t\r\n\t\r\n8\tsix'
+	reads tsv 'id\ttext\r7\tone, two\r8\tsix\r'
+	gives '"a\tb\\\n' 'b\|46 13' -i tsv --text 1 --keep 2 --no-special -F ids
+}
+
+@test "a lone pair of quotes is a CSV record" {
+	gives 'text\n""\n\na\n' '0|2/1|3' -i csv --text text -F record,length
+}
+
+@test "columns can be numbers, with or without a header" {
+	gives 'a,b\n' '13 48' -i csv --text 1,2 --no-special -F ids
+	gives 'Title;\nx;y\na;b\n' 48 -i csv --text 2 --header --no-special -F ids
+	fails 1 'stdin:3: the row has fewer cells' 'a,b;c\na,b\na;c\n' -i csv --text 1
+}
+
+@test "a bad table names its line and its cause" {
+	while IFS='|' read -r format input message; do
+		fails 1 "stdin:$message" "$input" -i "$format" --text text
+	done <<-'EOF'
+		csv|Title\nid;body\n1;a\n|2: there is no column "text"; the columns are "id", "body"
+		csv|text,text\n|1: several columns are named "text"
+		csv|id,text\n1,"a\nb"\n2\n|4: the row has 1 cell, too few for column text
+		csv|text\na, b\n|2: the row has more filled cells than the header's 1
+		csv|text\n"a\nb\n|2: a quoted cell is never closed
+		csv|text\n"a "b" c"\n|2: text follows a cell's closing quote
+		csv|text\n"a\n\xff"\n|3: invalid UTF-8
+		csv|t\xe9xt\n|1: invalid UTF-8
+		tsv|id\t"text"\n|1: there is no column "text"; the columns are "id", ""text"" (see --quotes)
+		tsv|id;text\n|1: there is no column "text"; the columns are "id;text" (tsv has only tabs
+		tsv|text\na\tb\n|2: the row has more filled cells
+		jsonl|{"id":1,"body":2}|1: there is no key "text"; the keys are "id", "body"
+		jsonl|\n{"text":null}|2: the text "text" is null
+		jsonl|{"text":["a",1]}|1: the text "text" is ["a",1]
+		jsonl|{"text":"\\ud800"}|1: a string holds a lone surrogate escape
+		jsonl|{"text":NaN}|1: the text "text" is null
+		jsonl|{"text":"a","x":NaN,"y":None}|1: invalid JSON
+		jsonl|[{"text":"a","x":NaN,\n"y":'b'}]|2: invalid JSON
+		jsonl|{\n"text":"a"}|1: invalid JSON: it ends too soon; each object must be on one line
+		jsonl|text|1: a record must be a JSON object
+		jsonl|[{"text":"a"},\n{"text":"a"}|2: the file opens a JSON array, but does not end by closing it
+		jsonl|[{"text":"a"},\n{"text":\n}]|3: invalid JSON
+	EOF
+	gives '{"text":"a\\ud800 b"}' '0:1 3:4' -i jsonl --text text --invalid replace --no-special -F offsets
+}
+
+@test "quoted line breaks keep records and lines right on any thread count" {
+	awk 'BEGIN { print "id,text"; for (i = 0; i < 3000; i++) printf "%d,\"one\n\"\"%d,\n\"\n", i, i; print "x" }' >t.csv
+	for threads in 1 5; do
+		WPTOK_BATCH_BYTES=333 fails 1 't.csv:9002: the row has 1 cell' '' -j$threads --text text --keep id -F record t.csv
+		same "$out" "$(seq 0 2999 | sed 's/.*/&|&/')"
+	done
+}
+
+@test "-d takes a tab by name" {
+	reads csv 'id\ttext\n7\t"one, two"\n8\tsix\n' -d '\t'
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The manual against the program, completions, and installing.
+# The manual against the program.
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
@@ -46,48 +46,4 @@ examples() {
 		count=$((count + 1))
 	done < <(sed -n 's/^\t\[OPT_[A-Z_]*\] = {"\([a-z-]*\)".*/\1/p' "$ROOT/src/cli/table.c")
 	[ $count -gt 60 ]
-}
-
-@test "each command's help fits two screens" {
-	for command in '' decode count chunk words stats train vocab fetch; do
-		wptok $command --help >help
-		[ "$(wc -l <help)" -le 72 ]
-		run -1 grep '.\{81\}' help
-	done
-}
-
-@test "bash completes commands, their options and choices" {
-	completions() {
-		# shellcheck disable=SC2016
-		bash -c 'eval "$(wptok --completion bash)"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
-			_wptok wptok "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}"' bash wptok "$@"
-	}
-	same "$(completions st)" stats
-	same "$(completions train --m)" '--max-record-bytes --min-count'
-	same "$(completions -i c)" 'csv conll conllu'
-}
-
-@test "fish does too" {
-	command -v fish || skip 'no fish'
-	wptok --completion fish >script
-	same "$(fish -c 'source script; complete -C "wptok train --si"; complete -C "wptok --pad-side l"' | cut -f1)" $'--size\nleft'
-}
-
-@test "zsh is given each command's options" {
-	command -v zsh || skip 'no zsh'
-	wptok --completion zsh >script
-	# shellcheck disable=SC2016
-	run -0 zsh -fc '_arguments() { print -rl -- "$@" }; words=(wptok train); CURRENT=3; () { source ./script }'
-	has "$output" '--size=[how many entries to learn]:value:'
-	has "$output" '--unk-token=[in place of \[UNK\]]'
-}
-
-@test "configure names a missing library's package" {
-	cp "$ROOT/configure" .
-	# conda's pkg-config searches its own folders whatever it is told.
-	PKG_CONFIG=$(command -pv pkg-config) PKG_CONFIG_LIBDIR=/nowhere PKG_CONFIG_PATH='' run -1 ./configure
-	has "$output" 'install libutf8proc-dev'
-	./configure --prefix=/opt/x CFLAGS=-O1
-	has "$(<.config.mk)" $'PREFIX = /opt/x\n'
-	has "$(<.config.mk)" $'CFLAGS = -O1\n'
 }
