@@ -2,7 +2,6 @@
 #ifndef TOKEN_STAGES_SUBWORD_H
 #define TOKEN_STAGES_SUBWORD_H
 
-#include "token/fast/word_queue.h"
 #include "token/model/byte_fallback.h"
 #include "token/model/model.h"
 #include "token/stages/subword/bpe.h"
