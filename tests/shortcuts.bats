@@ -208,3 +208,33 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	answers nearly-qwen >t.json && counters -v t.json text
 	same "$uncut $hits" '1000 0'
 }
+
+@test "both families use the cache, and chunks fit" {
+	roberta >bpe.json && unigram >unigram.json
+	yes 'low ab, low a' | head -n 2000 >in.txt
+	for model in bpe unigram; do
+		counters -v $model.json -j 1 in.txt
+		same "$uncut" 0
+		((misses < 10))
+		wptok chunk -v $model.json -i files -n 40 in.txt >chunks.jsonl
+		cmp <(jq .length chunks.jsonl) <(wptok -v $model.json chunks.jsonl --text text -F length)
+	done
+}
+
+
+@test "WPTOK_WITHOUT switches each shortcut off, as some counter shows, and changes no row" {
+	answers qwen >qwen.json && answers bert-uncased >bert.json
+	{ seq 3000 | tr 0-9 a-j | sed 's/^/The the हिन्दी red/' && printf 'red%.0s' {1..2000} && echo; } >text
+	names=$(WPTOK_WITHOUT=which wptok 2>&1 </dev/null | sed 's/.*choose from //; s/,//g')
+	same "$(wc -w <<<"$names")" 16
+	run_both() {
+		for model in qwen bert; do
+			WPTOK_WITHOUT=$1 WPTOK_COUNTERS=1 wptok -j1 -v $model.json text 2>&1 >"$1.$model" | sed 's/serial_ns=[0-9]*//'
+		done
+	}
+	all=$(run_both '')
+	for name in $names; do
+		[ "$(run_both "$name")" != "$all" ] || { echo "$name makes no difference" && return 1; }
+		cmp "$name.qwen" .qwen && cmp "$name.bert" .bert
+	done
+}

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from bench import commands, field, filter, formats, hostile, release
+from bench import commands, field, filter, formats, hostile, release, shortcuts
 from bench.timing import Bench
 from data_sources import argument_parser, parse_arguments
 
@@ -15,6 +15,7 @@ SECTIONS = {
     "shards": filter.shards,
     "added": filter.added_tokens,
     "rivals": field.rivals,
+    "shortcuts": shortcuts.shortcuts,
     "hostile": hostile.hostile,
     "commands": commands.commands,
     "language-models": commands.language_models,

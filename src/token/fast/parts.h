@@ -9,6 +9,7 @@
 #ifndef TOKEN_FAST_PARTS_H
 #define TOKEN_FAST_PARTS_H
 
+#include "base/counters.h"
 #include "token/fast/stretch.h"
 #include "token/stages/encoding.h"
 
@@ -78,9 +79,11 @@ raw_search(const struct parts *p, const struct cell *cell, struct range bytes)
 static inline bool
 raw_skip(const struct parts *p, struct added_search *s)
 {
-	if (added_may_match(s) && p->plan->takes[SHORTCUT_OPENINGS])
+	if (added_may_match(s) && p->plan->takes[SHORTCUT_OPENINGS]) {
+		counters_add(COUNTER_SKIPS, 1);
 		s->cursor += p->engine->kernel->simd->find_opening(
 		    &s->matcher->openings, span_from(s->text, s->cursor));
+	}
 	return added_may_match(s);
 }
 

@@ -1,0 +1,53 @@
+"""What each of the plan's shortcuts is worth, on the workload that it is for."""
+
+import json
+import os
+
+from bench.field import regroup
+from bench.timing import table
+from data_sources import encoder_folder, llm_folders
+
+
+def workloads(b):
+    """Each shortcut's model, the name of its text, and any options."""
+    bert, qwen = b.model(), next((f for f in llm_folders(b.args.llms) if "qwen" in f.name), llm_folders(b.args.llms)[0])
+    roberta, xlm = (
+        encoder_folder(b.args.encoders, f"FacebookAI/{name}") for name in ("roberta-base", "xlm-roberta-base")
+    )
+    return {
+        "openings": (bert, "english"),
+        "scanners": (qwen, "multilingual"),
+        "bytes": (roberta, "multilingual"),
+        "index": (xlm, "multilingual"),
+        "windows": (roberta, "one long word"),
+        "keys": (roberta, "english"),
+        "memo": (roberta, "english"),
+        "front": (bert, "english"),
+        "folding": (bert, "english"),
+        "characters": (xlm, "multilingual"),
+        "clusters": (xlm, "multilingual"),
+        "whole-words": (qwen, "multilingual"),
+        "batches": (roberta, "multilingual"),
+        "filter": (qwen, "chinese"),
+        "sharing": (bert, "short JSON Lines", "-ijsonl", "--text=t"),
+        "lines": (bert, "short lines"),
+    }
+
+
+def rows(b):
+    english = b.corpora["english"][::3]
+    short = regroup(" ".join(english).split(), 10)
+    texts = {"english": english, "multilingual": b.corpora["multilingual"][::2], "chinese": b.corpora["chinese"][::2]}
+    texts |= {"short lines": short, "short JSON Lines": [json.dumps({"t": line}) for line in short]}
+    texts["one long word"] = ["".join(filter(str.isalpha, "".join(english[::8])))]
+    for name, (model, text, *options) in workloads(b).items():
+        args = ["-fbin", *options, b.write("shortcut.txt", texts[text])]
+        without, whole = (
+            b.wptok(*args, vocab=model / "tokenizer.json", env=os.environ | {"WPTOK_WITHOUT": names})
+            for names in (name, "")
+        )
+        yield [f"`{name}`", model.name, text, f"{b.ratio(without, whole):.2f}×"]
+
+
+def shortcuts(b):
+    table("What each shortcut is worth", ["Shortcut", "Model", "Text", "Time without it"], rows(b))
