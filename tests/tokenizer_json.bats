@@ -204,3 +204,12 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives '[E1]\n' 58 --add-token '[E1]' --no-special -F ids
 	has "$err" 'gets the new id 58'
 }
+
+@test "a text is refused even for the part that truncation drops" {
+	echo '{"added_tokens": [{"id": 2, "content": "[X]", "special": true, "normalized": false}],
+		"pre_tokenizer": {"type": "WhitespaceSplit"},
+		"model": {"type": "Unigram", "unk_id": null, "vocab": [["a", -1], ["b", -1]]}}' >t.json
+	fails 1 'stdin:1: the model has no piece' 'a a a a a a [X] z\n' -v t.json -n 4 --no-pad
+	fails 1 'stdin:2: the model has no piece' 'b\na a a a a a [X] z\n' -v t.json -n 4 --no-pad
+	fails 1 'stdin:1: the model has no piece' 'a a a a a a a [X] z\tb b b b b b b\n' -v t.json -p -n 5 --no-pad
+}
