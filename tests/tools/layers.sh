@@ -1,6 +1,6 @@
 #!/bin/sh
 # Check that includes run one way, in the order that src/README.md lists the
-# folders and the rooms of token/, and that only cli/ prints or exits.
+# folders and those within token/, and that only cli/ prints or exits.
 cd "$(dirname "$0")/../../src" || exit 1
 status=0
 

@@ -41,9 +41,10 @@ count_kept(const struct model *m, const struct tokens *t, struct span window, bo
 }
 
 /*
- * A heap for a whole long word would miss the processor's cache at every step.  Pieces are right
- * if each two neighbours would merge to themselves, so two windows can be joined if the second
- * starts with the piece that the first had there.  Return 1; 0 if they cannot be; or -1.
+ * A heap for a whole long word would miss the processor's cache at every step.  A list of pieces
+ * is right if BPE splits the text of each two neighbours into those same two.  So two windows can
+ * be joined if the second starts with the piece that the first had there.  Return 1; 0 if they
+ * cannot be; or -1.
  */
 static int
 merge_in_windows(struct keys *k, struct span word, struct tokens *out)

@@ -40,7 +40,7 @@ take_shared(const struct parts *p, const struct text_part *part, size_t n)
 	if (count > 16)
 		memcpy(out->ids + out->count, t->ids + first, count * sizeof(*t->ids));
 	if (out->detailed) {
-		/* An end counts as a word of the front table. */
+		/* The engine numbers ENGINE_END_ID as it does a one-token key; undo that. */
 		int32_t word_shift = out->word_count - (first > 0 ? t->words[first - 1] + 1 : 0);
 
 		tokens_copy_details(
@@ -105,7 +105,9 @@ set_stop(struct parts *p, const struct encoding *text)
 	p->sink.stop = count + min_size(text->limit, NO_LIMIT - count);
 }
 
-/* `n` counts the shared stretches so far, or is NO_LIMIT if their chunk has failed. */
+#define CHUNK_FAILED SIZE_MAX
+
+/* `n` counts the shared stretches so far, or is CHUNK_FAILED. */
 static inline int
 run_part(struct parts *p, const struct text_part *part, size_t n)
 {
@@ -125,8 +127,9 @@ run_part(struct parts *p, const struct text_part *part, size_t n)
 		rc = tokens_push(out, ENGINE_END_ID, 0, 0);
 		set_stop(p, text);
 	} else if (likely(first < p->sink.stop)) {
-		rc = likely(part->kind == PART_SHARED && n != NO_LIMIT) ? take_shared(p, part, n) :
-									  run_unshared(p, part);
+		rc = likely(part->kind == PART_SHARED && n != CHUNK_FAILED) ?
+		    take_shared(p, part, n) :
+		    run_unshared(p, part);
 	}
 	if (unlikely(rc < 0)) {
 		p->sink.stop = 0;
@@ -151,7 +154,7 @@ parts_run(struct parts *p)
 	if (rc < 0 || (rc > 0 && parts_find_ends(p, &p->shared, p->shared_count) < 0))
 		return -1;
 	for (size_t i = 0, n = 0; i < p->count; n += p->list[i++].kind == PART_SHARED)
-		if (run_part(p, &p->list[i], rc > 0 ? n : NO_LIMIT) < 0)
+		if (run_part(p, &p->list[i], rc > 0 ? n : CHUNK_FAILED) < 0)
 			return -1;
 	p->count = p->shared_count = p->shared_bytes = 0;
 	return 0;

@@ -46,15 +46,14 @@ struct parts {
 
 	size_t shared_count, shared_bytes; /* of the chunk's stretches */
 	struct tokens shared;
-	uint32_t *ends; /* the places of ENGINE_END_ID, after a first of -1 */
+	uint32_t *ends; /* -1, and then the place of each ENGINE_END_ID */
 	size_t end_cap;
 
 	size_t count;
 	struct text_part list[PARTS_MAX];
 };
 
-/* As encoder_run, but each text gets only the place and the count of its tokens.  In parts_list.c.
- */
+/* As encoder_run, but each text gets only the place and the count of its tokens. */
 int parts_encode(struct parts *p, struct encoding *batch, size_t count, struct tokens *store);
 
 /* Run the parts that are listed, and empty the list.  Fails only for want of memory. */

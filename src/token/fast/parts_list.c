@@ -20,7 +20,7 @@ share(struct parts *p, struct part_source source, struct range bytes)
 		return -1;
 
 	size_t at = p->shared_bytes +
-	    stretch_put_opening(p->engine, bytes.start == source.start, chunk + p->shared_bytes);
+	    stretch_put_mark(p->engine, bytes.start == source.start, chunk + p->shared_bytes);
 
 	copy_short(chunk + at, text.data, text.len);
 	chunk[at + text.len] = (char)ENGINE_END_BYTE;
@@ -55,9 +55,9 @@ list_long_text(struct parts *p, struct part_source source, uint32_t end, size_t 
 	uint32_t cut = source.start;
 
 	if (most < ENGINE_BYTES - 2 && model_cuts_at_spaces(p->plan->model)) {
-		struct range opening = {cut, (uint32_t)min_size(end, cut + most + ADDED_BYTES_MAX)};
+		struct range head = {cut, (uint32_t)min_size(end, cut + most + ADDED_BYTES_MAX)};
 		struct span text = span_slice(
-		    cell->text, cut, min_size(cut + most, first_spelling(p, cell, opening)));
+		    cell->text, cut, min_size(cut + most, first_spelling(p, cell, head)));
 		size_t len = span_through_last(text, ' ');
 
 		if (len-- > 0 && unicode_skip_space_back(text, len) == len)
@@ -129,7 +129,8 @@ run_plain_lines(struct parts *p, struct encoding *lines)
 {
 	struct span text = lines->cell->text;
 
-	if (text.len > ENGINE_BYTES || p->plan->model->cuts.sees_start || text.len > lines->line_count * bytes_for_tokens(lines->limit) ||
+	if (text.len > ENGINE_BYTES || p->plan->model->cuts.sees_start ||
+	    text.len > lines->line_count * bytes_for_tokens(lines->limit) ||
 	    first_spelling(p, lines->cell, (struct range){0, (uint32_t)text.len}) < text.len)
 		return 0;
 	p->engine->kernel->copy_lines(p->engine->text, text);
@@ -144,7 +145,7 @@ static int
 encode_lines(struct parts *p, struct encoding *lines)
 {
 	struct span text = lines->cell->text;
-	
+
 	lines->line_count = p->engine->kernel->simd->count(text, '\n');
 
 	int rc = run_plain_lines(p, lines);

@@ -5,7 +5,7 @@
 
 /*
  * The end of the last character in text[start..end) that is a word of
- * its own or a space; or `start`.
+ * its own or a space; or `start`; or NO_LIMIT for want of memory.
  */
 static size_t
 last_isolated_char(struct engine *e, struct span text, size_t start, size_t end)
@@ -60,15 +60,14 @@ run_chunk(struct engine *e, struct span text, struct range stretch, size_t *at, 
     bool goes_on, struct tokens *out)
 {
 	char *chunk = e->text;
-	size_t opening =
-		   *at == stretch.start ? stretch_put_opening(e, stretch.start == 0, chunk) : 0,
-	       len = opening + end - *at;
+	size_t mark = *at == stretch.start ? stretch_put_mark(e, stretch.start == 0, chunk) : 0,
+	       len = mark + end - *at;
 
-	memcpy(chunk + opening, text.data + *at, end - *at);
+	memcpy(chunk + mark, text.data + *at, end - *at);
 
-	int rc = engine_run(e, &len, goes_on, (uint32_t)(*at - opening), out);
+	int rc = engine_run(e, &len, goes_on, (uint32_t)(*at - mark), out);
 
-	*at += len - min_size(len, opening);
+	*at += len - min_size(len, mark);
 	return rc;
 }
 

@@ -11,10 +11,9 @@ bytes_for_tokens(size_t tokens)
 	return min_size(tokens, ENGINE_BYTES) * 5 + 32;
 }
 
-/* Write the byte that opens a stretch's first key, if the model needs one, and return its length.
- */
+/* If the model needs it, write the byte that marks a stretch's first key.  Return its length. */
 static inline size_t
-stretch_put_opening(const struct engine *e, bool opens_text, char *to)
+stretch_put_mark(const struct engine *e, bool opens_text, char *to)
 {
 	*to = (char)(opens_text ? KEY_OPENS_TEXT : KEY_FOLLOWS_TOKEN);
 	return e->keys.model->cuts.sees_start;

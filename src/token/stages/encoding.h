@@ -8,7 +8,7 @@
 struct encoding {
 	/* Each item of a list is tokenized alone, and counts as one word. */
 	const struct cell *cell;
-	size_t limit; /* the work may stop anywhere after so many tokens */
+	size_t limit; /* the work may stop anywhere after so many tokens; the encoder may lift it */
 
 	/*
 	 * The text is whole lines, and each is a text with that limit.  This is only for a batch
@@ -20,8 +20,7 @@ struct encoding {
 	size_t first;
 	const char *problem; /* why the model refuses the text, or NULL */
 
-	/* Among the tokens, one place marks each line's end.  Those are listed, after a first of
-	 * -1. */
+	/* Line n's tokens lie between the places line_ends[n] and [n + 1]; line_ends[0] is -1. */
 	size_t line_count;
 	const uint32_t *line_ends;
 };
