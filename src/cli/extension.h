@@ -4,8 +4,7 @@
 
 #include "cli/options.h"
 
-/* Unless a format is stated, set the one that -o's extension names.  Refuse a name that would lie.
- */
+/* Unless a format is stated, set the one that -o's extension names.  Refuse a misleading name. */
 int extension_choose_format(struct options *o, struct error *err);
 
 #endif

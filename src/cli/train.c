@@ -236,8 +236,7 @@ prepare(struct train *t, struct options *o, struct error *err)
 	return check_folder(t, &t->builder.about.recipe, err);
 }
 
-/* A vocab.txt shows its case but states no other setting, so name those that are not the defaults.
- */
+/* A vocab.txt shows only its case, so name the other settings that are not the defaults. */
 static void
 note_settings(const struct train *t)
 {

@@ -204,8 +204,7 @@ input_has_word_lists(const struct input_spec *spec, const char *path)
 /* The role of a column, and whether it is the last that has it. */
 enum column_role input_role_of(const struct input_spec *spec, size_t column, bool *is_last);
 
-/* Fail for a role that may be absent, unless `seen` has its bit: some record had its last column.
- */
+/* Fail for a role that may be absent, unless `seen` says that a record had its last column. */
 int input_check_roles_seen(const struct input_spec *spec, unsigned seen, struct error *err);
 
 /* Call once the columns are listed.  Fails only for want of memory. */

@@ -66,8 +66,7 @@ add_listed(struct class_steps *s, const struct folder *f, const struct tokenizer
 	return 0;
 }
 
-/* Llama marks each stretch between added tokens if it is `legacy`, and else only the text's start.
- */
+/* Llama marks each stretch between added tokens if it is `legacy`; else just the text's start. */
 static int
 apply_legacy(struct class_steps *s, const struct folder *f, bool as_v4, struct error *err)
 {

@@ -49,8 +49,7 @@ struct tokenizer_class {
 	int32_t unknown_v5;   /* the id that it gives Unigram, unless 0 */
 	bool pads_left;
 
-	/* Version 5 builds these even if there is a tokenizer.json.  NULL if they are not listed.
-	 */
+	/* Version 5 builds these even beside a tokenizer.json.  NULL if they are not listed. */
 	const struct class_step *steps;
 	bool lowercases;           /* by default */
 	bool keeps_file_v5;        /* so it builds none */

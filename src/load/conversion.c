@@ -130,8 +130,7 @@ derive_merges(struct model *m, struct error *err)
 	return rc;
 }
 
-/* Control pieces become special tokens.  BPE could not reach a user-defined one unless it is added.
- */
+/* Control pieces become special tokens.  BPE reaches a user-defined one only if it is added. */
 static int
 add_reserved_pieces(struct model_builder *b, struct error *err)
 {

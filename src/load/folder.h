@@ -54,8 +54,7 @@ struct folder {
 	bool disputes[DISPUTE_COUNT];
 };
 
-/* Set `path` to the first file that could hold the vocabulary, and say which; or FOLDER_FILE_COUNT.
- */
+/* Set `path` to the first file that may hold the vocabulary; say which, or FOLDER_FILE_COUNT. */
 enum folder_file folder_find_model(const char *folder, struct buf *path);
 
 /* Read the configs. */

@@ -101,8 +101,7 @@ list_role(struct specials *s, enum role role, struct error *err)
 	return s->roles[role] < 0 ? -1 : 0;
 }
 
-/* List the tokens of an array, or those of an object that names each, if the value is of that type.
- */
+/* List the tokens of an array, or of an object that names each, if the value has that type. */
 static int
 list_values(struct specials *s, enum folder_file file, const char *key, enum json_type type,
     struct error *err)
@@ -266,8 +265,7 @@ add_listed(const struct specials *s, struct span value, struct error *err)
 	return added_put(&m->added, &m->vocab, content, flags, err);
 }
 
-/* Add the tokens of {"id": token, ...}, or in an older folder {"token": id, ...}, in order of id.
- */
+/* Add the tokens of {"id": token, ...}, or an older folder's {"token": id, ...}, by id. */
 static int
 add_numbered(const struct specials *s, struct error *err)
 {

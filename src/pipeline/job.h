@@ -44,8 +44,7 @@ struct job {
 	int (*record)(void *worker, const struct record *r, const struct encoding *texts,
 	    struct sink *out, struct error *err);
 
-	/* Optional: the same for many lines that are texts and no more.  Any failure ends the run.
-	 */
+	/* Optional: the same for many lines that are bare texts.  Any failure ends the run. */
 	int (*lines)(
 	    void *worker, const struct encoding *lines, struct sink *out, struct error *err);
 

@@ -14,8 +14,7 @@ struct worker_thread *worker_new(const struct pipeline_settings *settings, const
 /* Write the batch's records.  A failure is left in the batch. */
 void worker_run(struct worker_thread *w, struct batch *b, struct sink *out);
 
-/* Complete the job's settings from a record, and run it without output, to see if it is rejected.
- */
+/* Complete the job's settings from a record, and try it without output, in case it is rejected. */
 int worker_try_record(const struct pipeline_settings *settings, const struct job *job,
     const struct record *record, struct error *err);
 

@@ -93,7 +93,7 @@ main(int argc, char **argv)
 		compare_model(seed, TEXTS, &text);
 	overflow_memo(&text);
 	/* Each shortcut alone, and then all but each.  Every fifth model is byte-level. */
-	for (uint64_t seed = 0; seed < models + SHORTCUT_COUNT * 2; seed++) {
+	for (uint64_t seed = 0; seed < models + (uint64_t)SHORTCUT_COUNT * 2; seed++) {
 		enum shortcut s = seed % SHORTCUT_COUNT;
 
 		plan_switch_off(seed / SHORTCUT_COUNT % 2 == 0 ? all_but(s) : 1U << s);

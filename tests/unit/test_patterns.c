@@ -5,8 +5,7 @@
 
 #define TEXTS 6000
 
-/* A character of each class that some expression tells apart: Ll, Lu, Lt, Lm, Lo, M, N, P, S, Cf.
- */
+/* A character of each class that some pattern tells apart: Ll, Lu, Lt, Lm, Lo, M, N, P, S, Cf. */
 #define CLASSES "a\u00e9A\u01c5\u02b0\u6771\u03011\u00bd.'/$\u2026\u200b \t\u00a0\r\n"
 
 /* With the characters that fold to a letter, or that are one but for a bit or two. */
@@ -98,8 +97,7 @@ check_forms(struct trial *t)
 		check_form(t, forms[i][0], span_of(forms[i][1]));
 }
 
-/* Each contraction, in each case, whole and cut off by the end of a text that lies in a longer one.
- */
+/* Each contraction, in each case: whole, and cut off where a text ends inside a longer one. */
 static void
 check_contractions(struct trial *t)
 {

@@ -69,8 +69,7 @@ struct bpe_batch {
 /* A word of more than twice as many bytes is merged in windows of so many characters. */
 #define BPE_WINDOW_CHARS ((size_t)1024)
 
-/* As in struct subword_splitter.  The first is in bpe_word.c, and serves SentencePiece's BPE too.
- */
+/* As in struct subword_splitter.  The first, in bpe_word.c, serves SentencePiece's BPE too. */
 int bpe_split_word(struct keys *k, struct span word, struct tokens *out);
 int bpe_split_queue(struct keys *k, struct word_queue *queue);
 

@@ -9,8 +9,7 @@
 #define BPE_NO_PRIORITY (UINT32_MAX << BPE_LANE_BITS)
 
 struct bpe_tables {
-	/* For words that ByteLevel has not spelled: each byte's id, and each two bytes' priority.
-	 */
+	/* For words that ByteLevel has not spelled: each byte's id, and each pair's priority. */
 	int32_t byte_ids[256];
 	uint32_t *byte_pairs;
 

@@ -7,8 +7,7 @@
 
 #include "token/model/step.h"
 
-/* The first match at or after `at`, for a pattern whose form is not FORM_OTHER; or an empty range.
- */
+/* The first match at or after `at`, or an empty range.  The form must not be FORM_OTHER. */
 struct range scanner_find(const struct known_pattern *p, struct span text, size_t at);
 
 /* Make a step split with the scanner of this pattern, keeping each match as a word. */

@@ -79,12 +79,10 @@ stream_word_text(const struct stream_word *word)
 	return span_range(buf_span(&word->text->text), word->range);
 }
 
-/* End a word whose tokens start at `first`: their offsets into it become offsets into the stretch.
- */
+/* End a word whose tokens start at `first`: their offsets become offsets into the stretch. */
 void stream_word_end(const struct stream_word *word, size_t first, struct tokens *out);
 
-/* Append the text as the subword model would see it, but with its spaces.  The caller checks `out`.
- */
+/* Append the text as the subword model sees it, but with its spaces.  The caller checks `out`. */
 void word_stream_normal_form(struct word_stream *s, struct span text, struct buf *out);
 
 /* After a failure, return why the text was refused, or NULL if memory ran out; and forget that. */

@@ -32,8 +32,7 @@ struct piece_list {
 	} items[PIECE_BYTES_MAX + 1];
 };
 
-/* SentencePiece's Unigram: begin; give the pieces at each character in turn; and append the result.
- */
+/* SentencePiece's Unigram: begin, give the pieces at each character, and append the result. */
 int sentencepiece_begin(struct subword_state *state, struct span text);
 void sentencepiece_offer(
     struct subword_state *state, struct span text, size_t start, const struct piece_list *pieces);
