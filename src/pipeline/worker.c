@@ -27,10 +27,15 @@ reader_at(struct worker_thread *w, size_t i)
 {
 	if (likely(w->readers[i] != NULL))
 		return w->readers[i];
-	w->readers[i] = calloc(1, sizeof(struct reader));
-	return w->readers[i] == NULL || reader_init(w->readers[i], w->settings->input) < 0 ?
-	    NULL :
-	    w->readers[i];
+
+	struct reader *r = calloc(1, sizeof(*r));
+
+	if (r != NULL && reader_init(r, w->settings->input) < 0) {
+		reader_free(r);
+		free(r);
+		return NULL;
+	}
+	return w->readers[i] = r;
 }
 
 struct worker_thread *

@@ -32,21 +32,18 @@ packing_init(struct packing *p, struct framing *records)
 }
 
 /* Label the batch's tokens from `start` on, which are those of the record in its frame. */
-static int
+static void
 add_labels(struct packer *p, const struct row *record, struct slice text, size_t start)
 {
 	size_t at = start, text_end = start + p->packing->opening + text.count;
 	const int32_t *labels =
 	    record->texts->lm_labels != NULL ? record->texts->lm_labels : record->texts->tokens.ids;
 
-	if (ARRAY_RESERVE(p->labels, p->label_cap, p->batch.cap) < 0)
-		return -1;
 	for (; at < start + p->packing->opening; at++)
 		p->labels[at] = ROW_NO_LABEL;
 	memcpy(p->labels + at, labels + text.first, text.count * sizeof(*labels));
 	for (at = text_end; at < p->batch.count; at++)
 		p->labels[at] = record->lacks_end ? ROW_NO_LABEL : p->batch.ids[at];
-	return 0;
 }
 
 int
@@ -59,8 +56,10 @@ packer_add(struct packer *p, const struct row *record)
 
 	if (text->slice.count == 0)
 		return 0;
+	/* A failure must leave the earlier records whole, since they are still written. */
 	if (tokens_reserve(t, text->slice.count + how->frame.count) < 0 ||
-	    ARRAY_RESERVE(p->records, p->record_cap, p->record_count + 1) < 0)
+	    ARRAY_RESERVE(p->records, p->record_cap, p->record_count + 1) < 0 ||
+	    (how->wanted[PACKED_LABELS] && ARRAY_RESERVE(p->labels, p->label_cap, t->cap) < 0))
 		return -1;
 	for (size_t i = 0; i < how->opening; i++)
 		t->ids[t->count++] = how->frame.slots[i].id;
@@ -70,7 +69,9 @@ packer_add(struct packer *p, const struct row *record)
 	for (size_t i = how->opening + 1; i < how->frame.count; i++)
 		t->ids[t->count++] = how->frame.slots[i].id;
 	p->records[p->record_count++] = (struct packed_record){start, t->count};
-	return how->wanted[PACKED_LABELS] ? add_labels(p, record, text->slice, start) : 0;
+	if (how->wanted[PACKED_LABELS])
+		add_labels(p, record, text->slice, start);
+	return 0;
 }
 
 /* The record that has this token of the batch. */
@@ -186,13 +187,20 @@ packer_exchange(struct packer *p, struct pack_carry *carry)
 	return fill(p, &carry->unfinished, p->end, count);
 }
 
+void
+packer_clear(struct packer *p)
+{
+	p->batch.count = p->record_count = p->next = p->end = 0;
+	p->is_filled = false;
+}
+
 int
 packer_next(struct packer *p)
 {
 	size_t start = p->next;
 
 	if (!p->is_filled && start == p->end) {
-		p->batch.count = p->record_count = p->next = p->end = 0;
+		packer_clear(p);
 		return 0;
 	}
 	if (!p->is_filled) {

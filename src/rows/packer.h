@@ -81,6 +81,9 @@ void packer_take_rest(struct packer *p, struct pack_carry *carry);
 /* Return 1 with p->row filled until the next call, or 0 once the packer is empty, or -1. */
 int packer_next(struct packer *p);
 
+/* Drop what it holds, so that no row is made twice after a failure. */
+void packer_clear(struct packer *p);
+
 void packer_free(struct packer *p);
 void pack_carry_free(struct pack_carry *carry);
 

@@ -78,6 +78,7 @@ survives() {
 	mixed_text 40 | jq -Rc '{q: .[:9], a: .[9:], n: length}' >a.jsonl
 	gzip -k a.jsonl
 	survives -j2 a.jsonl.gz a.jsonl.gz --text a --prefix '{q}' --lm-labels --pack=whole -n 20 -F ids,positions -f arrow
+	survives -j1 a.jsonl --text a --lm-labels --pack=stream -n 20
 	survives -j1 a.jsonl --text a --target q --keep n --types n=float -F positions --json
 }
 
