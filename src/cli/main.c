@@ -13,18 +13,21 @@
 
 #define EXIT_USAGE 2
 
+static const char *
+kernel_name(size_t rank)
+{
+	return simd_available(rank) != NULL ? simd_available(rank)->name : NULL;
+}
+
 static int
 choose_kernel(struct error *err)
 {
 	const char *forced = env_get("WPTOK_SIMD");
-	const struct simd *simd;
 
 	if (forced == NULL || simd_force(forced))
 		return 0;
-	error_format(err, true, "WPTOK_SIMD: no kernel \"%s\" runs here; choose from", forced);
-	for (size_t rank = 0; (simd = simd_available(rank)) != NULL; rank++)
-		error_append(err, "%s %s", rank > 0 ? "," : "", simd->name);
-	return -1;
+	error_format(err, true, "WPTOK_SIMD: no kernel \"%s\" runs here", forced);
+	return name_list_choices(kernel_name, err);
 }
 
 static int
@@ -35,18 +38,14 @@ switch_shortcuts_off(struct error *err)
 
 	for (struct span rest = span_of(names != NULL ? names : ""); rest.len > 0;) {
 		struct span name = span_take(&rest, ',');
-		size_t i = 0;
+		size_t i;
 
-		while (plan_shortcut_name(i) != NULL && !span_is(name, plan_shortcut_name(i)))
-			i++;
+		if (!name_find(plan_shortcut_name, name, &i)) {
+			error_format(err, true, "WPTOK_WITHOUT: no shortcut is called \"%.*s\"",
+			    SPAN_SHOWN(name));
+			return name_list_choices(plan_shortcut_name, err);
+		}
 		mask |= 1U << i;
-		if (plan_shortcut_name(i) != NULL)
-			continue;
-		error_format(err, true,
-		    "WPTOK_WITHOUT: no shortcut is called \"%.*s\"; choose from", SPAN_SHOWN(name));
-		for (i = 0; plan_shortcut_name(i) != NULL; i++)
-			error_append(err, "%s %s", i > 0 ? "," : "", plan_shortcut_name(i));
-		return -1;
 	}
 	plan_switch_off(mask);
 	return 0;

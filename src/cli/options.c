@@ -30,14 +30,21 @@ option_format_error(
 	}
 }
 
-/* Find a name among those that `name_at` gives. */
-static bool
-find_name(const char *(*name_at)(size_t i), struct span name, size_t *index)
+bool
+name_find(name_list *names, struct span name, size_t *index)
 {
-	for (*index = 0; name_at(*index) != NULL; ++*index)
-		if (span_is(name, name_at(*index)))
+	for (*index = 0; names(*index) != NULL; ++*index)
+		if (span_is(name, names(*index)))
 			return true;
 	return false;
+}
+
+int
+name_list_choices(name_list *names, struct error *err)
+{
+	for (size_t i = 0; names(i) != NULL; i++)
+		error_append(err, "%s %s", i > 0 ? "," : "; choose from", names(i));
+	return -1;
 }
 
 static int
@@ -211,27 +218,20 @@ items_next(struct items *items, struct span *item)
 	return true;
 }
 
-static int
-unknown_field(
-    const struct options *o, struct span item, const char *(*name_at)(size_t i), struct error *err)
-{
-	option_format_error(o, OPT_FIELDS, err, "has no \"%.*s\"; choose from", SPAN_SHOWN(item));
-	for (size_t i = 0; name_at(i) != NULL; i++)
-		error_append(err, "%s %s", i > 0 ? "," : "", name_at(i));
-	return -1;
-}
-
 int
-option_fields(const struct options *o, const char *(*name_at)(size_t i), size_t *chosen,
-    size_t *count, struct error *err)
+option_fields(
+    const struct options *o, name_list *name_at, size_t *chosen, size_t *count, struct error *err)
 {
 	struct items items = option_items(o, OPT_FIELDS);
 	struct span item;
 	size_t field;
 
 	for (*count = 0; items_next(&items, &item); ++*count) {
-		if (!find_name(name_at, item, &field))
-			return unknown_field(o, item, name_at, err);
+		if (!name_find(name_at, item, &field)) {
+			option_format_error(
+			    o, OPT_FIELDS, err, "has no \"%.*s\"", SPAN_SHOWN(item));
+			return name_list_choices(name_at, err);
+		}
 		for (size_t i = 0; i < *count; i++)
 			if (chosen[i] == field)
 				return option_error(

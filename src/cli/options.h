@@ -97,12 +97,17 @@ struct items {
 struct items option_items(const struct options *o, enum option_id id);
 bool items_next(struct items *items, struct span *item);
 
-/*
- * Read --fields as distinct indexes for `name_at`, which gives NULL past the
- * last name.  `chosen` has room for all of them.
- */
-int option_fields(const struct options *o, const char *(*name_at)(size_t i), size_t *chosen,
-    size_t *count, struct error *err);
+/* Gives the ith of some names, or NULL past the last. */
+typedef const char *name_list(size_t i);
+
+bool name_find(name_list *names, struct span name, size_t *index);
+
+/* Append "; choose from" and the names to an error, and return -1. */
+int name_list_choices(name_list *names, struct error *err);
+
+/* Read --fields as distinct indexes for `name_at`.  `chosen` has room for all of them. */
+int option_fields(
+    const struct options *o, name_list *name_at, size_t *chosen, size_t *count, struct error *err);
 
 void options_free(struct options *o);
 

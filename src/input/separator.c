@@ -52,16 +52,18 @@ separator_choose(
 	struct span rest =
 	    span_slice(first->below, 0, min_size(first->below.len, LOOK_AHEAD_BYTES));
 	bool is_full = first->below.len > LOOK_AHEAD_BYTES, fits[sizeof(CSV_SEPARATORS)] = {0};
+	size_t widths[0x80] = {0}; /* of the first row, by separator */
 
 	for (size_t i = 0; rivals[i] != '\0'; i++)
 		fits[i] = !separator_is_punctuation(rivals[i], first->text);
 	keep_fitting(rivals, fits);
+	for (size_t i = 0; rivals[1] != '\0' && rivals[i] != '\0'; i++)
+		widths[(uint8_t)rivals[i]] = count_cells(l, rivals[i], first->text);
 	for (struct extent row = {0}; rivals[1] != '\0' && rest.len > 0 &&
 	     cut_csv_row(l, rest, first->ends_file && !is_full, &row);
 	     row = (struct extent){0}) {
 		for (size_t i = 0; rivals[i] != '\0'; i++)
-			fits[i] = count_cells(l, rivals[i], row.text) ==
-			    count_cells(l, rivals[i], first->text);
+			fits[i] = count_cells(l, rivals[i], row.text) == widths[(uint8_t)rivals[i]];
 		keep_fitting(rivals, fits);
 		rest = span_from(rest, row.size);
 	}

@@ -6,17 +6,12 @@
 static int
 add_expression(struct steps *steps, const struct class_step *step, struct error *err)
 {
-	struct step split = {.pattern.is_regex = true,
-	    .behavior = step->drops_rest ? SPLIT_REMOVED : SPLIT_ISOLATED,
+	struct step split = {.behavior = step->drops_rest ? SPLIT_REMOVED : SPLIT_ISOLATED,
 	    .invert = step->drops_rest};
 
 	if (steps_add(steps, &stage_pretokenizer, "Split", split, err) < 0)
 		return -1;
-
-	struct pattern *pattern = &steps_last(steps)->pattern;
-
-	buf_add_string(&pattern->source, step->expression);
-	return buf_check(&pattern->source, err) < 0 ? -1 : pattern_compile(pattern, err);
+	return pattern_init(&steps_last(steps)->pattern, span_of(step->expression), true, err);
 }
 
 static int

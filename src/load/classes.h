@@ -59,8 +59,7 @@ struct tokenizer_class {
 	bool rebuilds_v4;          /* from the .model file, if add_prefix_space is stated */
 	bool has_legacy;           /* Llama's two ways to mark a text's start */
 
-	/* As model_builder has it, where [CLS] and [SEP] stand for the tokens of two roles; or
-	 * NULL. */
+	/* As in model_builder, or NULL.  [CLS] and [SEP] stand for the two roles that follow. */
 	const char *template;
 	enum role opening, closing;
 	bool one_segment;

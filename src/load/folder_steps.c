@@ -221,8 +221,7 @@ apply_class_steps(struct folder *f, struct error *err)
 static uint64_t
 version_number(struct span json)
 {
-	struct span rest =
-	    json_type(json) == JSON_STRING ? span_slice(json, 1, json.len - 1) : span_of("");
+	struct span rest = json_unquoted(json);
 	uint64_t number = 0;
 
 	for (int i = 0; i < 3; i++) {
@@ -257,10 +256,8 @@ fix_mistral_regex(struct folder *f, struct error *err)
 		    "%s: wptok cannot reproduce fix_mistral_regex for this pre-tokenizer",
 		    f->files[FOLDER_CONFIG].path);
 	pattern_free(&first->pattern);
-	*first = (struct step){first->kind, .pattern.is_regex = true, .behavior = SPLIT_ISOLATED};
-	buf_add_string(&first->pattern.source, PATTERN_TEKKEN);
-	return buf_check(&first->pattern.source, err) < 0 ? -1 :
-							    pattern_compile(&first->pattern, err);
+	*first = (struct step){first->kind, .behavior = SPLIT_ISOLATED};
+	return pattern_init(&first->pattern, span_of(PATTERN_TEKKEN), true, err);
 }
 
 /* sentence-transformers lowercases the text before all else, and leaves its accents. */

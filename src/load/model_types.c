@@ -119,12 +119,6 @@ less(struct span name, const char *ending)
 	return span_ends(name, ending) ? span_slice(name, 0, name.len - strlen(ending)) : name;
 }
 
-static struct span
-unquoted(struct span value)
-{
-	return json_type(value) == JSON_STRING ? span_slice(value, 1, value.len - 1) : span_of("");
-}
-
 static const struct tokenizer_class *
 class_or_none(const char *name)
 {
@@ -144,7 +138,7 @@ struct classes
 classes_of(struct span name, struct span type)
 {
 	static const struct model_type unknown;
-	const struct model_type *row = find_type(unquoted(type));
+	const struct model_type *row = find_type(json_unquoted(type));
 	const struct tokenizer_class *generic = class_or_none("PreTrained");
 	bool is_named = !json_is_none(name);
 
@@ -152,7 +146,7 @@ classes_of(struct span name, struct span type)
 	if (!is_named)
 		return (struct classes){
 		    class_or_none(row->v4), row->v5 != NULL ? class_or_none(row->v5) : generic};
-	name = less(less(unquoted(name), "Fast"), "Tokenizer");
+	name = less(less(json_unquoted(name), "Fast"), "Tokenizer");
 
 	const struct tokenizer_class *named = class_named(name);
 	struct classes c = {span_is_listed(name, ONLY_IN_5) ? NULL : named,

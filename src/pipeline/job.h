@@ -32,12 +32,10 @@ struct job {
 	/* Otherwise, optional: what precedes the records' output. */
 	void (*head)(void *command, struct buf *out);
 
-	/* Before a thread's first record.  A job that tokenizes makes *encoder, which the run then
-	 * owns. */
+	/* Before a thread's first record.  A job that tokenizes makes *encoder; the run owns it. */
 	int (*worker_init)(void *command, void *worker, struct encoder **encoder);
 
-	/* Optional: list up to JOB_TEXTS_MAX texts to tokenize.  The default is the record's own,
-	 * whole. */
+	/* Optional: list up to JOB_TEXTS_MAX texts to tokenize, in place of the record's own. */
 	size_t (*list_texts)(const void *command, const struct record *r, struct encoding *texts);
 
 	/* In parallel, for every record, with those texts tokenized. */

@@ -1,5 +1,4 @@
-/* One thread's part of a run: it reads a batch's records, tokenizes them in groups, and calls the
- * job. */
+/* One thread of a run.  It reads a batch's records, tokenizes them in groups, and calls the job. */
 #ifndef PIPELINE_WORKER_H
 #define PIPELINE_WORKER_H
 
@@ -18,13 +17,11 @@ void worker_run(struct worker_thread *w, struct batch *b, struct sink *out);
 int worker_try_record(const struct pipeline_settings *settings, const struct job *job,
     const struct record *record, struct error *err);
 
-/* List the reader's record among the rejects; or fail, with `err` and its place as the batch's
- * error. */
+/* List the reader's record among the rejects; or fail, and make `err` the batch's error. */
 int worker_reject(const struct pipeline_settings *settings, struct batch *b,
     const struct reader *reader, struct error *err);
 
-/* Hand the job what the worker has gathered, and add the roles of column that it has seen.  It may
- * be NULL. */
+/* Hand the job what the worker, if any, has gathered.  Add the roles of column that it has seen. */
 int worker_merge(struct worker_thread *w, unsigned *seen_roles, struct error *err);
 
 void worker_close(struct worker_thread *w);

@@ -1,21 +1,15 @@
 #include "rows/lm_labels.h"
 
-/* Step *next past a run of adjoining regions that are not learned, and return it; or an empty
- * range. */
+/* Step *next past a run of adjoining regions, and return it.  After the last, it is empty. */
 static struct range
 next_unlearned(const struct cell *cell, size_t *next)
 {
 	struct range run = {0, 0};
 
-	for (; *next < cell->region_count; ++*next) {
-		const struct region *r = &cell->regions[*next];
-
-		if (run.end > 0 && (r->is_learned || r->bytes.start > run.end))
-			break;
-		if (!r->is_learned)
-			run =
-			    (struct range){run.end > 0 ? run.start : r->bytes.start, r->bytes.end};
-	}
+	if (*next < cell->region_count)
+		run = cell->regions[(*next)++].bytes;
+	while (*next < cell->region_count && cell->regions[*next].bytes.start == run.end)
+		run.end = cell->regions[(*next)++].bytes.end;
 	return run;
 }
 

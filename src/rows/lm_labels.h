@@ -1,6 +1,5 @@
 /*
- * What a language model is to learn of a text: each token, unless it ends in a region that is not
- *learned.
+ * What a language model is to learn of a text: each token, unless it ends in a region.
  *
  *	"Why? Rain."  with the region "Why?"  ->  -100 -100 Rain .
  */
@@ -9,7 +8,7 @@
 
 #include "rows/row.h"
 
-/* Whether some token starts in such a region, and ends after all that adjoin it. */
+/* Whether some token starts in a region, and ends after all that adjoin it. */
 bool lm_labels_straddle(const struct cell *cell, const struct tokens *t);
 
 /* Write a label for each token. */

@@ -11,7 +11,7 @@ encode_stretch(struct reference *r, struct span text, struct range stretch, stru
 {
 	struct stream_word word;
 	size_t stretch_first = out->count;
-	int rc = word_stream_open(&r->stream, text, stretch, false, out->detailed);
+	int rc = word_stream_open(&r->stream, text, stretch, out->detailed);
 
 	while (rc >= 0 && (rc = word_stream_next(&r->stream, &word)) > 0) {
 		struct span letters = stream_word_text(&word);

@@ -65,7 +65,15 @@ run(struct driver *r, struct span text, struct range part, struct tokens *out)
 
 	size_t part_first = out->count;
 
-	REQUIRE(word_stream_open(&r->stream, text, part, part.start > 0, out->detailed) == 0);
+	if (part.start == 0) {
+		REQUIRE(word_stream_open(&r->stream, text, part, out->detailed) == 0);
+	} else {
+		r->stream.normalizer.is_inner = true;
+		r->stream.pretokenizer.opens_text = false;
+		REQUIRE(
+		    word_stream_normalize(&r->stream, span_range(text, part), out->detailed) == 0);
+		word_stream_rewind(&r->stream);
+	}
 	while ((rc = word_stream_next(&r->stream, &word)) > 0) {
 		struct span letters = stream_word_text(&word);
 		size_t first = out->count;

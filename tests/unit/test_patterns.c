@@ -134,10 +134,10 @@ main(int argc, char **argv)
 {
 	(void)argv;
 	for (; known_pattern_at(twin_seed) != NULL; twin_seed++) {
-		struct trial t = {.pattern.is_regex = true};
+		struct trial t = {0};
 
-		buf_add_string(&t.pattern.source, known_pattern_at(twin_seed)->source);
-		REQUIRE(pattern_compile(&t.pattern, &(struct error){0}) == 0 &&
+		REQUIRE(pattern_init(&t.pattern, span_of(known_pattern_at(twin_seed)->source), true,
+			    &(struct error){0}) == 0 &&
 		    t.pattern.known != NULL);
 		if (t.pattern.known->form != FORM_OTHER) {
 			check_contractions(&t);

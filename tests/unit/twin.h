@@ -55,8 +55,7 @@ void twin_make_text(struct buf *text, uint64_t *state);
 /* Require every kernel to agree with the reference path on any bytes. */
 void twin_compare(struct twin *t, struct span bytes, size_t limit);
 
-/* The same for a batch of a valid text, its words as a list, and perhaps each of those, with
- * limits. */
+/* The same for a batch with limits: a valid text, its words as a list, and perhaps each word. */
 void twin_compare_batch(struct twin *t, struct span text, uint64_t *state);
 
 /* And for its lines, taken together. */

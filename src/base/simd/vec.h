@@ -89,8 +89,7 @@ vec_in_set(lut rows, vec v)
 	return vec_overlap(lut_lookup(rows, v & 15), lut_lookup(lut_load(columns), v >> 4));
 }
 
-/* What looking up nibbles gives, for an instruction set in which that is slower than a byte at a
- * time. */
+/* As vec_in_set, a byte at a time, for an instruction set that has no quick shuffle. */
 static inline KERNEL uint64_t
 vec_in_table(const bool table[256], const char *p)
 {

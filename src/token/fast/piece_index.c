@@ -51,49 +51,36 @@ piece_index_count(struct keys *k, size_t bytes)
 	return rc;
 }
 
+static size_t
+longest_piece(const void *keys, bool is_first, struct span rest, int32_t *id)
+{
+	const struct keys *k = keys;
+
+	return trie_longest(k->index, is_first ? k->first_piece : k->later_piece, rest, id);
+}
+
 int
 piece_index_wordpiece(struct keys *k, struct span word, struct tokens *out)
 {
-	const struct wordpiece *w = &k->model->subword.wordpiece;
-	size_t first = out->count, at = 0;
+	return wordpiece_split(k->model, word, longest_piece, k, out);
+}
 
-	for (size_t len = !wordpiece_too_long(w, word); len > 0 && at < word.len; at += len) {
-		struct span rest = span_from(word, at);
-		int32_t id = -1;
+static void
+list_pieces(const void *index, struct span rest, struct piece_list *found)
+{
+	const struct trie *t = index;
+	size_t slot = TRIE_ROOT, end = 0;
+	uint64_t node = t->nodes[slot];
 
-		if (unlikely(rest.len > w->max_piece))
-			rest.len = utf8_advance(rest, w->max_piece);
-		len = trie_longest(k->index, at == 0 ? k->first_piece : k->later_piece, rest, &id);
-		if (len == 0 && w->split_unknown)
-			len = utf8_advance(rest, 1);
-		if (tokens_push(out, id < 0 ? k->model->unk_id : id, at, at + len) < 0)
-			return -1;
+	while (end < rest.len && trie_step(t, &slot, &node, utf8_next(rest.data, &end))) {
+		found->items[found->count].id = trie_value(node);
+		found->items[found->count].len = (uint32_t)end;
+		found->count += trie_value(node) >= 0;
 	}
-	if (at == word.len)
-		return 0;
-	out->count = first;
-	return tokens_push(out, k->model->unk_id, 0, word.len);
 }
 
 int
 piece_index_sentencepiece(struct keys *k, struct span text, struct tokens *out)
 {
-	struct piece_list pieces;
-
-	if (sentencepiece_begin(&k->subword, text) < 0)
-		return -1;
-	for (size_t start = 0; start < text.len; utf8_next(text.data, &start)) {
-		size_t slot = TRIE_ROOT, end = start;
-		uint64_t node = k->index->nodes[slot];
-
-		pieces.count = 0;
-		while (end < text.len &&
-		    trie_step(k->index, &slot, &node, utf8_next(text.data, &end))) {
-			pieces.items[pieces.count].id = trie_value(node);
-			pieces.items[pieces.count].len = (uint32_t)(end - start);
-			pieces.count += trie_value(node) >= 0;
-		}
-		sentencepiece_offer(&k->subword, text, start, &pieces);
-	}
-	return sentencepiece_emit(&k->subword, text, out);
+	return sentencepiece_tile(&k->subword, text, list_pieces, k->index, out);
 }

@@ -127,19 +127,10 @@ tile_by_index(struct keys *k, const char *text, const struct queued_word *words,
 	return 0;
 }
 
-static int
-start_tilings(struct subword_state *s, size_t bytes)
-{
-	if (ARRAY_RESERVE(s->tilings, s->tiling_cap, bytes + 1) < 0)
-		return -1;
-	s->tilings[0] = (struct tiling){0};
-	return 0;
-}
-
 int
 unigram_split_word(struct keys *k, struct span word, struct tokens *out)
 {
-	if (start_tilings(&k->subword, word.len) < 0 ||
+	if (unigram_begin(&k->subword, word.len) < 0 ||
 	    tile_by_index(k, word.data, &(struct queued_word){{0, (uint32_t)word.len}}, 1) < 0)
 		return -1;
 	return unigram_emit(&k->subword, k->subword.tilings, word, out);
@@ -148,7 +139,7 @@ unigram_split_word(struct keys *k, struct span word, struct tokens *out)
 int
 unigram_split_queue(struct keys *k, struct word_queue *q)
 {
-	if (start_tilings(&k->subword, q->text.text.len) < 0)
+	if (unigram_begin(&k->subword, q->text.text.len) < 0)
 		return -1;
 	counters_add(COUNTER_BATCHED, q->count);
 	for (size_t i = 0; i < q->count; i++) {

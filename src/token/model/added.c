@@ -52,8 +52,7 @@ added_expect_typed(struct added *a, struct span typed, bool has_normalizer)
 		if (!(token->special || is_bracketed) ||
 		    !memmem(typed.data, typed.len, text.data, text.len))
 			continue;
-		/* With no normalizer the flag makes no difference, and without it the fast path
-		 * serves. */
+		/* With no normalizer this flag changes no result, but it would rule out keys. */
 		token->normalized &= has_normalizer || token->special;
 		spelled = token->special = true;
 		a->typed_is_normalized |= token->normalized;

@@ -29,10 +29,9 @@ struct added {
 	size_t cap;
 	size_t next_id;     /* for a token that the vocabulary lacks; 0 until one comes */
 	bool split_special; /* special tokens are plain text, except in a cell's typed parts */
-	bool
 
-	    /* A typed region spells a special token that is matched after normalizing. */
-	    typed_is_normalized;
+	/* A typed region spells a special token that is matched after normalizing. */
+	bool typed_is_normalized;
 
 	/* Set by added_finish. */
 	struct added_matcher raw, normalized;

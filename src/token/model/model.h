@@ -1,5 +1,4 @@
-/* What a model is: its vocabulary, its added tokens and the settings of its stages.  It is only
- * data. */
+/* A model is only data: its vocabulary, its added tokens and the settings of its stages. */
 #ifndef TOKEN_MODEL_MODEL_H
 #define TOKEN_MODEL_MODEL_H
 

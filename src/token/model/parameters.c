@@ -66,15 +66,18 @@ read_pattern(
     const struct parameter *p, struct span value, struct pattern *pattern, struct error *err)
 {
 	struct span regex = json_get(value, "Regex");
+	struct buf source = {0};
 
 	/* Format 2.0 wraps it once more. */
 	if (json_type(regex) == JSON_OBJECT)
 		regex = json_get(regex, "pattern");
-	pattern->is_regex = regex.len > 0;
-	if (read_text(p, pattern->is_regex ? regex : json_get(value, "String"), &pattern->source,
-		err) < 0)
-		return -1;
-	return pattern_compile(pattern, err);
+
+	int rc = read_text(p, regex.len > 0 ? regex : json_get(value, "String"), &source, err);
+
+	if (rc == 0)
+		rc = pattern_init(pattern, buf_span(&source), regex.len > 0, err);
+	buf_free(&source);
+	return rc;
 }
 
 static int

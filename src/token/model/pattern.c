@@ -13,9 +13,12 @@ find_string(struct span text, size_t at, struct span string)
 }
 
 int
-pattern_compile(struct pattern *p, struct error *err)
+pattern_init(struct pattern *p, struct span source, bool is_regex, struct error *err)
 {
-	struct span source = buf_span(&p->source);
+	p->is_regex = is_regex;
+	buf_add(&p->source, source);
+	if (buf_check(&p->source, err) < 0)
+		return -1;
 
 	for (size_t i = 0; p->is_regex && known_pattern_at(i) != NULL; i++)
 		if (span_is(source, known_pattern_at(i)->source))

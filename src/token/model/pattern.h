@@ -13,8 +13,8 @@ struct pattern {
 	const struct known_pattern *known; /* or NULL */
 };
 
-/* Call once `source` and `is_regex` are set. */
-int pattern_compile(struct pattern *p, struct error *err);
+/* Copy and compile the source, into a zeroed pattern. */
+int pattern_init(struct pattern *p, struct span source, bool is_regex, struct error *err);
 
 /* Whether it is this string, and no expression. */
 static inline bool

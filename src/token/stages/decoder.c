@@ -178,9 +178,7 @@ prepare_bpe(struct steps *steps, struct span json, struct error *err)
 	struct step *step = steps_last(steps);
 
 	(void)json;
-	buf_add(&step->pattern.source, buf_span(&step->content));
-	return buf_check(&step->pattern.source, err) < 0 ? -1 :
-							   pattern_compile(&step->pattern, err);
+	return pattern_init(&step->pattern, buf_span(&step->content), false, err);
 }
 
 static void

@@ -8,15 +8,14 @@ word_stream_normalize(struct word_stream *s, struct span text, bool with_sources
 }
 
 int
-word_stream_open(
-    struct word_stream *s, struct span text, struct range stretch, bool is_inner, bool with_sources)
+word_stream_open(struct word_stream *s, struct span text, struct range stretch, bool with_sources)
 {
 	const struct model *m = s->model;
 	bool is_guarded = s->cell != NULL && m->added.typed_is_normalized;
 
-	s->normalizer.is_inner = is_inner;
+	s->normalizer.is_inner = false;
 	s->normalizer.follows_token = stretch.start > 0;
-	s->pretokenizer.opens_text = stretch.start == 0 && !is_inner;
+	s->pretokenizer.opens_text = stretch.start == 0;
 	with_sources |= is_guarded || (s->pretokenizer.opens_text && m->cuts.sees_start);
 	if (word_stream_normalize(s, span_range(text, stretch), with_sources) < 0)
 		return -1;

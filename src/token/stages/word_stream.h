@@ -31,12 +31,10 @@ struct stream_word {
 	bool continues;   /* the word before the cut, so it has no number of its own */
 };
 
-/*
- * Start on a stretch of the text; or if `is_inner`, on a part of one that follows a cut.
- * The words will have sources, which count from its start, at least if `with_sources`.
- */
-int word_stream_open(struct word_stream *s, struct span text, struct range stretch, bool is_inner,
-    bool with_sources);
+/* Start on a stretch of the text.  With `with_sources`, its words have sources, counted from its
+ * start. */
+int word_stream_open(
+    struct word_stream *s, struct span text, struct range stretch, bool with_sources);
 
 /* The two halves of that: replace s->normal with a text's normal form; and start on s->normal. */
 int word_stream_normalize(struct word_stream *s, struct span text, bool with_sources);

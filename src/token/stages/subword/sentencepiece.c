@@ -57,18 +57,8 @@ offer(struct tiling *best, size_t start, size_t end, int32_t id, float score)
 		best[end] = (struct tiling){sum, (uint64_t)(uint32_t)id << 32 | (end - start)};
 }
 
-int
-sentencepiece_begin(struct subword_state *state, struct span text)
-{
-	if (ARRAY_RESERVE(state->tilings, state->tiling_cap, text.len + 1) < 0)
-		return -1;
-	memset(state->tilings, 0, (text.len + 1) * sizeof(*state->tilings));
-	state->reach = 0;
-	return 0;
-}
-
-void
-sentencepiece_offer(
+static void
+offer_pieces(
     struct subword_state *state, struct span text, size_t start, const struct piece_list *pieces)
 {
 	const struct model *m = state->model;
@@ -98,8 +88,8 @@ sentencepiece_offer(
 	state->reach = max_size(state->reach, first_end);
 }
 
-int
-sentencepiece_emit(struct subword_state *state, struct span text, struct tokens *out)
+static int
+emit_best_path(struct subword_state *state, struct span text, struct tokens *out)
 {
 	struct tiling *best = state->tilings;
 
@@ -118,25 +108,41 @@ sentencepiece_emit(struct subword_state *state, struct span text, struct tokens 
 	return 0;
 }
 
+int
+sentencepiece_tile(struct subword_state *state, struct span text, piece_lister *list,
+    const void *pieces, struct tokens *out)
+{
+	struct piece_list found;
+
+	if (unigram_begin(state, text.len) < 0)
+		return -1;
+	memset(state->tilings + 1, 0, text.len * sizeof(*state->tilings));
+	state->reach = 0;
+	for (size_t start = 0; start < text.len; utf8_next(text.data, &start)) {
+		found.count = 0;
+		list(pieces, span_from(text, start), &found);
+		offer_pieces(state, text, start, &found);
+	}
+	return emit_best_path(state, text, out);
+}
+
+/* Look up each length in turn. */
+static void
+list_entries(const void *vocab, struct span rest, struct piece_list *found)
+{
+	const struct vocab *v = vocab;
+
+	for (size_t end = 0; end < rest.len && end < min_size(v->longest, PIECE_BYTES_MAX);) {
+		utf8_next(rest.data, &end);
+		found->items[found->count].id = vocab_find(v, span_slice(rest, 0, end));
+		found->items[found->count++].len = (uint32_t)end;
+	}
+}
+
 static int
 split_unigram(struct subword_state *state, struct span text, struct tokens *out)
 {
-	const struct vocab *v = &state->model->vocab;
-	struct piece_list pieces;
-
-	if (sentencepiece_begin(state, text) < 0)
-		return -1;
-	for (size_t start = 0; start < text.len; utf8_next(text.data, &start)) {
-		pieces.count = 0;
-		for (size_t end = start;
-		     end < text.len && end - start < min_size(v->longest, PIECE_BYTES_MAX);) {
-			utf8_next(text.data, &end);
-			pieces.items[pieces.count].id = vocab_find(v, span_slice(text, start, end));
-			pieces.items[pieces.count++].len = (uint32_t)(end - start);
-		}
-		sentencepiece_offer(state, text, start, &pieces);
-	}
-	return sentencepiece_emit(state, text, out);
+	return sentencepiece_tile(state, text, list_entries, &state->model->vocab, out);
 }
 
 /* Map a score to a heap key, so that the best score comes first. */

@@ -63,6 +63,14 @@ int subword_add_unknown(
 /* Whether a word is unknown for its length alone. */
 bool wordpiece_too_long(const struct wordpiece *w, struct span word);
 
+/* Return the length of the longest first or later piece that starts `rest`, and set its id; or 0.
+ */
+typedef size_t wordpiece_finder(const void *pieces, bool is_first, struct span rest, int32_t *id);
+
+/* WordPiece, for a caller that finds the pieces in its own way. */
+int wordpiece_split(const struct model *m, struct span word, wordpiece_finder *find,
+    const void *pieces, struct tokens *out);
+
 void subword_state_free(struct subword_state *state);
 
 #endif

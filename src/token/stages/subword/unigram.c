@@ -89,12 +89,20 @@ unigram_emit(struct subword_state *state, struct tiling *best, struct span word,
 	return 0;
 }
 
+int
+unigram_begin(struct subword_state *state, size_t bytes)
+{
+	if (ARRAY_RESERVE(state->tilings, state->tiling_cap, bytes + 1) < 0)
+		return -1;
+	state->tilings[0] = (struct tiling){0};
+	return 0;
+}
+
 static int
 split(struct subword_state *state, struct span word, struct tokens *out)
 {
-	if (ARRAY_RESERVE(state->tilings, state->tiling_cap, word.len + 1) < 0)
+	if (unigram_begin(state, word.len) < 0)
 		return -1;
-	state->tilings[0] = (struct tiling){0};
 	tile_by_entries(state->model, state->tilings, word);
 	return unigram_emit(state, state->tilings, word, out);
 }

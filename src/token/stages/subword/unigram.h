@@ -19,6 +19,9 @@ tiling_offer(struct tiling best, double before, size_t start, int32_t id, double
 	return best;
 }
 
+/* Make room in state->tilings for so many bytes of words.  Fails only for want of memory. */
+int unigram_begin(struct subword_state *state, size_t bytes);
+
 /* Append the pieces of the word's best tiling.  `best` has the best that ends at each byte. */
 int unigram_emit(
     struct subword_state *state, struct tiling *best, struct span word, struct tokens *out);
@@ -32,10 +35,11 @@ struct piece_list {
 	} items[PIECE_BYTES_MAX + 1];
 };
 
-/* SentencePiece's Unigram: begin, give the pieces at each character, and append the result. */
-int sentencepiece_begin(struct subword_state *state, struct span text);
-void sentencepiece_offer(
-    struct subword_state *state, struct span text, size_t start, const struct piece_list *pieces);
-int sentencepiece_emit(struct subword_state *state, struct span text, struct tokens *out);
+/* Append those that start `rest` to an empty list. */
+typedef void piece_lister(const void *pieces, struct span rest, struct piece_list *found);
+
+/* Append the tokens of a text by SentencePiece's Unigram. */
+int sentencepiece_tile(struct subword_state *state, struct span text, piece_lister *list,
+    const void *pieces, struct tokens *out);
 
 #endif

@@ -16,50 +16,50 @@ wordpiece_too_long(const struct wordpiece *w, struct span word)
 
 /* Try each length in turn, longest first. */
 static size_t
-longest_entry(const struct vocab *v, struct span marker, struct span rest, int32_t *id)
+longest_entry(const void *model, bool is_first, struct span rest, int32_t *id)
 {
+	const struct model *m = model;
+	const struct wordpiece *w = &m->subword.wordpiece;
 	char piece[MARKER_BYTES_MAX + PIECE_BYTES_MAX];
-	size_t len = min_size(rest.len, min_size(v->longest, PIECE_BYTES_MAX));
+	size_t marked = is_first == w->marks_first ? w->marker.len : 0;
+	size_t len = min_size(rest.len, min_size(m->vocab.longest, PIECE_BYTES_MAX));
 
-	memcpy(piece, marker.data, marker.len);
-	memcpy(piece + marker.len, rest.data, len);
-	for (; len > 0; len--) {
-		int32_t found = vocab_find(v, (struct span){piece, marker.len + len});
-
-		if (found >= 0) {
-			*id = found;
-			break;
-		}
-	}
+	memcpy(piece, w->marker.bytes, marked);
+	memcpy(piece + marked, rest.data, len);
+	while (len > 0 && (*id = vocab_find(&m->vocab, (struct span){piece, marked + len})) < 0)
+		len--;
 	return len;
+}
+
+int
+wordpiece_split(const struct model *m, struct span word, wordpiece_finder *find, const void *pieces,
+    struct tokens *out)
+{
+	const struct wordpiece *w = &m->subword.wordpiece;
+	size_t first = out->count, at = 0;
+
+	for (size_t len = !wordpiece_too_long(w, word); len > 0 && at < word.len; at += len) {
+		struct span rest = span_from(word, at);
+		int32_t id = -1;
+
+		if (rest.len > w->max_piece)
+			rest.len = utf8_advance(rest, w->max_piece);
+		len = find(pieces, at == 0, rest, &id);
+		if (len == 0 && w->split_unknown)
+			len = utf8_advance(rest, 1);
+		if (tokens_push(out, id < 0 ? m->unk_id : id, at, at + len) < 0)
+			return -1;
+	}
+	if (at == word.len)
+		return 0;
+	out->count = first;
+	return tokens_push(out, m->unk_id, 0, word.len);
 }
 
 static int
 split(struct subword_state *state, struct span word, struct tokens *out)
 {
-	const struct model *m = state->model;
-	const struct wordpiece *w = &m->subword.wordpiece;
-	size_t first = out->count;
-
-	if (wordpiece_too_long(w, word))
-		return tokens_push(out, m->unk_id, 0, word.len);
-	for (size_t at = 0, len; at < word.len; at += len) {
-		int32_t id = m->unk_id;
-		struct span rest = span_from(word, at);
-
-		rest.len = w->max_piece == NO_LIMIT ? rest.len : utf8_advance(rest, w->max_piece);
-		len = longest_entry(&m->vocab,
-		    (at == 0) == w->marks_first ? marker_text(&w->marker) : span_of(""), rest, &id);
-		if (len == 0 && !w->split_unknown) {
-			out->count = first;
-			return tokens_push(out, m->unk_id, 0, word.len);
-		}
-		if (len == 0)
-			len = utf8_advance(span_from(word, at), 1);
-		if (tokens_push(out, id, at, at + len) < 0)
-			return -1;
-	}
-	return 0;
+	return wordpiece_split(state->model, word, longest_entry, state->model, out);
 }
 
 static int
