@@ -42,7 +42,7 @@ describe_pieces(const struct subword *s, struct buf *out)
 
 	buf_printf(out, "%-16s%s", "pieces",
 	    s->kind == &subword_whole_words ? "whole words only" : s->kind->name);
-	if (s->kind->has_merges)
+	if (s->kind == &subword_bpe)
 		buf_printf(out, ", with %zu merges", s->bpe.merge_count);
 	if (s->kind == &subword_wordpiece) {
 		buf_add_string(out, "; ");

@@ -1,7 +1,6 @@
 #include "load/conversion.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "load/sentencepiece.h"
 #include "token/model/unicode.h"
@@ -11,12 +10,6 @@
 
 #define METASPACE_DECODER \
 	"[{\"type\": \"Metaspace\", \"replacement\": \"▁\", \"prepend_scheme\": \"always\"}]"
-
-struct scored_merge {
-	struct bpe_merge merge;
-	float score;
-	uint32_t left_chars, right_chars;
-};
 
 /* fairseq's models put pieces of their own first, and so shift the ids. */
 static int
@@ -63,71 +56,6 @@ penalize_commas(struct model *m)
 		    unicode_is_digit(utf8_at(piece.data, utf8_back(piece.data, piece.len - 1))))
 			m->subword.unigram.scores[id] -= COMMA_PENALTY;
 	}
-}
-
-/* The best score first, then the longer parts, then the earlier piece. */
-static int
-by_priority(const void *a, const void *b)
-{
-	const struct scored_merge *x = a, *y = b;
-
-	if (x->score != y->score)
-		return x->score > y->score ? -1 : 1;
-	if (x->left_chars != y->left_chars)
-		return x->left_chars > y->left_chars ? -1 : 1;
-	if (x->right_chars != y->right_chars)
-		return x->right_chars > y->right_chars ? -1 : 1;
-	return (x->merge.result > y->merge.result) - (x->merge.result < y->merge.result);
-}
-
-/* A .model file lists no merges: any two pieces merge if they make a third. */
-static int
-list_merges(const struct model *m, struct scored_merge **list, size_t *count)
-{
-	size_t cap = 0;
-
-	for (size_t id = 0; id < m->vocab.count; id++) {
-		struct span piece = vocab_entry_text(&m->vocab, id);
-		uint32_t chars = (uint32_t)utf8_length(piece);
-		size_t at = 0;
-
-		for (uint32_t before = 1; before < chars && piece.len <= PIECE_BYTES_MAX;
-		     before++) {
-			utf8_next(piece.data, &at);
-
-			int32_t left = vocab_find(&m->vocab, span_slice(piece, 0, at)),
-				right = left < 0 ? -1 : vocab_find(&m->vocab, span_from(piece, at));
-
-			if (right < 0)
-				continue;
-			if (ARRAY_RESERVE(*list, cap, *count + 1) < 0)
-				return -1;
-			(*list)[(*count)++] = (struct scored_merge){{left, right, (int32_t)id},
-			    (float)m->subword.unigram.scores[id], before, chars - before};
-		}
-	}
-	return 0;
-}
-
-static int
-derive_merges(struct model *m, struct error *err)
-{
-	struct bpe *b = &m->subword.bpe;
-	struct scored_merge *list = NULL;
-	size_t count = 0;
-	int rc =
-	    list_merges(m, &list, &count) < 0 || ARRAY_RESERVE(b->merges, b->merge_cap, count) < 0 ?
-	    error_memory(err) :
-	    0;
-
-	if (rc == 0 && count > 0)
-		qsort(list, count, sizeof(*list), by_priority);
-	for (; rc == 0 && b->merge_count < count; b->merge_count++)
-		b->merges[b->merge_count] = list[b->merge_count].merge;
-	free(list);
-	b->fuse_unknown = true;
-	m->subword.unigram.count = 0;
-	return rc;
 }
 
 /* Control pieces become special tokens.  BPE reaches a user-defined one only if it is added. */
@@ -179,11 +107,11 @@ convert(struct folder *f, struct span file, struct error *err)
 	buf_add(&f->charsmap, summary.charsmap);
 	m->subword.kind = summary.is_bpe ? &subword_converted_bpe : &subword_unigram;
 	m->subword.fallback.wanted = class->has_byte_fallback;
+	m->subword.bpe.fuse_unknown = true;
 	m->subword.wordpiece.max_word = NO_LIMIT;
 	if (class->parts_commas)
 		penalize_commas(m);
-	if (buf_check(&f->charsmap, err) < 0 || add_reserved_pieces(b, err) < 0 ||
-	    (summary.is_bpe && derive_merges(m, err) < 0))
+	if (buf_check(&f->charsmap, err) < 0 || add_reserved_pieces(b, err) < 0)
 		return -1;
 	return add_decoder(m, class->decoder, err);
 }

@@ -19,6 +19,9 @@ enum {
 enum { NORMALIZER_CHARSMAP = 2, NORMALIZER_PREFIX, NORMALIZER_CLEANUP, NORMALIZER_ESCAPE };
 enum { TYPE_UNIGRAM = 1, TYPE_BPE };
 
+/* A guess that is high for any real file, to set aside room for its pieces. */
+#define BYTES_PER_PIECE 16
+
 /* A message, as its last field of each number. */
 struct message {
 	struct protobuf_field fields[TRAINER_PAD + 1];
@@ -64,12 +67,6 @@ read_fields(struct span bytes, struct protobuf_field *fields, size_t count, stru
 	return rc < 0 ? damaged(err) : 0;
 }
 
-static bool
-is_text(struct span bytes)
-{
-	return utf8_valid_prefix(bytes) == bytes.len;
-}
-
 int
 sentencepiece_add_piece(
     struct model *m, struct span text, float score, enum piece_type type, struct error *err)
@@ -98,8 +95,8 @@ read_piece(struct reading *r, struct span bytes, struct error *err)
 	uint32_t bits = (uint32_t)fields[PIECE_SCORE].value;
 
 	memcpy(&score, &bits, sizeof(score));
-	if (text.len == 0 || !is_text(text) || !isfinite(score) || type < PIECE_NORMAL ||
-	    type > PIECE_BYTE || (text.len > 1 && span_has(text, '\0')) ||
+	if (text.len == 0 || utf8_is_continuation(text.data[0]) || !isfinite(score) ||
+	    type < PIECE_NORMAL || type > PIECE_BYTE || (text.len > 1 && span_has(text, '\0')) ||
 	    (type == PIECE_BYTE && byte_fallback_value(text) < 0))
 		return damaged(err);
 	if (text.data[0] == '\0')
@@ -117,8 +114,12 @@ read_file(struct reading *r, struct span file, struct error *err)
 	    [MODEL_NORMALIZER] = &r->normalizer,
 	    [MODEL_DENORMALIZER] = &r->denormalizer};
 	struct protobuf_field field;
+	struct vocab *v = &r->builder->model.vocab;
 	bool has_normalizer = false;
 	int rc;
+
+	if (vocab_reserve(v, file.len / BYTES_PER_PIECE, file.len / 4, err) < 0)
+		return -1;
 
 	while ((rc = protobuf_next(&file, &field)) > 0) {
 		struct message *message =
@@ -133,6 +134,9 @@ read_file(struct reading *r, struct span file, struct error *err)
 	}
 	/* That comes last, so a file that was cut between two pieces lacks it. */
 	if (rc < 0 || !has_normalizer || r->pieces <= r->skipped)
+		return damaged(err);
+	/* Each piece starts a character, so one check serves them all. */
+	if (!simd_in_use()->is_utf8(buf_span(&v->text)))
 		return damaged(err);
 
 	uint64_t type = r->trainer.fields[TRAINER_TYPE].value;
@@ -175,7 +179,7 @@ add_decoder(const struct reading *r, struct error *err)
 	struct span surface = r->trainer.fields[TRAINER_UNKNOWN_SURFACE].bytes;
 
 	steps_free(steps);
-	if (!is_text(surface))
+	if (utf8_valid_prefix(surface) < surface.len)
 		return damaged(err);
 	if (r->denormalizer.fields[NORMALIZER_CHARSMAP].bytes.len > 0)
 		buf_printf(&about->decoder_error,

@@ -43,7 +43,7 @@ struct bpe {
 	struct bpe_merge *merges; /* by rank */
 	size_t merge_count, merge_cap;
 
-	/* Set when the model is finished. */
+	/* Set when the model is indexed. */
 	struct bpe_table table;
 	struct pages memory;
 

@@ -25,6 +25,7 @@ subword_free(struct subword *s)
 	free(s->unigram.scores);
 	buf_free(&s->sentencepiece.types);
 	trie_free(&s->sentencepiece.user_defined);
+	strset_free(&s->crossings);
 }
 
 void

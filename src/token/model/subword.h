@@ -2,6 +2,7 @@
 #ifndef TOKEN_MODEL_SUBWORD_H
 #define TOKEN_MODEL_SUBWORD_H
 
+#include "base/strset.h"
 #include "token/model/byte_fallback.h"
 #include "token/model/cuts.h"
 #include "token/model/merges.h"
@@ -10,6 +11,9 @@
 
 /* No sum of scores can overflow. */
 #define UNIGRAM_SCORE_MAX 1e200
+
+/* If more pieces than this reach across a mark, too few cuts would be left to pay. */
+#define CROSSINGS_MAX 256
 
 /* The limit on words applies to whole words too. */
 struct wordpiece {
@@ -24,7 +28,7 @@ struct wordpiece {
 struct unigram {
 	double *scores; /* by id */
 	size_t count, cap;
-	double unknown_score; /* set when the model is finished */
+	double unknown_score; /* set when the model is indexed */
 };
 
 /* The types of piece in a .model file, by their numbers there. */
@@ -41,8 +45,9 @@ enum piece_type {
 struct sentencepiece {
 	struct buf types; /* a byte for each id */
 
-	/* Set when the model is finished. */
+	/* Set when the model is indexed. */
 	struct trie user_defined;
+	int32_t unknown; /* that piece's id plus one, or 0 */
 };
 
 struct subword {
@@ -52,6 +57,11 @@ struct subword {
 	struct unigram unigram;
 	struct sentencepiece sentencepiece;
 	struct byte_fallback fallback;
+	bool is_indexed;
+
+	/* What precedes a mark inside a piece, as ">" does in Gemma's ">▁</". */
+	struct strset crossings;
+	bool has_bytes_in_pieces; /* a longer piece spells a byte's token, so the two may merge */
 };
 
 struct model;
@@ -75,15 +85,13 @@ struct subword_kind {
 	bool numbers_words;   /* it is given whole texts, and starts a word at each run of marks */
 
 	/* Optional: check the settings against the vocabulary, and build what every word needs. */
-	int (*finish)(struct model *m, struct error *err);
+	int (*build_index)(struct model *m, struct error *err);
 
 	int (*split)(struct subword_state *state, struct span word, struct tokens *out);
 
-	/*
-	 * Optional: return 1 if a word may be cut before CUT_MARK, except after the open
-	 * endings that this adds; 0 if not; or -1 for want of memory.
+	/* Optional: whether a word may be cut before CUT_MARK, except after one of the crossings.
 	 */
-	int (*cuts_before_marks)(const struct model *m, struct cuts *cuts);
+	bool (*cuts_before_marks)(const struct model *m);
 };
 
 #endif

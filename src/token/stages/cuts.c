@@ -30,8 +30,8 @@ trace(struct tracing *t, const struct step *step)
 	return rule;
 }
 
-int
-cuts_add_open_ending(struct cuts *c, struct span ending)
+static int
+add_open_ending(struct cuts *c, struct span ending)
 {
 	c->is_first_byte[(uint8_t)ending.data[0]] = true;
 	c->is_last_byte[(uint8_t)ending.data[ending.len - 1]] = true;
@@ -70,7 +70,7 @@ list_open_endings(struct cuts *c, const struct model *m, struct span pattern)
 		bool open = at < pattern.len ? may_cut(c, m, cp, utf8_at(pattern.data, at)) :
 					       !(c->sorts & CUT_AROUND_SPACE);
 
-		if (open && cuts_add_open_ending(c, span_slice(pattern, 0, at)) < 0)
+		if (open && add_open_ending(c, span_slice(pattern, 0, at)) < 0)
 			return -1;
 	}
 	return 0;
@@ -79,14 +79,19 @@ list_open_endings(struct cuts *c, const struct model *m, struct span pattern)
 static int
 ask_subword_model(struct cuts *c, const struct model *m)
 {
-	int rc = m->subword.kind->cuts_before_marks != NULL ?
-	    m->subword.kind->cuts_before_marks(m, c) :
-	    0;
+	const struct subword *s = &m->subword;
 
-	c->inside_words = rc > 0 && !m->subword.kind->numbers_words;
+	c->sorts = 0;
+	if (s->kind->cuts_before_marks == NULL || s->crossings.count > CROSSINGS_MAX ||
+	    !s->kind->cuts_before_marks(m))
+		return 0;
+	c->sorts = CUT_BEFORE_SPACE;
+	c->inside_words = !s->kind->numbers_words;
 	c->sees_start |= c->inside_words;
-	c->sorts = rc > 0 ? CUT_BEFORE_SPACE : 0;
-	return rc;
+	for (size_t i = 0; i < s->crossings.count; i++)
+		if (add_open_ending(c, strset_get(&s->crossings, i)) < 0)
+			return -1;
+	return 0;
 }
 
 int

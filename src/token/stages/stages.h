@@ -28,9 +28,8 @@ bool model_may_refuse(const struct model *m);
 /* Apply m->trimming to the detailed tokens of a cell. */
 void model_trim_offsets(const struct model *m, const struct cell *cell, struct tokens *tokens);
 
-/* Replace the cuts with those of the model as it stands.  Both fail only for want of memory. */
+/* Replace the cuts with those of the model as it stands.  Fails only for want of memory. */
 int cuts_find(struct cuts *c, const struct model *m);
-int cuts_add_open_ending(struct cuts *c, struct span ending);
 
 /*
  * Whether a cut is void after a first half with this normal form.  `ends_in_space`

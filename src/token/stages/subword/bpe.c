@@ -10,16 +10,8 @@
 
 #define NO_SYMBOL UINT32_MAX
 
-static bool
-merges_bytes(const struct model *m, const struct bpe_merge *merge)
-{
-	return m->subword.fallback.wanted &&
-	    (byte_fallback_value(vocab_token(&m->vocab, merge->left)) >= 0 ||
-		byte_fallback_value(vocab_token(&m->vocab, merge->right)) >= 0);
-}
-
 static int
-finish(struct model *m, struct error *err)
+build_index(struct model *m, struct error *err)
 {
 	struct bpe *b = &m->subword.bpe;
 	const struct vocab *v = &m->vocab;
@@ -32,9 +24,12 @@ finish(struct model *m, struct error *err)
 		return error_set(err,
 		    "wptok cannot reproduce byte_fallback with a prefix or a suffix on pieces");
 	b->is_unmarked = b->prefix.len + b->suffix.len == 0 && v->shared_ids == 0;
-	return bpe_index(b, v, b->is_unmarked && !byte_level_is_last(&m->pretokenizer)) < 0 ?
-	    error_memory(err) :
-	    0;
+
+	bool takes_chars = b->is_unmarked && !byte_level_is_last(&m->pretokenizer);
+
+	if (bpe_index(b, v, takes_chars) < 0 || (takes_chars && subword_list_crossings(m) < 0))
+		return error_memory(err);
+	return 0;
 }
 
 /* The id of the character word[start..end), with the markers that its place calls for. */
@@ -93,24 +88,72 @@ list_symbols(struct subword_state *state, struct span word)
 	return 0;
 }
 
+/*
+ * A .model file lists no merges.  transformers merges any two pieces that make a third: the best
+ * score first, then the longer parts, then the earlier piece.
+ */
+static int
+queue_by_score(const struct model *m, struct bpe_state *s, uint32_t at)
+{
+	struct span left = vocab_entry_text(&m->vocab, (size_t)s->symbols[at].id),
+		    right = vocab_entry_text(&m->vocab, (size_t)s->symbols[s->symbols[at].next].id);
+	char joined[PIECE_BYTES_MAX + 16];
+
+	if (left.len + right.len > PIECE_BYTES_MAX)
+		return 0;
+	copy_sixteens(joined, left.data, left.len);
+	copy_sixteens(joined + left.len, right.data, right.len);
+
+	int32_t id = vocab_find(&m->vocab, (struct span){joined, left.len + right.len});
+
+	if (id < 0)
+		return 0;
+
+	uint64_t shortness = UINT32_MAX - (utf8_length(left) << 16 | utf8_length(right));
+
+	return heap_push(&s->heap,
+	    (struct heap_item){bpe_score_order(m->subword.unigram.scores[id]) << 32 | shortness,
+		(uint64_t)id << 32 | at});
+}
+
 /* Queue the merge of a symbol with the next, if there is one. */
 static int
-queue_merge(const struct bpe *b, struct bpe_state *s, uint32_t left)
+queue_merge(const struct model *m, struct bpe_state *s, uint32_t left)
 {
 	if (left == NO_SYMBOL || s->symbols[left].next == s->count)
 		return 0;
+	if (m->subword.kind == &subword_converted_bpe)
+		return queue_by_score(m, s, left);
 
-	uint64_t rank =
-	    bpe_rank(&b->table, bpe_key(s->symbols[left].id, s->symbols[s->symbols[left].next].id));
+	uint32_t rank = bpe_rank(&m->subword.bpe.table,
+	    bpe_key(s->symbols[left].id, s->symbols[s->symbols[left].next].id));
 
-	return rank == BPE_NO_RANK ? 0 : heap_push(&s->heap, rank << 32 | left);
+	return rank == BPE_NO_RANK ? 0 : heap_push(&s->heap, (struct heap_item){rank, left});
+}
+
+/* What a queued merge makes of two symbols; or -1 if an earlier merge has changed either. */
+static inline int32_t
+result_of(const struct model *m, struct heap_item item, int32_t left, int32_t right)
+{
+	const struct vocab *v = &m->vocab;
+
+	if (m->subword.kind != &subword_converted_bpe) {
+		const struct bpe_merge *merge = &m->subword.bpe.merges[item.major];
+
+		return left == merge->left && right == merge->right ? merge->result : -1;
+	}
+
+	/* Symbols only grow, so the same length means the same two. */
+	size_t len = vocab_entry_text(v, (size_t)left).len + vocab_entry_text(v, (size_t)right).len;
+
+	return len == vocab_entry_text(v, item.minor >> 32).len ? (int32_t)(item.minor >> 32) : -1;
 }
 
 /* This takes n log n steps. */
 int
 bpe_merge_symbols(struct subword_state *state, struct tokens *out)
 {
-	const struct bpe *b = &state->model->subword.bpe;
+	const struct model *m = state->model;
 	struct bpe_state *s = &state->bpe;
 
 	s->heap.count = 0;
@@ -119,19 +162,19 @@ bpe_merge_symbols(struct subword_state *state, struct tokens *out)
 		s->symbols[i].next = i + 1;
 	}
 	for (uint32_t i = 0; i < s->count; i++)
-		if (queue_merge(b, s, i) < 0)
+		if (queue_merge(m, s, i) < 0)
 			return -1;
 	while (s->heap.count > 0) {
-		uint64_t top = heap_pop(&s->heap);
-		const struct bpe_merge *merge = &b->merges[top >> 32];
-		const struct bpe_symbol *left = &s->symbols[(uint32_t)top];
+		struct heap_item top = heap_pop(&s->heap);
+		uint32_t at = (uint32_t)top.minor;
+		const struct bpe_symbol *left = &s->symbols[at];
+		int32_t result;
 
-		/* An earlier merge may have taken either symbol. */
-		if (left->len == 0 || left->next == s->count || left->id != merge->left ||
-		    s->symbols[left->next].id != merge->right)
+		if (left->len == 0 || left->next == s->count ||
+		    (result = result_of(m, top, left->id, s->symbols[left->next].id)) < 0)
 			continue;
-		bpe_join(s, (uint32_t)top, merge->result);
-		if (queue_merge(b, s, left->previous) < 0 || queue_merge(b, s, (uint32_t)top) < 0)
+		bpe_join(s, at, result);
+		if (queue_merge(m, s, left->previous) < 0 || queue_merge(m, s, at) < 0)
 			return -1;
 	}
 	for (size_t i = 0, start = 0; i < s->count;
@@ -156,33 +199,27 @@ split(struct subword_state *state, struct span word, struct tokens *out)
 	return whole >= 0 ? tokens_push(out, whole, 0, word.len) : bpe_merge_word(state, word, out);
 }
 
-/* The few merges that reach across a mark, as Gemma's ">" and "▁</" do, give open endings. */
-static int
-cuts_before_marks(const struct model *m, struct cuts *cuts)
+/* The unknown token stands for something other than its spelling, so it must not merge. */
+static bool
+may_merge_unknown(const struct model *m)
+{
+	const struct vocab *v = &m->vocab;
+	struct span text = {v->text.data, v->starts[v->indexed]},
+		    unknown = added_original(&m->added, v, m->unk_id);
+	const char *first = memmem(text.data, text.len, unknown.data, unknown.len);
+
+	text = span_from(text, (size_t)(first - text.data) + 1);
+	return memmem(text.data, text.len, unknown.data, unknown.len) != NULL;
+}
+
+static bool
+cuts_before_marks(const struct model *m)
 {
 	const struct bpe *b = &m->subword.bpe;
 
-	if (b->prefix.len + b->suffix.len > 0 || b->ignore_merges ||
-	    (m->unk_id < 0 && !m->subword.fallback.complete) || m->vocab.shared_ids > 0 ||
-	    vocab_find(&m->vocab, span_of(CUT_MARK_TEXT)) < 0)
-		return 0;
-	for (const struct bpe_merge *merge = b->merges; merge < b->merges + b->merge_count;
-	     merge++) {
-		struct span left = added_original(&m->added, &m->vocab, merge->left),
-			    right = added_original(&m->added, &m->vocab, merge->right);
-
-		/* These tokens stand for something other than their own spelling. */
-		if (merge->left == m->unk_id || merge->right == m->unk_id || merges_bytes(m, merge))
-			return 0;
-
-		int rc = span_starts(right, span_of(CUT_MARK_TEXT)) ?
-		    subword_add_crossing(cuts, left) :
-		    1;
-
-		if (rc <= 0)
-			return rc;
-	}
-	return 1;
+	return b->char_ids != NULL && !b->ignore_merges && m->vocab.shared_ids == 0 &&
+	    vocab_find(&m->vocab, span_of(CUT_MARK_TEXT)) >= 0 && !m->subword.has_bytes_in_pieces &&
+	    (m->unk_id < 0 ? m->subword.fallback.complete : !may_merge_unknown(m));
 }
 
 const struct subword_kind subword_bpe = {"BPE",
@@ -190,7 +227,8 @@ const struct subword_kind subword_bpe = {"BPE",
 	{SUBWORD("end_of_word_suffix", MARKER, bpe.suffix), .optional = true},
 	{SUBWORD("fuse_unk", FLAG, bpe.fuse_unknown)},
 	{SUBWORD("ignore_merges", FLAG, bpe.ignore_merges)}, SUBWORD_BYTE_FALLBACK),
-    .has_merges = true, .finish = finish, .split = split, .cuts_before_marks = cuts_before_marks};
+    .has_merges = true, .build_index = build_index, .split = split,
+    .cuts_before_marks = cuts_before_marks};
 
 const struct subword_kind subword_converted_bpe = {"BPE", .has_merges = true, .numbers_words = true,
-    .finish = finish, .split = split, .cuts_before_marks = cuts_before_marks};
+    .build_index = build_index, .split = split, .cuts_before_marks = cuts_before_marks};

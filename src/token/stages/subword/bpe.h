@@ -16,9 +16,20 @@ struct bpe_state {
 	struct bpe_symbol *symbols;
 	size_t count, cap;
 
-	/* Of merges: the rank in the high half, and the left symbol's index in the low. */
+	/* Of merges.  The low half of an item's minor number is the left symbol's index. */
 	struct heap heap;
 };
+
+/* A number that is less for a better score. */
+static inline uint64_t
+bpe_score_order(double score)
+{
+	float single = (float)score + 0.0F; /* so that -0 is 0 */
+	uint32_t bits;
+
+	memcpy(&bits, &single, sizeof(bits));
+	return bits >> 31 ? bits : INT32_MAX - bits;
+}
 
 /* Join a symbol and the next. */
 static inline void

@@ -145,15 +145,10 @@ split_unigram(struct subword_state *state, struct span text, struct tokens *out)
 	return sentencepiece_tile(state, text, list_entries, &state->model->vocab, out);
 }
 
-/* Map a score to a heap key, so that the best score comes first. */
 static uint64_t
 priority_of(const struct model *m, int32_t id)
 {
-	float score = (float)m->subword.unigram.scores[id] + 0.0F; /* so that -0 is 0 */
-	uint32_t bits;
-
-	memcpy(&bits, &score, sizeof(bits));
-	return bits >> 31 ? bits : INT32_MAX - bits;
+	return bpe_score_order(m->subword.unigram.scores[id]);
 }
 
 /* A symbol's index is its first byte.  Return the piece that it makes with the next, or -1. */
@@ -182,7 +177,8 @@ queue_merge(struct subword_state *state, struct span text, uint32_t left)
 			return -1;
 		state->left_lengths[id] = state->bpe.symbols[left].len;
 	}
-	return id < 0 ? 0 : heap_push(&state->bpe.heap, priority_of(m, id) << 32 | left);
+	return id < 0 ? 0 :
+			heap_push(&state->bpe.heap, (struct heap_item){priority_of(m, id), left});
 }
 
 /* A user-defined piece is one symbol from the start, and never merges. */
@@ -241,12 +237,12 @@ merge_by_scores(struct subword_state *state, struct span text)
 	if (list_symbols(state, text) < 0)
 		return -1;
 	while (s->heap.count > 0) {
-		uint64_t top = heap_pop(&s->heap);
-		uint32_t left = (uint32_t)top;
+		struct heap_item top = heap_pop(&s->heap);
+		uint32_t left = (uint32_t)top.minor;
 		int32_t id = find_merge(state, text, left);
 
 		/* An earlier merge may have taken either symbol. */
-		if (id < 0 || priority_of(state->model, id) != top >> 32)
+		if (id < 0 || priority_of(state->model, id) != top.major)
 			continue;
 		bpe_join(s, left, id);
 		if (queue_merge(state, text, s->symbols[left].previous) < 0 ||
@@ -272,21 +268,12 @@ split_bpe(struct subword_state *state, struct span text, struct tokens *out)
 	return 0;
 }
 
-static int
-cuts_before_marks(const struct model *m, struct cuts *cuts)
+/* How an unused piece falls apart depends on where else in the text it was made. */
+static bool
+cuts_before_marks(const struct model *m)
 {
-	int rc = type_of(m, find_piece(m, span_of(CUT_MARK_TEXT))) == PIECE_NORMAL;
-
-	for (int32_t id = 0; rc > 0 && (size_t)id < m->vocab.indexed; id++) {
-		struct span piece = vocab_entry_text(&m->vocab, (size_t)id);
-
-		/* How an unused piece falls apart depends on where else in the text it was made. */
-		rc = type_of(m, id) != PIECE_UNUSED;
-		for (size_t at = 1; rc > 0 && at < piece.len; at++)
-			if (span_starts(span_from(piece, at), span_of(CUT_MARK_TEXT)))
-				rc = subword_add_crossing(cuts, span_slice(piece, 0, at));
-	}
-	return rc;
+	return type_of(m, find_piece(m, span_of(CUT_MARK_TEXT))) == PIECE_NORMAL &&
+	    !span_has(buf_span(&m->subword.sentencepiece.types), PIECE_UNUSED);
 }
 
 static struct span
@@ -301,8 +288,9 @@ user_defined_key(const void *model, size_t i, int32_t *id)
 int
 sentencepiece_list_user_defined(const struct model *m, struct trie *t, struct error *err)
 {
-	int rc = trie_build(
-	    t, (struct trie_keys){m, user_defined_key, m->subword.sentencepiece.types.len});
+	size_t count =
+	    span_through_last(buf_span(&m->subword.sentencepiece.types), PIECE_USER_DEFINED);
+	int rc = trie_build(t, (struct trie_keys){m, user_defined_key, count});
 
 	return rc > 0 ? 0 :
 	    rc < 0    ? error_memory(err) :
@@ -310,25 +298,29 @@ sentencepiece_list_user_defined(const struct model *m, struct trie *t, struct er
 }
 
 static int
-finish(struct model *m, struct error *err)
+build_index(struct model *m, struct error *err)
 {
+	struct subword *s = &m->subword;
 	float lowest = FLT_MAX;
 
 	for (int32_t id = 0; (size_t)id < m->vocab.indexed; id++) {
 		if (type_of(m, id) == PIECE_UNKNOWN)
-			m->unk_id = id;
-		if (type_of(m, id) == PIECE_NORMAL && m->subword.unigram.scores[id] < lowest)
-			lowest = (float)m->subword.unigram.scores[id];
+			s->sentencepiece.unknown = id + 1;
+		if (type_of(m, id) == PIECE_NORMAL && s->unigram.scores[id] < lowest)
+			lowest = (float)s->unigram.scores[id];
 	}
-	m->subword.unigram.unknown_score = lowest - UNKNOWN_PENALTY;
-	if (m->subword.fallback.wanted ? !m->subword.fallback.complete : m->unk_id < 0)
+	s->unigram.unknown_score = lowest - UNKNOWN_PENALTY;
+	if (s->fallback.wanted ? !s->fallback.complete : s->sentencepiece.unknown == 0)
 		return error_set(
 		    err, "the model lacks its unknown piece, or some of its byte pieces");
-	return sentencepiece_list_user_defined(m, &m->subword.sentencepiece.user_defined, err);
+	if (subword_list_crossings(m) < 0)
+		return error_memory(err);
+	return sentencepiece_list_user_defined(m, &s->sentencepiece.user_defined, err);
 }
 
 const struct subword_kind subword_sentencepiece_unigram = {"SentencePiece Unigram",
-    .searches_pieces = true, .numbers_words = true, .finish = finish, .split = split_unigram};
+    .searches_pieces = true, .numbers_words = true, .build_index = build_index,
+    .split = split_unigram};
 
 const struct subword_kind subword_sentencepiece_bpe = {"SentencePiece BPE", .numbers_words = true,
-    .finish = finish, .split = split_bpe, .cuts_before_marks = cuts_before_marks};
+    .build_index = build_index, .split = split_bpe, .cuts_before_marks = cuts_before_marks};

@@ -1,9 +1,7 @@
+#include "token/stages/subword/subword.h"
+
+#include <assert.h>
 #include <stdlib.h>
-
-#include "token/stages/stages.h"
-
-/* If more pieces than this reach across a mark, too few cuts would be left to pay. */
-#define CROSSINGS_MAX 256
 
 const struct subword_kind *
 subword_kind_at(size_t i)
@@ -31,12 +29,23 @@ check_lengths(const struct subword *s, const struct vocab *v, struct error *err)
 }
 
 int
+subword_index(struct model *m, struct error *err)
+{
+	if (m->subword.is_indexed)
+		return 0;
+	m->subword.is_indexed = true;
+	byte_fallback_finish(&m->subword.fallback, &m->vocab);
+	return m->subword.kind->build_index != NULL ? m->subword.kind->build_index(m, err) : 0;
+}
+
+int
 subword_finish(struct model *m, struct error *err)
 {
-	byte_fallback_finish(&m->subword.fallback, &m->vocab);
-	if (check_lengths(&m->subword, &m->vocab, err) < 0)
+	if (check_lengths(&m->subword, &m->vocab, err) < 0 || subword_index(m, err) < 0)
 		return -1;
-	return m->subword.kind->finish != NULL ? m->subword.kind->finish(m, err) : 0;
+	if (m->subword.sentencepiece.unknown > 0)
+		m->unk_id = m->subword.sentencepiece.unknown - 1;
+	return 0;
 }
 
 void
@@ -80,17 +89,34 @@ subword_add_unknown(
 	return 0;
 }
 
-int
-subword_add_crossing(struct cuts *cuts, struct span left)
+static int
+list_crossings_of(struct subword *s, struct span piece)
 {
-	size_t start = left.len;
-
 	/* An earlier mark may still be a space where the endings are looked for. */
-	while (start > 0 && !span_ends(span_slice(left, 0, start), CUT_MARK_TEXT))
-		start--;
-	if (start < left.len && cuts_add_open_ending(cuts, span_from(left, start)) < 0)
-		return -1;
-	return cuts->open_endings.count <= CROSSINGS_MAX;
+	size_t start = 0, byte_len = strlen("<0xFF>");
+
+	for (size_t at = 0; at < piece.len; at++) {
+		if (unlikely(piece.data[at] == '<') && piece.len > byte_len &&
+		    at + byte_len <= piece.len)
+			s->has_bytes_in_pieces |= s->fallback.wanted &&
+			    byte_fallback_value(span_slice(piece, at, at + byte_len)) >= 0;
+		if (piece.data[at] != CUT_MARK_TEXT[0] ||
+		    !span_starts(span_from(piece, at), span_of(CUT_MARK_TEXT)))
+			continue;
+		if (start < at && strset_add(&s->crossings, span_slice(piece, start, at)) < 0)
+			return -1;
+		start = at + strlen(CUT_MARK_TEXT);
+	}
+	return 0;
+}
+
+int
+subword_list_crossings(struct model *m)
+{
+	for (size_t i = 0; i < m->vocab.indexed && m->subword.crossings.count <= CROSSINGS_MAX; i++)
+		if (list_crossings_of(&m->subword, vocab_entry_text(&m->vocab, i)) < 0)
+			return -1;
+	return 0;
 }
 
 void

@@ -39,9 +39,11 @@ int sentencepiece_list_user_defined(const struct model *m, struct trie *t, struc
 /* The ith kind that a tokenizer.json can name, or NULL past the last. */
 const struct subword_kind *subword_kind_at(size_t i);
 
-/* For cuts_before_marks, and returning as it does: some piece joins `left` to a mark. */
-int subword_add_crossing(struct cuts *cuts, struct span left);
+/* For a kind's build_index: fill the model's `crossings`.  Fails only for want of memory. */
+int subword_list_crossings(struct model *m);
 
+/* Build the tables that no option changes, unless that has been done.  Finishing does it too. */
+int subword_index(struct model *m, struct error *err);
 int subword_finish(struct model *m, struct error *err);
 
 /*

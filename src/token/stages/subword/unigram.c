@@ -108,7 +108,7 @@ split(struct subword_state *state, struct span word, struct tokens *out)
 }
 
 static int
-finish(struct model *m, struct error *err)
+build_index(struct model *m, struct error *err)
 {
 	struct unigram *u = &m->subword.unigram;
 	double lowest = UNIGRAM_SCORE_MAX;
@@ -122,4 +122,4 @@ finish(struct model *m, struct error *err)
 
 /* It allows no cut inside a word, since how a sum rounds depends on all that came before. */
 const struct subword_kind subword_unigram = {"Unigram", PARAMETERS(SUBWORD_BYTE_FALLBACK),
-    .has_scores = true, .searches_pieces = true, .finish = finish, .split = split};
+    .has_scores = true, .searches_pieces = true, .build_index = build_index, .split = split};
