@@ -124,12 +124,6 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	same "$bulk_lines" 3000
 }
 
-@test "a key of letters alone skips the pre-tokenizer" {
-	answers qwen >t.json
-	counters -v t.json <<<'Red kite 12'
-	same "$whole_words $misses" '2 3'
-}
-
 @test "the new keys of a chunk are split together, by each family" {
 	seq 1000 | tr 0-9 a-j | sed 's/^/the red/' >text
 	for model in bert-uncased roberta qwen mistral unigram; do
@@ -196,7 +190,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	((rare_numbers > 0 && rare_numbers < 5000))
 }
 
-@test "language models take the fast path, and a known expression is scanned" {
+@test "language models take the fast path, and their expressions are scanned" {
 	yes 'the red kite, the kites' | head -n 1000 >text
 	for model in qwen llama-2 mistral gemma clip; do
 		answers $model >t.json
@@ -205,7 +199,19 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	done
 	answers qwen >t.json && counters -v t.json text
 	same "$searches" 0
+}
+
+@test "any like expression is cut and scanned too, and one that is beyond the analysis is not" {
+	yes 'the red kite, the kites' | head -n 1000 >text
 	answers nearly-qwen >t.json && counters -v t.json text
+	same "$uncut $searches $misses" '0 0 6'
+	with_expression() {
+		jq --arg r "$1" '.pre_tokenizer.pretokenizers[0].pattern.Regex = $r | .normalizer = null' t.json >u.json
+		counters -v u.json text
+	}
+	with_expression ' ?[^\s.,]+'
+	same "$uncut $searches $misses" '0 0 5'
+	with_expression '\p{L}+(?: \p{L}+)*|.'
 	same "$uncut $hits" '1000 0'
 }
 
@@ -226,7 +232,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	answers qwen >qwen.json && answers bert-uncased >bert.json
 	{ seq 3000 | tr 0-9 a-j | sed 's/^/The the हिन्दी red/' && printf 'red%.0s' {1..2000} && echo; } >text
 	names=$(WPTOK_WITHOUT=which wptok 2>&1 </dev/null | sed 's/.*choose from //; s/,//g')
-	same "$(wc -w <<<"$names")" 16
+	same "$(wc -w <<<"$names")" 15
 	run_both() {
 		for model in qwen bert; do
 			WPTOK_WITHOUT=$1 WPTOK_COUNTERS=1 wptok -j1 -v $model.json text 2>&1 >"$1.$model" | sed 's/serial_ns=[0-9]*//'

@@ -3,7 +3,7 @@
 UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 FUZZERS = $(notdir $(wildcard tests/fuzz/seeds/*))
 TESTS = $(wildcard tests/*.bats)
-UNIT_HELPERS = $(BUILD)/tests/unit/twin.o $(BUILD)/tests/unit/twin_stages.o
+UNIT_HELPERS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/twin*.c))
 C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] tests/*/*.[ch])
 SHELL_FILES = configure .ci/run $(wildcard .packaging/*.sh tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
 

@@ -3,7 +3,7 @@
 #include <utf8proc.h>
 
 #include "base/utf8.h"
-#include "token/stages/pretokenize/char_class.h"
+#include "token/model/unicode.h"
 #include "words/lexical.h"
 
 /* How far ahead to look at first: enough for the budget and any ordinary word. */
@@ -192,7 +192,8 @@ tight_boundary(const struct chunker *c, size_t i, size_t at)
 
 	if (unicode_classes(after) & marks)
 		return INSIDE_LETTERS;
-	if (char_is_letter(after) && (char_is_letter(before) || (unicode_classes(before) & marks)))
+	if (unicode_is_letter(after) &&
+	    (unicode_is_letter(before) || (unicode_classes(before) & marks)))
 		return is_unspaced(before) || is_unspaced(after) ? INSIDE_UNSPACED : INSIDE_LETTERS;
 	/*
 	 * To some models a whole text is one word, and to all but WordPiece a run of ideographs is.
@@ -241,7 +242,7 @@ runs_on(const struct chunker *c, struct gap g, size_t previous_line)
 	for (size_t i = 0; i < word.len; i++)
 		if (ascii_is_digit(word.data[i]) || ascii_is_in(word.data[i], "[(:=_/"))
 			return false;
-	return (before == ',' || char_is_letter(before)) &&
+	return (before == ',' || unicode_is_letter(before)) &&
 	    utf8proc_category((int32_t)utf8_at(c->text.data, g.end)) == UTF8PROC_CATEGORY_LL &&
 	    !span_starts(span_from(c->text, previous_line), word);
 }

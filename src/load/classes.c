@@ -1,5 +1,7 @@
 #include "load/classes.h"
 
+#include "load/class_patterns.h"
+
 /* clang-format off */
 #define JSON(...) #__VA_ARGS__
 #define STEPS(...) .steps = (const struct class_step[]){__VA_ARGS__, {NULL}}

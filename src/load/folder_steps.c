@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "load/bare_case.h"
+#include "load/class_patterns.h"
 #include "load/class_steps.h"
 
 /* fix_mistral_regex applies only to a vocabulary with more entries. */

@@ -15,9 +15,8 @@ use_scanners(struct plan *p)
 {
 	for (struct step *s = p->pretokenizer.list;
 	     s < p->pretokenizer.list + p->pretokenizer.count; s++)
-		if (s->pattern.known != NULL && s->pattern.known->form != FORM_OTHER &&
-		    s->behavior == SPLIT_ISOLATED)
-			scanner_use(s, s->pattern.known);
+		if (s->pattern.automaton != NULL)
+			s->pattern.next = scanner_next;
 	return 1;
 }
 
@@ -29,10 +28,13 @@ use_bytes(struct plan *p)
 	if (p->words != NULL || !m->subword.bpe.is_unmarked ||
 	    !byte_level_is_last(&m->pretokenizer) || !bpe_tables_find_bytes(&p->bpe, &m->vocab))
 		return 0;
-	if (steps_last(&p->pretokenizer)->splits)
-		scanner_use(steps_last(&p->pretokenizer), known_pattern_at(0));
-	else
-		p->pretokenizer.count--;
+
+	struct step *last = steps_last(&p->pretokenizer);
+
+	/* All that is left for ByteLevel to do is what a Split would. */
+	*last = (struct step){stage_kind(&stage_pretokenizer, span_of("\"Split\"")), last->pattern,
+	    .behavior = SPLIT_ISOLATED};
+	p->pretokenizer.count -= !last->pattern.is_regex;
 	p->splitter.split_word = bpe_split_word;
 	return 1;
 }
@@ -92,12 +94,6 @@ static int
 use_folding(struct plan *p)
 {
 	return p->cuts.lowercase;
-}
-
-static int
-use_whole_words(struct plan *p)
-{
-	return p->takes[SHORTCUT_BYTES] && !(p->model->cuts.sorts & CUT_AROUND_SPACE);
 }
 
 static bool
@@ -164,7 +160,6 @@ static const struct {
 	[SHORTCUT_FOLDING] =     {"folding",     SHORTCUT_KEYS,    use_folding},
 	[SHORTCUT_CHARS] =       {"characters",  SHORTCUT_KEYS},
 	[SHORTCUT_CLUSTERS] =    {"clusters",    SHORTCUT_CHARS},
-	[SHORTCUT_WHOLE_WORDS] = {"whole-words", SHORTCUT_CHARS,   use_whole_words},
 	[SHORTCUT_BATCHES] =     {"batches",     SHORTCUT_KEYS,    use_batches},
 	[SHORTCUT_FILTER] =      {"filter",      SHORTCUT_BATCHES, use_filter},
 	[SHORTCUT_SHARING] =     {"sharing",     SHORTCUT_KEYS},

@@ -26,7 +26,6 @@ def workloads(b):
         "folding": (bert, "english"),
         "characters": (xlm, "multilingual"),
         "clusters": (xlm, "multilingual"),
-        "whole-words": (qwen, "multilingual"),
         "batches": (roberta, "multilingual"),
         "filter": (qwen, "chinese"),
         "sharing": (bert, "short JSON Lines", "-ijsonl", "--text=t"),

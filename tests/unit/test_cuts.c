@@ -19,12 +19,6 @@ struct driver {
 };
 
 static bool
-is_symbol(char c)
-{
-	return c > ' ' && c < 0x7f && c != '\'' && !ascii_is_alphanumeric(c);
-}
-
-static bool
 is_cut_around(struct driver *r, char c)
 {
 	const struct model *m = r->stream.model;
@@ -44,13 +38,16 @@ is_cut_around(struct driver *r, char c)
 }
 
 static bool
-is_declared(struct driver *r, char left, char right)
+is_declared(struct driver *r, char left, struct span rest)
 {
 	unsigned sorts = r->stream.model->cuts.sorts;
+	char right = rest.data[0];
 
-	return ((sorts & CUT_BEFORE_SPACE) && right == ' ') ||
-	    ((sorts & CUT_AFTER_LETTER) && ascii_is_alphanumeric(left) && is_symbol(right)) ||
-	    ((sorts & CUT_BEFORE_LETTER) && is_symbol(left) && ascii_is_alphanumeric(right)) ||
+	return ((sorts & CUT_BEFORE_WORD) && right == ' ' && rest.len > 1 &&
+		   ascii_is_letter(rest.data[1])) ||
+	    ((sorts & CUT_BEFORE_SPACE) && right == ' ') ||
+	    ((sorts & CUT_AFTER_LETTER) && ascii_is_alphanumeric(left) && cut_is_symbol(right)) ||
+	    ((sorts & CUT_BEFORE_LETTER) && cut_is_symbol(left) && ascii_is_alphanumeric(right)) ||
 	    ((sorts & CUT_AROUND_SPACE) && (is_cut_around(r, left) || is_cut_around(r, right)));
 }
 
@@ -100,7 +97,7 @@ check_text(struct driver *r, struct span text)
 	twin_input = text;
 	run(r, text, (struct range){0, len}, &whole);
 	for (uint32_t at = 1; at < len; at++) {
-		if (!is_declared(r, text.data[at - 1], text.data[at]))
+		if (!is_declared(r, text.data[at - 1], span_from(text, at)))
 			continue;
 		run(r, text, (struct range){0, at}, &halves);
 		if (r->stream.normalizer.needs_whole ||

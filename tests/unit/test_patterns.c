@@ -1,9 +1,9 @@
-/* Each known expression's scanner finds what Oniguruma does.  An argument makes it try harder. */
+/* An expression's automaton finds what Oniguruma does.  An argument makes it try harder. */
 #include "base/utf8.h"
-#include "token/fast/scanners.h"
 #include "twin.h"
 
-#define TEXTS 6000
+#define TEXTS 3000
+#define EXPRESSIONS 1500
 
 /* A character of each class that some pattern tells apart: Ll, Lu, Lt, Lm, Lo, M, N, P, S, Cf. */
 #define CLASSES "a\u00e9A\u01c5\u02b0\u6771\u03011\u00bd.'/$\u2026\u200b \t\u00a0\r\n"
@@ -20,18 +20,7 @@ struct trial {
 static void
 require_same_matches(struct trial *t, struct span text)
 {
-	struct matches slow = {&t->pattern, text, &t->state};
-	struct range expected, got = {0, 0};
-	int rc;
-
-	twin_input = text;
-	regex_allow(&t->state, text.len);
-	do {
-		rc = matches_next(&slow, &expected);
-		got = scanner_find(t->pattern.known, text, got.end);
-		REQUIRE(rc == (got.end > 0));
-		REQUIRE(rc == 0 || (got.start == expected.start && got.end == expected.end));
-	} while (rc > 0);
+	twin_compare_matches(&t->pattern, &t->state, text);
 }
 
 /* Try a character in a text that tells the classes apart. */
@@ -123,32 +112,67 @@ check_random_texts(struct trial *t, size_t count)
 	while (count-- > 0) {
 		t->text.len = 0;
 		for (size_t n = 0; n < 8; n++)
-			buf_add_string(
-			    &t->text, twin_fragments[twin_random(&dice, twin_fragment_count)]);
+			buf_add_string(&t->text,
+			    twin_fragments[twin_random(
+				&dice, n % 2 == 0 ? 16 : twin_fragment_count)]);
 		require_same_matches(t, buf_span(&t->text));
 	}
+}
+
+/* Start a trial, and say whether the expression has an automaton. */
+static bool
+begin(struct trial *t, struct span source)
+{
+	pattern_free(&t->pattern);
+	t->pattern = (struct pattern){0};
+	twin_input = source;
+	return pattern_init(&t->pattern, source, true, &(struct error){0}) == 0 &&
+	    t->pattern.automaton != NULL;
+}
+
+/* Each would take quadratic time, match nothing, or mean what the automaton cannot. */
+static void
+check_unfit(struct trial *t)
+{
+	static const char *const sources[] = {"\\s+$", "a*b|a", "a*b|a|a+", "(?:ab)+", "a*", "a|",
+	    "(?=a)", "a+?", "a{1,3}+", "(?<=a)b", "^a", "\\ba", "\\w", "(a)\\1", "(?i:ss)",
+	    "(?i:[^a])", "(?i:\u00e9)", "[[:alpha:]]", "[]a]", "[a&&]", "[a-c-e]", "\u00e9|\\p{L}",
+	    "a(?!bc)", "a{2000}b{2000}"};
+
+	for (size_t i = 0; i < COUNT_OF(sources); i++)
+		REQUIRE(!begin(t, span_of(sources[i])));
 }
 
 int
 main(int argc, char **argv)
 {
-	(void)argv;
-	for (; known_pattern_at(twin_seed) != NULL; twin_seed++) {
-		struct trial t = {0};
+	size_t effort = argc > 1 ? 100 : 1, with_automaton = 0;
+	struct trial t = {0};
+	struct buf source = {0};
 
-		REQUIRE(pattern_init(&t.pattern, span_of(known_pattern_at(twin_seed)->source), true,
-			    &(struct error){0}) == 0 &&
-		    t.pattern.known != NULL);
-		if (t.pattern.known->form != FORM_OTHER) {
-			check_contractions(&t);
-			check_forms(&t);
-			check_random_texts(&t, argc > 1 ? 100 * TEXTS : TEXTS);
-			check_chars(&t, argc > 1 ? 1 : 97);
-		}
-		REQUIRE(!t.text.failed);
-		pattern_free(&t.pattern);
-		regex_state_free(&t.state);
-		buf_free(&t.text);
+	(void)argv;
+	for (; twin_seed < twin_pattern_count; twin_seed++) {
+		const struct twin_pattern *p = &twin_patterns[twin_seed];
+
+		REQUIRE(begin(&t, span_of(p->source)));
+		REQUIRE((automaton_splits(t.pattern.automaton) & p->splits) == p->splits);
+		check_contractions(&t);
+		check_forms(&t);
+		check_random_texts(&t, effort * TEXTS);
+		check_chars(&t, argc > 1 ? 1 : 97);
 	}
+	check_unfit(&t);
+	for (twin_seed = 0; twin_seed < effort * EXPRESSIONS; twin_seed++) {
+		twin_make_expression(&source, &(uint64_t){twin_seed});
+		if (begin(&t, buf_span(&source))) {
+			with_automaton++;
+			check_random_texts(&t, 60);
+		}
+	}
+	REQUIRE(!t.text.failed && with_automaton > effort * EXPRESSIONS / 5);
+	pattern_free(&t.pattern);
+	regex_state_free(&t.state);
+	buf_free(&t.text);
+	buf_free(&source);
 	return 0;
 }

@@ -18,6 +18,13 @@ struct twin {
 extern const char *const twin_fragments[];
 extern const size_t twin_fragment_count;
 
+/* Published regular expressions, with the sorts of cut at which each must be found to split. */
+extern const struct twin_pattern {
+	const char *name, *source;
+	unsigned splits;
+} twin_patterns[];
+extern const size_t twin_pattern_count;
+
 /* What a failure prints, so that it can be run again.  twin_init and twin_compare set these. */
 extern uint64_t twin_seed;
 extern struct span twin_input;
@@ -48,6 +55,12 @@ void twin_vary_stages(struct model_builder *b, uint64_t *state);
 
 /* In its place, for a vocabulary that has no index yet: make the model a byte-level one. */
 void twin_make_byte_level(struct model_builder *b, uint64_t *state);
+
+/* Make up a regular expression, which may or may not have an automaton. */
+void twin_make_expression(struct buf *source, uint64_t *state);
+
+/* Require a pattern's automaton to find what Oniguruma does, unless that gives up. */
+void twin_compare_matches(const struct pattern *p, struct regex_state *state, struct span text);
 
 /* Make up a text of fragments, with a stray byte now and then. */
 void twin_make_text(struct buf *text, uint64_t *state);

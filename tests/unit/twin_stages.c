@@ -59,17 +59,32 @@ add_any_text(struct buf *json, uint64_t *state)
 						any_fragment(state)));
 }
 
+/* Only an expression that has an automaton is sure to refuse no text. */
+static void
+add_any_expression(struct buf *json, uint64_t *state)
+{
+	const struct automaton *automaton = NULL;
+	struct pages memory = {0};
+	struct buf source = {0};
+
+	if (twin_random(state, 3) > 0)
+		buf_add_string(
+		    &source, twin_patterns[twin_random(state, twin_pattern_count)].source);
+	while (automaton_build(&automaton, &memory, buf_span(&source)) == 0 && automaton == NULL)
+		twin_make_expression(&source, state);
+	escape_json(json, buf_span(&source));
+	pages_free(&memory);
+	buf_free(&source);
+}
+
 static void
 add_any_pattern(struct buf *json, uint64_t *state)
 {
-	size_t count = 1;
-	bool is_regex = twin_random(state, 2) == 0;
+	bool is_regex = twin_random(state, 3) > 0;
 
-	while (known_pattern_at(count) != NULL)
-		count++;
 	buf_printf(json, "{\"%s\": ", is_regex ? "Regex" : "String");
 	if (is_regex)
-		escape_json(json, span_of(known_pattern_at(twin_random(state, count))->source));
+		add_any_expression(json, state);
 	else if (twin_random(state, 2) == 0)
 		buf_add_string(json, twin_random(state, 4) > 0 ? "\" \"" : "\"" CUT_MARK_TEXT "\"");
 	else

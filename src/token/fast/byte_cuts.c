@@ -39,5 +39,8 @@ byte_cuts_learn(struct keys *k)
 		if (c != '\'')
 			byteset_add(
 			    ascii_is_alphanumeric(c) ? &cuts->alphanumerics : &cuts->all, c);
+	for (char c = 'A'; c <= 'z' && sorts == CUT_BEFORE_WORD; c++)
+		if (ascii_is_letter(c))
+			byteset_add(&cuts->alphanumerics, c);
 	return 0;
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "token/fast/keys.h"
-#include "token/fast/scanners.h"
 
 /* Classify the normalized character: separator, isolated, or part of a word. */
 static enum char_kind
@@ -70,9 +69,6 @@ describe(struct char_table *t, struct keys *k, uint32_t cp, struct char_entry *e
 		return -1;
 	if (kind != KIND_NONLOCAL && normal.len == utf8_size(cp) && utf8_at(normal.data, 0) == cp)
 		kind |= KIND_UNCHANGED;
-	if ((kind & KIND_UNCHANGED) && k->plan->takes[SHORTCUT_WHOLE_WORDS])
-		kind |= (scanners_leave_whole(k->stream.steps, cp, true) ? KIND_OPENS_WORD : 0) |
-		    (scanners_leave_whole(k->stream.steps, cp, false) ? KIND_CONTINUES_WORD : 0);
 	atomic_store_explicit(&entry->kind, (uint8_t)kind, memory_order_release);
 	return 0;
 }

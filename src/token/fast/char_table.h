@@ -23,10 +23,8 @@ enum char_kind {
 	KIND_MIXED = 8,     /* its text is known, but the pre-tokenizer must see it */
 	KIND_NONLOCAL = 16, /* its text depends on its neighbours, so the normalizer must see it */
 
-	/* These may be added to one of the first four. */
-	KIND_UNCHANGED = 32,  /* its text is the character itself */
-	KIND_OPENS_WORD = 64, /* the pre-tokenizer does not split a word after this first letter */
-	KIND_CONTINUES_WORD = 128 /* nor before this later one */
+	/* This may be added to one of the first four. */
+	KIND_UNCHANGED = 32 /* its text is the character itself */
 };
 
 struct char_entry {

@@ -8,25 +8,14 @@
 #define CHAR_BITS 21
 #define CLUSTER_CHARS 3
 
-/*
- * Set the kinds that all of a text's characters have, and those that any
- * has.  The text is not empty.
- */
+/* Gather the kinds that all of a text's characters have, and those that any has. */
 static inline int
 gather_kinds(struct keys *k, struct span text, unsigned *all, unsigned *any)
 {
 	struct char_table *table = &k->plan->chars;
-	size_t at = 0;
-	unsigned kind;
+	unsigned kind, common = *all, some = *any;
 
-	if (char_table_get(table, k, utf8_next(text.data, &at), &kind) == NULL)
-		return -1;
-
-	unsigned common = kind & KIND_OPENS_WORD ? kind | KIND_CONTINUES_WORD :
-						   kind & ~(unsigned)KIND_CONTINUES_WORD,
-		 some = kind;
-
-	while (at < text.len) {
+	for (size_t at = 0; at < text.len;) {
 		if (unlikely(char_table_get(table, k, utf8_next(text.data, &at), &kind) == NULL))
 			return -1;
 		common &= kind;
@@ -157,23 +146,21 @@ append_normal(struct keys *k, struct span key, size_t at, unsigned all, unsigned
 }
 
 int
-keys_normalize(struct keys *k, struct span key, bool with_sources, bool *is_one_word)
+keys_normalize(struct keys *k, struct span key, bool with_sources)
 {
 	struct word_stream *s = &k->stream;
 	uint32_t space = k->model->cuts.marks_spaces ? CUT_MARK : ' ';
 	bool has_space = key.data[0] == ' '; /* the cuts say what becomes of that */
-	bool needs_kinds = k->model->normalizer.count > 0 || k->plan->takes[SHORTCUT_WHOLE_WORDS];
 	unsigned all = KIND_UNCHANGED, any = 0;
 
 	aligned_clear(&s->normal, with_sources);
 	if ((has_space && aligned_add(&s->normal, space, (struct range){0, 1}) < 0) ||
-	    (needs_kinds && key.len > has_space &&
+	    (k->model->normalizer.count > 0 &&
 		gather_kinds(k, span_from(key, has_space), &all, &any) < 0))
 		return -1;
 
 	int rc = k->plan->takes[SHORTCUT_CHARS] ? append_normal(k, key, has_space, all, any) : 0;
 
-	*is_one_word = (all & KIND_CONTINUES_WORD) && space == ' ';
 	s->normalizer.is_inner = true;
 	s->normalizer.ends_in_space = s->normalizer.needs_whole = false;
 	/* If a lone space is all that is left, some step may strip it. */

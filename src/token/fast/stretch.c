@@ -25,6 +25,18 @@ last_isolated_char(struct engine *e, struct span text, size_t start, size_t end)
 	return end;
 }
 
+/* The first space from `at` on that a cut may precede, or the text's end. */
+static size_t
+next_space(const struct cuts *cuts, struct span text, size_t at)
+{
+	for (;; at++) {
+		at += span_find(span_from(text, at), ' ');
+		if (at == text.len || cuts->sorts != CUT_BEFORE_WORD ||
+		    (at + 1 < text.len && ascii_is_letter(text.data[at + 1])))
+			return at;
+	}
+}
+
 /*
  * Append the key at text[*at], which is longer than a chunk, and step
  * over it.  If the cut at its end proves void, retry with twice the length.
@@ -39,7 +51,7 @@ run_long_key(
 
 	for (bool is_open = true; rc == 0 && is_open && *at < stretch.end;) {
 		*at = min_size(*at + max_size(*at - start, ENGINE_BYTES), stretch.end);
-		*at += span_find(span_slice(text, *at, stretch.end), ' ');
+		*at = next_space(&e->keys.model->cuts, span_slice(text, 0, stretch.end), *at);
 		out->count = count;
 		out->word_count = word_count;
 		if (start == stretch.start && e->keys.model->cuts.sees_start) {

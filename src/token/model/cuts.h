@@ -23,10 +23,22 @@ enum cut_sort {
 	CUT_AROUND_SPACE = 1 << 4,  /* a| |b, at white space that the pre-tokenizer drops */
 	CUT_AROUND_SYMBOL = 1 << 5, /* a|,|b, at any character that it isolates */
 
+	/*
+	 * a| b, where b is an ASCII letter.  A step keeps this only if it leaves the space and the
+	 * letter together, so it is not among CUTS_ALL.
+	 */
+	CUT_BEFORE_WORD = 1 << 6,
+
 	CUTS_OF_GPT2 = CUT_BEFORE_SPACE | CUT_AFTER_LETTER | CUT_BEFORE_LETTER,
 	CUTS_AROUND = CUT_AROUND_SPACE | CUT_AROUND_SYMBOL,
 	CUTS_ALL = (1 << 6) - 1
 };
+
+static inline bool
+cut_is_symbol(char c)
+{
+	return c > ' ' && c < 0x7f && c != '\'' && !ascii_is_alphanumeric(c);
+}
 
 /* What a step declares.  A zeroed one allows no cut, which is always right, and only slow. */
 struct cut_rule {

@@ -12,22 +12,6 @@ find_string(struct span text, size_t at, struct span string)
 	return (struct range){start, found != NULL ? start + (uint32_t)string.len : 0};
 }
 
-int
-pattern_init(struct pattern *p, struct span source, bool is_regex, struct error *err)
-{
-	p->is_regex = is_regex;
-	buf_add(&p->source, source);
-	if (buf_check(&p->source, err) < 0)
-		return -1;
-
-	for (size_t i = 0; p->is_regex && known_pattern_at(i) != NULL; i++)
-		if (span_is(source, known_pattern_at(i)->source))
-			p->known = known_pattern_at(i);
-	if (!p->is_regex && source.len > 0)
-		return 0;
-	return (p->regex = regex_new(source, p->known != NULL, err)) == NULL ? -1 : 0;
-}
-
 unsigned
 pattern_keeps(const struct pattern *p)
 {
@@ -35,7 +19,7 @@ pattern_keeps(const struct pattern *p)
 	unsigned sorts = CUT_BEFORE_SPACE | CUT_BEFORE_MARK;
 
 	if (p->regex != NULL)
-		return p->known != NULL ? p->known->keeps : 0;
+		return p->automaton != NULL ? automaton_keeps(p->automaton) : 0;
 	if (span_has(span_from(source, 1), ' '))
 		sorts &= ~(unsigned)CUT_BEFORE_SPACE;
 	if (find_string(source, 1, span_of(CUT_MARK_TEXT)).end > 0)
@@ -47,7 +31,7 @@ pattern_keeps(const struct pattern *p)
 static int
 next_by_regex(struct matches *m, struct range *match)
 {
-	const struct regex *regex = m->pattern->regex;
+	struct regex *regex = m->pattern->regex;
 
 	if (m->text.len == 0 || (!m->begun && regex_open(regex, m->state, m->text) < 0))
 		return m->text.len == 0 ? 0 : -1;
@@ -65,16 +49,34 @@ next_by_regex(struct matches *m, struct range *match)
 	return rc;
 }
 
-int
-matches_next(struct matches *m, struct range *match)
+static int
+next_by_string(struct matches *m, struct range *match)
 {
-	const struct pattern *p = m->pattern;
-
-	if (p->regex != NULL)
-		return next_by_regex(m, match);
-	*match = find_string(m->text, m->at, buf_span(&p->source));
+	*match = find_string(m->text, m->at, buf_span(&m->pattern->source));
 	m->at = match->end > 0 ? match->end : m->text.len;
 	return match->end > 0;
+}
+
+static int
+choose_matcher(struct pattern *p, struct error *err)
+{
+	p->next = next_by_string;
+	if (!p->is_regex && p->source.len > 0)
+		return 0;
+	p->next = next_by_regex;
+	p->regex = regex_new(buf_span(&p->source), p->automaton != NULL, err);
+	return p->regex == NULL ? -1 : 0;
+}
+
+int
+pattern_init(struct pattern *p, struct span source, bool is_regex, struct error *err)
+{
+	p->is_regex = is_regex;
+	buf_add(&p->source, source);
+	if (p->source.failed ||
+	    (is_regex && automaton_build(&p->automaton, &p->memory, source) < 0))
+		return error_memory(err);
+	return choose_matcher(p, err);
 }
 
 void
@@ -82,4 +84,5 @@ pattern_free(struct pattern *p)
 {
 	buf_free(&p->source);
 	regex_free(p->regex);
+	pages_free(&p->memory);
 }

@@ -2,15 +2,22 @@
 #ifndef TOKEN_MODEL_PATTERN_H
 #define TOKEN_MODEL_PATTERN_H
 
-#include "token/model/known_patterns.h"
+#include "token/model/automaton.h"
 #include "token/model/regex.h"
+
+struct matches;
 
 /* A zeroed one can be freed. */
 struct pattern {
 	struct buf source;
 	bool is_regex;
 	struct regex *regex;               /* NULL for a string that is not empty */
-	const struct known_pattern *known; /* or NULL */
+	const struct automaton *automaton; /* of an expression that has one; else NULL */
+	struct pages memory;
+
+	/* Return 1 with the next match, which may be empty; 0 after the last; or -1 as regex_find
+	 * does. */
+	int (*next)(struct matches *m, struct range *match);
 };
 
 /* Copy and compile the source, into a zeroed pattern. */
@@ -35,8 +42,11 @@ struct matches {
 	bool begun;
 };
 
-/* Return 1 with the next match, which may be empty; 0 after the last; or -1 as regex_find does. */
-int matches_next(struct matches *m, struct range *match);
+static inline int
+matches_next(struct matches *m, struct range *match)
+{
+	return m->pattern->next(m, match);
+}
 
 void pattern_free(struct pattern *p);
 

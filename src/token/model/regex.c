@@ -1,7 +1,8 @@
 #include "token/model/regex.h"
 
 #include <oniguruma.h>
-#include <stdio.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/counters.h"
@@ -35,8 +36,8 @@
 #define BACKTRACK_POINTS_MAX 50000000
 
 struct regex {
-	OnigRegex compiled;
-	OnigRegex metered; /* NULL if it can have no callouts, as in a look-behind */
+	_Atomic OnigRegex compiled; /* NULL until a linear one is used */
+	OnigRegex metered;          /* NULL if it can have no callouts, as in a look-behind */
 	struct regex_source source;
 };
 
@@ -49,20 +50,34 @@ compile(OnigRegex *compiled, const struct buf *source, OnigErrorInfo *where)
 	    ONIG_SYNTAX_ONIGURUMA, where);
 }
 
+static int
+compile_portable(struct regex *r, OnigErrorInfo *where)
+{
+	static OnigEncoding encodings[] = {ONIG_ENCODING_UTF8};
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	OnigRegex compiled;
+
+	pthread_mutex_lock(&lock);
+
+	int rc = onig_initialize(encodings, COUNT_OF(encodings));
+
+	if (rc == ONIG_NORMAL && r->compiled == NULL &&
+	    (rc = compile(&compiled, &r->source.portable, where)) == ONIG_NORMAL)
+		r->compiled = compiled;
+	pthread_mutex_unlock(&lock);
+	return rc;
+}
+
 struct regex *
 regex_new(struct span source, bool is_linear, struct error *err)
 {
-	static OnigEncoding encodings[] = {ONIG_ENCODING_UTF8};
 	struct regex *r = calloc(1, sizeof(*r));
 	UChar reason[ONIG_MAX_ERROR_MESSAGE_LEN];
 	OnigErrorInfo where = {0};
-	int rc = r == NULL || regex_source_read(&r->source, source) < 0 ?
-	    ONIGERR_MEMORY :
-	    onig_initialize(encodings, COUNT_OF(encodings));
+	int rc =
+	    r == NULL || regex_source_read(&r->source, source) < 0 ? ONIGERR_MEMORY : ONIG_NORMAL;
 
-	if (rc == ONIG_NORMAL)
-		rc = compile(&r->compiled, &r->source.portable, &where);
-	if (rc == ONIG_NORMAL && !is_linear &&
+	if (rc == ONIG_NORMAL && !is_linear && (rc = compile_portable(r, &where)) == ONIG_NORMAL &&
 	    compile(&r->metered, &r->source.metered, &where) == ONIGERR_MEMORY)
 		rc = ONIGERR_MEMORY;
 	if (rc == ONIG_NORMAL)
@@ -99,8 +114,10 @@ charge_for_distance(OnigCalloutArgs *args, void *state)
 }
 
 int
-regex_open(const struct regex *r, struct regex_state *s, struct span text)
+regex_open(struct regex *r, struct regex_state *s, struct span text)
 {
+	if (r->compiled == NULL && compile_portable(r, &(OnigErrorInfo){0}) != ONIG_NORMAL)
+		return -1;
 	if (s->region == NULL)
 		s->region = onig_region_new();
 	if (s->limits == NULL)
@@ -172,14 +189,30 @@ regex_find(const struct regex *r, struct regex_state *s, size_t at, struct range
 }
 
 bool
-regex_has_property(uint32_t cp, const char *name)
+regex_list_property(struct span name, struct buf *set)
 {
 	OnigEncoding utf8 = ONIG_ENCODING_UTF8;
-	UChar copy[8];
+	const OnigCodePoint *ranges;
+	OnigCodePoint unused;
+	UChar copy[32];
 
-	(void)snprintf((char *)copy, sizeof(copy), "%s", name);
-	return utf8->is_code_ctype(unicode_stand_in(cp),
-	    (OnigCtype)utf8->property_name_to_ctype(utf8, copy, copy + strlen(name)));
+	for (size_t i = 0; i < name.len; i++)
+		if (i == sizeof(copy) || !(ascii_is_letter(name.data[i]) || name.data[i] == '_'))
+			return false;
+
+	int type =
+	    utf8->property_name_to_ctype(utf8, memcpy(copy, name.data, name.len), copy + name.len);
+
+	if (type < 0 || type == ONIGENC_CTYPE_WORD ||
+	    utf8->get_ctype_code_range((OnigCtype)type, &unused, &ranges) != 0)
+		return false;
+	/* A count comes first, and then each range's first and last. */
+	for (size_t i = 1; i <= 2 * (size_t)ranges[0]; i++) {
+		uint32_t edge = ranges[i] + (i % 2 == 0);
+
+		buf_add(set, (struct span){(const char *)&edge, sizeof(edge)});
+	}
+	return true;
 }
 
 void

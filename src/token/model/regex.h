@@ -24,7 +24,7 @@ struct regex_state {
 
 /*
  * Return a compiled expression, which threads may share; or NULL with the error filled in.
- * One that is known to take linear time is quicker to compile.
+ * One that is known to be valid and to take linear time is compiled only when it is first used.
  */
 struct regex *regex_new(struct span source, bool is_linear, struct error *err);
 
@@ -32,13 +32,16 @@ struct regex *regex_new(struct span source, bool is_linear, struct error *err);
 void regex_allow(struct regex_state *s, size_t bytes);
 
 /* Make this the text to search.  These two fail for want of memory, or with a problem. */
-int regex_open(const struct regex *r, struct regex_state *s, struct span text);
+int regex_open(struct regex *r, struct regex_state *s, struct span text);
 
 /* Return 1 with the first match that starts at or after `at`, or 0. */
 int regex_find(const struct regex *r, struct regex_state *s, size_t at, struct range *match);
 
-/* Whether expressions see a character as having a property, such as "Lu". */
-bool regex_has_property(uint32_t cp, const char *name);
+/*
+ * Append the edges of a property such as "Lu", as char_set.h has them.  Return false if there is
+ * no such property, or if it differs inside a class and outside.
+ */
+bool regex_list_property(struct span name, struct buf *set);
 
 void regex_free(struct regex *r);
 void regex_state_free(struct regex_state *s);

@@ -20,6 +20,7 @@
 struct step {
 	const struct step_kind *kind;
 	struct pattern pattern;
+	enum space_matching spaces; /* by that pattern */
 	struct buf content;
 
 	/* If `content` is a character map, the most characters that it makes of one. */

@@ -126,6 +126,21 @@ unicode_stand_in(uint32_t cp)
 	return cp;
 }
 
+uint32_t
+unicode_next_recent(uint32_t cp)
+{
+	for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
+		if (cp <= stand_ins[i].last)
+			return cp > stand_ins[i].first ? cp : stand_ins[i].first;
+	return UINT32_MAX;
+}
+
+bool
+unicode_is_letter(uint32_t cp)
+{
+	return utf8proc_category_string((int32_t)unicode_stand_in(cp))[0] == 'L';
+}
+
 bool
 unicode_is_word(uint32_t cp)
 {

@@ -60,6 +60,7 @@ bool unicode_is_control(uint32_t cp);    /* what BERT's cleaning removes */
 bool unicode_is_nonspacing(uint32_t cp); /* Mn */
 bool unicode_is_accent(uint32_t cp);     /* any mark: what StripAccents removes */
 bool unicode_is_word(uint32_t cp);       /* \w */
+bool unicode_is_letter(uint32_t cp);     /* \p{L} */
 bool unicode_is_ideograph(uint32_t cp);
 bool unicode_is_android_ideograph(uint32_t cp);
 
@@ -67,6 +68,9 @@ bool unicode_is_android_ideograph(uint32_t cp);
  * For a character that is newer than Unicode 14, an older one of its category and length; else cp.
  */
 uint32_t unicode_stand_in(uint32_t cp);
+
+/* The first such character from cp on, or UINT32_MAX. */
+uint32_t unicode_next_recent(uint32_t cp);
 
 /* As Python's str methods have them.  These do follow utf8proc's version. */
 bool unicode_is_digit(uint32_t cp);

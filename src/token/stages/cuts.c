@@ -107,6 +107,9 @@ cuts_find(struct cuts *c, const struct model *m)
 
 	strset_free(&c->open_endings);
 	*c = (struct cuts){0};
+	/* No normalizer keeps this sort, and an added token could start at its letter. */
+	if (kept != 0 && !m->added.normalized.active)
+		kept |= CUT_BEFORE_WORD;
 	for (size_t i = 0; i < m->normalizer.count; i++)
 		kept &= trace(&t, &m->normalizer.list[i]).keeps;
 	c->marks_spaces = t.spellings == CUT_BEFORE_MARK;
@@ -122,6 +125,8 @@ cuts_find(struct cuts *c, const struct model *m)
 		c->sorts &= CUTS_AROUND;
 	else if (c->sorts & CUT_BEFORE_SPACE)
 		c->sorts &= CUTS_OF_GPT2;
+	else if (c->sorts & CUT_BEFORE_WORD)
+		c->sorts = CUT_BEFORE_WORD;
 	else if (!(kept & joined & CUT_BEFORE_SPACE) || t.spellings != CUT_BEFORE_MARK)
 		c->sorts = 0;
 	else if (ask_subword_model(c, m) < 0)

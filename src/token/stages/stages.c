@@ -1,5 +1,7 @@
 #include "token/stages/stages.h"
 
+#include "token/stages/pretokenize/byte_level.h"
+
 static int
 check_template(const struct model *m, const struct template *t, struct error *err)
 {
@@ -11,9 +13,15 @@ check_template(const struct model *m, const struct template *t, struct error *er
 }
 
 int
+model_index(struct model *m, struct error *err)
+{
+	return byte_level_add_patterns(&m->pretokenizer, err) < 0 ? -1 : subword_index(m, err);
+}
+
+int
 model_finish(struct model *m, struct error *err)
 {
-	if (subword_finish(m, err) < 0 ||
+	if (model_index(m, err) < 0 || subword_finish(m, err) < 0 ||
 	    added_finish(&m->added, &m->normalizer, &m->vocab, err) < 0 ||
 	    check_template(m, &m->templates[0], err) < 0 ||
 	    check_template(m, &m->templates[1], err) < 0)
@@ -38,7 +46,7 @@ static bool
 may_run_away(const struct steps *s)
 {
 	for (size_t i = 0; i < s->count; i++)
-		if (s->list[i].pattern.regex != NULL && s->list[i].pattern.known == NULL)
+		if (s->list[i].pattern.regex != NULL && s->list[i].pattern.automaton == NULL)
 			return true;
 	return false;
 }

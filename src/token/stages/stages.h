@@ -16,6 +16,9 @@
 #include "token/stages/pretokenize/pretokenizer.h"
 #include "token/stages/subword/subword.h"
 
+/* Build the tables that depend on a model's files alone.  model_finish does so if need be. */
+int model_index(struct model *m, struct error *err);
+
 /* A loader fills in a zeroed model and calls this once.  From then on the model is constant. */
 int model_finish(struct model *m, struct error *err);
 

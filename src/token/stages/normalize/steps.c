@@ -183,6 +183,18 @@ replace(const struct step *step, struct normalizer_state *state)
 	return rc < 0 ? -1 : chars_copy(&state->out, in, done, in->count);
 }
 
+static int
+prepare_replace(struct steps *steps, struct span json, struct error *err)
+{
+	struct step *step = steps_last(steps);
+
+	(void)json;
+	(void)err;
+	if (step->pattern.automaton != NULL)
+		step->spaces = automaton_spaces(step->pattern.automaton);
+	return 0;
+}
+
 static bool
 replace_is_local(const struct step *step, uint32_t cp)
 {
@@ -190,7 +202,7 @@ replace_is_local(const struct step *step, uint32_t cp)
 
 	if (p->regex == NULL)
 		return cp != utf8_at(p->source.data, 0);
-	return p->known != NULL && p->known->spaces != SPACES_NOT && !unicode_is_space(cp);
+	return step->spaces != SPACES_NOT && !unicode_is_space(cp);
 }
 
 /* A match may start with the space after a cut, if a space or the mark takes its place. */
@@ -201,7 +213,7 @@ replace_rule(const struct step *step)
 	struct span source = buf_span(&p->source), content = buf_span(&step->content);
 	struct cut_rule rule = {pattern_keeps(p) & (CUT_BEFORE_SPACE | CUT_BEFORE_MARK)};
 
-	if (p->regex != NULL && (p->known == NULL || p->known->spaces == SPACES_NOT))
+	if (p->regex != NULL && step->spaces == SPACES_NOT)
 		return (struct cut_rule){0};
 	if (span_starts(source, span_of(CUT_MARK_TEXT)))
 		rule.keeps &= ~(unsigned)CUT_BEFORE_MARK;
@@ -210,8 +222,7 @@ replace_rule(const struct step *step)
 	if (!p->is_regex && source.len > 1)
 		return (struct cut_rule){0};
 	if (span_is(content, CUT_MARK_TEXT))
-		rule.marks =
-		    p->is_regex && p->known->spaces == SPACES_RUNS ? MARKS_SOMETIMES : MARKS_ALWAYS;
+		rule.marks = step->spaces == SPACES_RUNS ? MARKS_SOMETIMES : MARKS_ALWAYS;
 	else if (!span_is(content, " "))
 		rule.keeps = 0;
 	return rule;
@@ -298,7 +309,7 @@ static const struct step_kind kinds[] = {
 	{"Strip", PARAMETERS({STEP("strip_left", FLAG, left), true}, {STEP("strip_right", FLAG, right), true}),
 	    .cut_rule = strip_rule, .normalize = strip, .is_local = is_no_space},
 	{"Replace", PARAMETERS({STEP("pattern", PATTERN, pattern)}, {STEP("content", TEXT, content)}),
-	    .cut_rule = replace_rule, .normalize = replace, .is_local = replace_is_local},
+	    .prepare = prepare_replace, .cut_rule = replace_rule, .normalize = replace, .is_local = replace_is_local},
 	{"Prepend", PARAMETERS({STEP("prepend", TEXT, content)}),
 	    .rule = {CUT_BEFORE_SPACE | CUT_BEFORE_MARK, .sees_start = true}, .normalize = prepend, .is_always_local = true},
 	{"Precompiled", PARAMETERS({STEP("precompiled_charsmap", BASE64, content)}), .prepare = prepare_charsmap,

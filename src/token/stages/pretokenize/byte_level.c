@@ -5,8 +5,11 @@
  */
 #include "token/stages/pretokenize/byte_level.h"
 
-#include "token/stages/pretokenize/char_class.h"
 #include "token/stages/pretokenize/steps.h"
+
+/* Every character is part of some match. */
+#define PATTERN_GPT2 \
+	"'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+"
 
 /* Each can double the text. */
 #define BYTE_LEVELS_MAX 8
@@ -54,22 +57,14 @@ spell_word(struct pretokenizer_state *state, const struct aligned_text *in, stru
 	return words_add(&state->out, first, out->text.len);
 }
 
-size_t
-byte_level_word_length(struct span text)
+int
+byte_level_add_patterns(struct steps *p, struct error *err)
 {
-	static const char *const contractions[] = {"'s", "'t", "'re", "'ve", "'m", "'ll", "'d"};
-	size_t next = text.data[0] == ' ';
-	unsigned class = next_class(text, &next) & ~(unsigned)WHITE;
-
-	for (size_t i = 0; text.data[0] == '\'' && i < COUNT_OF(contractions); i++)
-		if (span_starts(text, span_of(contractions[i])))
-			return strlen(contractions[i]);
-	if (class == 0)
-		return scan_white(text, 0);
-	return skip(text, next,
-	    class & LETTER      ? LETTER :
-		class == NUMBER ? NUMBER :
-				  MARK | SYMBOL | OTHER);
+	for (struct step *step = p->list; step < p->list + p->count; step++)
+		if (step_is(step, "ByteLevel") && step->splits && !step->pattern.is_regex &&
+		    pattern_init(&step->pattern, span_of(PATTERN_GPT2), true, err) < 0)
+			return -1;
+	return 0;
 }
 
 bool
@@ -93,15 +88,19 @@ byte_level_step(const struct step *step, struct pretokenizer_state *state, struc
 		in = &state->prefixed;
 		word = (struct range){0, (uint32_t)in->text.len};
 	}
-	for (struct range part = word; part.start < word.end;
-	     part = (struct range){part.end, word.end}) {
-		if (step->splits)
-			part.end = part.start +
-			    (uint32_t)byte_level_word_length(span_range(buf_span(&in->text), part));
-		if (spell_word(state, in, part) < 0)
+	if (!step->splits)
+		return spell_word(state, in, word);
+
+	struct matches matches = {
+	    &step->pattern, span_range(buf_span(&in->text), word), &state->regex};
+	struct range match;
+	int rc;
+
+	while ((rc = matches_next(&matches, &match)) > 0)
+		if (spell_word(state, in,
+			(struct range){word.start + match.start, word.start + match.end}) < 0)
 			return -1;
-	}
-	return 0;
+	return rc;
 }
 
 struct cut_rule
@@ -123,8 +122,7 @@ byte_level_prepare(struct steps *steps, struct span json, struct error *err)
 	for (; steps->count > 0 && !self.prefixed; steps_drop(steps)) {
 		const struct step *last = steps_last(steps);
 
-		if (!self.splits && last->behavior == SPLIT_ISOLATED &&
-		    last->pattern.known != NULL &&
+		if (!self.splits && last->behavior == SPLIT_ISOLATED && last->pattern.is_regex &&
 		    span_is(buf_span(&last->pattern.source), PATTERN_GPT2))
 			self.splits = true;
 		else if (last->mark == ' ' && last->scheme == PREFIX_ALWAYS && !last->splits)

@@ -2,6 +2,7 @@
 #ifndef TOKEN_STAGES_BYTE_LEVEL_H
 #define TOKEN_STAGES_BYTE_LEVEL_H
 
+#include "base/error.h"
 #include "base/span.h"
 
 /* Printable Latin-1 stands for itself, and the other bytes, in order, take U+0100 onward. */
@@ -28,10 +29,10 @@ byte_level_byte(uint32_t cp)
  */
 size_t byte_level_spell(char *to, struct span bytes);
 
-/* The length of the match of PATTERN_GPT2 that starts a text.  There always is one. */
-size_t byte_level_word_length(struct span text);
-
 struct steps;
+
+/* Give each ByteLevel that splits its expression, unless it has that already. */
+int byte_level_add_patterns(struct steps *pretokenizer, struct error *err);
 
 /* Whether all that a pre-tokenizer does after its last split is to spell the bytes. */
 bool byte_level_is_last(const struct steps *pretokenizer);

@@ -133,16 +133,17 @@ split_at_matches(const struct step *step, struct pretokenizer_state *state, stru
 static struct cut_rule
 matches_rule(const struct step *step)
 {
-	const struct known_pattern *known = step->pattern.known;
+	const struct automaton *a = step->pattern.automaton;
 
 	if (pattern_is(&step->pattern, " ") && !step->invert)
 		return (struct cut_rule){CUT_BEFORE_SPACE,
 		    step->behavior != SPLIT_WITH_PREVIOUS ? CUT_BEFORE_SPACE : 0, CUT_BEFORE_MARK};
-	if (known == NULL ||
-	    (step->behavior != SPLIT_ISOLATED &&
-		(step->behavior != SPLIT_REMOVED || known->splits == 0)))
+	if (a != NULL && step->behavior == SPLIT_ISOLATED)
+		return (struct cut_rule){automaton_keeps(a), automaton_splits(a)};
+	if (a == NULL || step->behavior != SPLIT_REMOVED)
 		return (struct cut_rule){0};
-	return (struct cut_rule){known->keeps, known->splits};
+	/* Where all that does not match is dropped, no word can reach across a cut. */
+	return (struct cut_rule){.splits = step->invert ? automaton_keeps(a) : automaton_splits(a)};
 }
 
 /* Format 2.0 writes Metaspace's splitting as a step of its own.  Give it back. */

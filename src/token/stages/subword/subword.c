@@ -41,7 +41,7 @@ subword_index(struct model *m, struct error *err)
 int
 subword_finish(struct model *m, struct error *err)
 {
-	if (check_lengths(&m->subword, &m->vocab, err) < 0 || subword_index(m, err) < 0)
+	if (check_lengths(&m->subword, &m->vocab, err) < 0)
 		return -1;
 	if (m->subword.sentencepiece.unknown > 0)
 		m->unk_id = m->subword.sentencepiece.unknown - 1;

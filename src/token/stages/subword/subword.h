@@ -42,7 +42,7 @@ const struct subword_kind *subword_kind_at(size_t i);
 /* For a kind's build_index: fill the model's `crossings`.  Fails only for want of memory. */
 int subword_list_crossings(struct model *m);
 
-/* Build the tables that no option changes, unless that has been done.  Finishing does it too. */
+/* The subword model's parts of model_index and model_finish. */
 int subword_index(struct model *m, struct error *err);
 int subword_finish(struct model *m, struct error *err);
 
