@@ -79,10 +79,13 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	done
 }
 
-@test "a short line is clean under Valgrind" {
+@test "a short line is clean under Valgrind, which also sees what a lock touches" {
 	command -v valgrind || skip 'no valgrind'
 	skip_if_sanitized
-	echo 'Héllo, 東京 [MASK] kites' | valgrind -q --error-exitcode=9 wptok --offsets
+	for command in --offsets 'train --size 200'; do
+		# shellcheck disable=SC2086 # several words
+		echo 'Héllo, 東京 [MASK] kites' | valgrind -q --error-exitcode=9 wptok $command
+	done
 }
 
 @test "short texts share a chunk in every format, and common keys are in the front table" {

@@ -79,9 +79,9 @@ merge(void *command, void *worker, struct error *err)
 
 	t->marks.marks += w->marks.marks;
 	t->marks.bytes += w->marks.bytes;
-	/* The search needs the memory. */
-	worker_free(w);
-	*w = (struct worker){0};
+	/* The search needs the memory.  The plan stays, since the worker's encoder still has it. */
+	word_counts_free(&w->counts);
+	w->counts = (struct word_counts){0};
 	return rc;
 }
 
