@@ -29,8 +29,9 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -pthread $(CFLAGS) $(VARIANT)
 LINK = $(CC) -pthread $(CFLAGS) $(VARIANT) $(LDFLAGS)
 
 SOURCES = $(sort $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
-OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) \
+IDENTIFIED = $(SOURCES:%.c=$(BUILD)/%.o) \
 	$(BUILD)/embedded_profiles.o $(BUILD)/embedded_vocabularies.o
+OBJECTS = $(IDENTIFIED) $(BUILD)/build_id.o
 CORE = $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 
 $(PROGRAM): $(OBJECTS)
@@ -51,6 +52,11 @@ $(BUILD)/embedded_%.c: src/load/embed.sh
 
 $(BUILD)/embedded_%.o: $(BUILD)/embedded_%.c src/load/embedded.h $(CONFIG)
 	$(COMPILE) -c -o $@ $<
+
+# The cache holds structs as they lie in memory, so each entry is for one build alone.
+$(BUILD)/build_id.o: $(IDENTIFIED)
+	echo "const char build_id[] = \"$$(cat $^ | cksum)\";" >$(BUILD)/build_id.c
+	$(COMPILE) -c -o $@ $(BUILD)/build_id.c
 
 -include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d $(BUILD)/*/*/*/*/*.d)
 

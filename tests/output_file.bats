@@ -133,7 +133,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	strace -o /dev/null true || skip 'needs strace'
 	skip_if_sanitized
 	for calls in rename 'fsync rename'; do
-		strace -f -o trace -e trace=fsync,/rename wptok -o out <<<one
+		WPTOK_CACHE=off strace -f -o trace -e trace=fsync,/rename wptok -o out <<<one
 		same "$(grep -oE 'fsync|rename' trace | xargs)" "$calls"
 	done
 }

@@ -1,5 +1,8 @@
 # The checks.  tests/README.md says what each one covers.
 
+# No check touches the user's own cache.
+export WPTOK_CACHE = $(abspath .build/cache)
+
 UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 FUZZERS = $(notdir $(wildcard tests/fuzz/seeds/*))
 TESTS = $(wildcard tests/*.bats)

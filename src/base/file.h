@@ -27,6 +27,15 @@ file_is_same(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+/* When a file's contents last changed; and when they, or anything else about it, did. */
+#ifdef __APPLE__
+#define file_modified(st) ((st)->st_mtimespec)
+#define file_changed(st) ((st)->st_ctimespec)
+#else
+#define file_modified(st) ((st)->st_mtim)
+#define file_changed(st) ((st)->st_ctim)
+#endif
+
 /* As stat, but "-" is standard input. */
 int file_stat_input(const char *path, struct stat *st);
 

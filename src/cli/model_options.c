@@ -6,7 +6,7 @@
 #include "cli/message.h"
 #include "hub/names.h"
 #include "input/prefix.h"
-#include "load/load.h"
+#include "load/cached.h"
 
 static void
 apply_case(struct model_builder *b, const struct options *o)
@@ -195,7 +195,7 @@ load_name(struct model_builder *b, const char *name, struct error *err)
 	int rc = names_find(name, &folder, err);
 
 	if (rc == 0)
-		rc = load_path(b, folder.data, err);
+		rc = load_cached(b, folder.data, err);
 	buf_free(&folder);
 	return rc;
 }
@@ -226,15 +226,15 @@ load_chosen(struct model_builder *b, const struct options *o, struct error *err)
 	if (model == NULL) {
 		message_always("using the built-in vocabulary, whose ids fit no pretrained model; "
 			       "name a model with -v, or say -v builtin");
-		return load_builtin(b, err);
+		return load_cached(b, NULL, err);
 	}
 
 	/* A configuration file's paths have already been told from its names. */
 	bool configured = option_is_set(o, OPT_VOCAB) && !option_is_typed(o, OPT_VOCAB);
 
 	if (!names_is_name(model) || (!configured && file_exists(model)))
-		return load_path(b, model, err);
-	return strcmp(model, "builtin") == 0 ? load_builtin(b, err) : load_name(b, model, err);
+		return load_cached(b, model, err);
+	return strcmp(model, "builtin") == 0 ? load_cached(b, NULL, err) : load_name(b, model, err);
 }
 
 static void

@@ -14,12 +14,10 @@
 static struct stat files_read[64];
 static size_t files_read_count;
 
-static void
-remember(int fd)
+void
+textfile_note_read(const struct stat *st)
 {
-	struct stat *st = &files_read[files_read_count % COUNT_OF(files_read)];
-
-	files_read_count += fstat(fd, st) == 0;
+	files_read[files_read_count++ % COUNT_OF(files_read)] = *st;
 }
 
 bool
@@ -51,10 +49,12 @@ int
 textfile_read(const char *path, struct buf *store, struct span *text, struct error *err)
 {
 	int fd = open(path, O_RDONLY);
+	struct stat st;
 
 	if (fd < 0)
 		return error_system(err, path);
-	remember(fd);
+	if (fstat(fd, &st) == 0)
+		textfile_note_read(&st);
 	store->len = 0;
 
 	int rc = file_read_all(fd, store, TEXTFILE_BYTES_MAX);

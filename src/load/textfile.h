@@ -17,4 +17,7 @@ int textfile_read_model(const char *path, struct buf *store, struct span *text, 
 /* Whether either call has read this file, so that no output may replace it. */
 bool textfile_was_read(const struct stat *st);
 
+/* Count a file as read, since the cache has stood in for it. */
+void textfile_note_read(const struct stat *st);
+
 #endif

@@ -46,9 +46,10 @@ use_index(struct plan *p)
 
 	if (p->words != NULL || !kind->searches_pieces)
 		return 0;
-	p->splitter.split_word = kind == &subword_wordpiece ? piece_index_wordpiece :
-	    kind == &subword_unigram                        ? unigram_split_word :
-							      piece_index_sentencepiece;
+	p->table_kind = &piece_index_tables;
+	p->later_splitter.split_word = kind == &subword_wordpiece ? piece_index_wordpiece :
+	    kind == &subword_unigram                              ? unigram_split_word :
+								    piece_index_sentencepiece;
 	return 1;
 }
 
@@ -113,9 +114,9 @@ use_batches(struct plan *p)
 	const struct subword *s = &p->model->subword;
 
 	if (p->takes[SHORTCUT_INDEX] && s->kind == &subword_wordpiece && suits_wordpiece_batches(p))
-		p->splitter.split_misses = wordpiece_split_misses;
+		p->later_splitter.split_misses = wordpiece_split_misses;
 	else if (p->takes[SHORTCUT_INDEX] && s->kind == &subword_unigram)
-		p->splitter.split_queue = unigram_split_queue;
+		p->later_splitter.split_queue = unigram_split_queue;
 	else if (p->words == NULL && s->kind == &subword_bpe && s->bpe.is_unmarked &&
 	    s->bpe.merge_count < BPE_NO_PRIORITY >> BPE_LANE_BITS)
 		p->splitter = (struct subword_splitter){bpe_split_word, bpe_split_queue};
@@ -215,7 +216,7 @@ plan_new(const struct model *m, struct strset *words)
 	p->words = words;
 	p->pretokenizer = m->pretokenizer;
 	p->splitter.split_word = words != NULL ? keys_number_word : keys_split_plainly;
-	p->index_lock = p->chars.lock = p->memos[0].lock = p->memos[1].lock =
+	p->table_lock = p->chars.lock = p->memos[0].lock = p->memos[1].lock =
 	    (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	if (choose_shortcuts(p, is_plain ? UINT32_MAX : switched_off) == 0)
 		return p;
@@ -233,5 +234,6 @@ plan_free(struct plan *p)
 	memo_pool_free(&p->memos[0]);
 	memo_pool_free(&p->memos[1]);
 	trie_free(&p->index);
+	cache_close(&p->cache_entry);
 	free(p);
 }

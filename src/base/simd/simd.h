@@ -62,6 +62,9 @@ struct simd {
 	bool (*is_utf8)(struct span text);
 	size_t (*count)(struct span text, char c);
 
+	/* It shows damage, but not forgery.  It needs no slack, and is the same for every set. */
+	uint64_t (*checksum)(struct span bytes);
+
 	/* The position of the first byte in the set, or text.len. */
 	size_t (*find)(const struct byteset *set, struct span text);
 

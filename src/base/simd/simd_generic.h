@@ -60,6 +60,39 @@ count(struct span text, char c)
 	return total + span_count(span_from(text, at), c);
 }
 
+typedef uint64_t checksum_lanes __attribute__((vector_size(sizeof(vec))));
+
+#define CHECKSUM_VECTORS (BLOCK / sizeof(vec))
+
+/* Fletcher's two sums, for each word of a block.  The shift lets high bits reach low ones. */
+static inline KERNEL void
+checksum_block(checksum_lanes sums[2][CHECKSUM_VECTORS], const char *p)
+{
+#pragma GCC unroll 4
+	for (size_t i = 0; i < CHECKSUM_VECTORS; i++) {
+		sums[0][i] += (checksum_lanes)vec_load(p + i * sizeof(vec));
+		sums[1][i] += sums[0][i] ^ sums[0][i] >> 29;
+	}
+}
+
+static KERNEL uint64_t
+checksum(struct span bytes)
+{
+	checksum_lanes sums[2][CHECKSUM_VECTORS] = {0};
+	char last[BLOCK] = {0};
+	uint64_t words[sizeof(sums) / sizeof(uint64_t)], hash = bytes.len;
+
+	for (; bytes.len >= BLOCK; bytes = span_from(bytes, BLOCK))
+		checksum_block(sums, bytes.data);
+	checksum_block(sums, memcpy(last, bytes.data, bytes.len));
+	memcpy(words, sums, sizeof(words));
+	for (size_t i = 0; i < COUNT_OF(words); i++) {
+		hash = (hash ^ words[i]) * MIX_A;
+		hash ^= hash >> 32;
+	}
+	return hash;
+}
+
 static KERNEL size_t
 find(const struct byteset *set, struct span text)
 {
@@ -150,6 +183,6 @@ to_units(const struct unit_block *blocks, const struct range *bytes, size_t n, s
 		    units_before(blocks, bytes[i].start), units_before(blocks, bytes[i].end)};
 }
 
-#define SIMD_FUNCTIONS                                                                  \
-	.is_utf8 = is_utf8, .count = count, .find = find, .find_opening = find_opening, \
-	.index_units = index_units, .to_units = to_units
+#define SIMD_FUNCTIONS                                                          \
+	.is_utf8 = is_utf8, .count = count, .checksum = checksum, .find = find, \
+	.find_opening = find_opening, .index_units = index_units, .to_units = to_units

@@ -1,6 +1,5 @@
 #include "token/fast/piece_index.h"
 
-#include "base/counters.h"
 #include "token/stages/subword/unigram.h"
 
 static struct span
@@ -17,38 +16,26 @@ static int
 build(struct plan *p)
 {
 	const struct vocab *v = &p->model->vocab;
-	int rc = trie_build(&p->index, (struct trie_keys){v, entry_key, v->indexed});
 
-	if (rc < 0)
-		return -1;
-	p->index_state = rc > 0 ? INDEX_BUILT : INDEX_TOO_LARGE;
-	counters_add(COUNTER_INDEXES, rc > 0);
-	return 0;
+	return trie_build(&p->index, (struct trie_keys){v, entry_key, v->indexed});
 }
 
-int
-piece_index_count(struct keys *k, size_t bytes)
+static void
+index_image(struct image *im, struct plan *p)
 {
-	struct plan *p = k->plan;
-	const struct wordpiece *w = &k->model->subword.wordpiece;
+	image_value(im, &p->index, sizeof(p->index));
+	trie_image(im, &p->index);
+}
 
-	if (likely(k->bytes_until_index == 0) ||
-	    (k->bytes_until_index -= min_size(k->bytes_until_index, bytes)) > 0)
-		return 0;
-	pthread_mutex_lock(&p->index_lock);
+const struct table_kind piece_index_tables = {"index", 0, build, index_image};
 
-	int rc = p->index_state == INDEX_UNBUILT ? build(p) : 0;
+size_t
+piece_index_root(const struct plan *p, bool is_first)
+{
+	const struct wordpiece *w = &p->model->subword.wordpiece;
 
-	if (p->index_state == INDEX_BUILT) {
-		size_t marked = trie_descend(&p->index, marker_text(&w->marker));
-
-		k->index = &p->index;
-		k->first_piece = w->marks_first ? marked : TRIE_ROOT;
-		k->later_piece = w->marks_first ? TRIE_ROOT : marked;
-		k->splitter = p->splitter;
-	}
-	pthread_mutex_unlock(&p->index_lock);
-	return rc;
+	return is_first == w->marks_first ? trie_descend(&p->index, marker_text(&w->marker)) :
+					    TRIE_ROOT;
 }
 
 static size_t
@@ -56,7 +43,7 @@ longest_piece(const void *keys, bool is_first, struct span rest, int32_t *id)
 {
 	const struct keys *k = keys;
 
-	return trie_longest(k->index, is_first ? k->first_piece : k->later_piece, rest, id);
+	return trie_longest(&k->plan->index, piece_index_root(k->plan, is_first), rest, id);
 }
 
 int
@@ -82,5 +69,5 @@ list_pieces(const void *index, struct span rest, struct piece_list *found)
 int
 piece_index_sentencepiece(struct keys *k, struct span text, struct tokens *out)
 {
-	return sentencepiece_tile(&k->subword, text, list_pieces, k->index, out);
+	return sentencepiece_tile(&k->subword, text, list_pieces, &k->plan->index, out);
 }

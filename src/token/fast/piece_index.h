@@ -2,13 +2,12 @@
 #ifndef TOKEN_FAST_PIECE_INDEX_H
 #define TOKEN_FAST_PIECE_INDEX_H
 
-#include "token/fast/keys.h"
+#include "token/fast/tables.h"
 
-/*
- * Count bytes toward the amount that repays building the index.  Past that, have the thread use
- * it and the plan's splitter.  The first thread builds it.  Fails only for want of memory.
- */
-int piece_index_count(struct keys *k, size_t bytes);
+extern const struct table_kind piece_index_tables;
+
+/* The slot below which WordPiece's first pieces lie, or its later ones. */
+size_t piece_index_root(const struct plan *p, bool is_first);
 
 /* As split_word in struct subword_splitter. */
 int piece_index_wordpiece(struct keys *k, struct span word, struct tokens *out);

@@ -1,7 +1,7 @@
 #include "token/fast/stretch.h"
 
 #include "base/counters.h"
-#include "token/fast/piece_index.h"
+#include "token/fast/tables.h"
 
 /*
  * The end of the last character in text[start..end) that is a word of
@@ -130,7 +130,7 @@ stretch_encode(struct engine *e, struct span text, struct range stretch, struct 
 	t->word_count = word_count;
 	out->dropped = dropped;
 	counters_add(COUNTER_UNCUT, 1);
-	return piece_index_count(&e->keys, stretch.end - stretch.start) < 0 ?
+	return tables_count(&e->keys, stretch.end - stretch.start) < 0 ?
 	    -1 :
 	    keys_split_stretch(&e->keys, text, stretch, t);
 }

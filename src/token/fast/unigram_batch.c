@@ -50,7 +50,7 @@ struct unigram_match {
 static size_t
 step_walks(struct keys *k, size_t count)
 {
-	const struct trie index = *k->index;
+	const struct trie index = k->plan->index;
 	const double *scores = k->model->subword.unigram.scores;
 	struct unigram_cursor *cursors = k->unigram.cursors;
 	struct unigram_walk *walks = k->unigram.walks;
@@ -100,7 +100,7 @@ tile_by_index(struct keys *k, const char *text, const struct queued_word *words,
 		return -1;
 	for (uint32_t i = 0; i < count; i++) {
 		k->unigram.cursors[i] = (struct unigram_cursor){.word = words[i].bytes};
-		k->unigram.walks[i] = advance(k->index, &k->unigram.cursors[i], i, text);
+		k->unigram.walks[i] = advance(&k->plan->index, &k->unigram.cursors[i], i, text);
 	}
 	/* The walks that have just started, one for each unfinished word, come last. */
 	for (uint32_t unfinished[WORDS_AT_ONCE] = {0}; count > 0;) {
@@ -120,8 +120,8 @@ tile_by_index(struct keys *k, const char *text, const struct queued_word *words,
 			kept += c->goes_on;
 		}
 		for (size_t i = 0; i < kept; i++)
-			k->unigram.walks[alive + i] = advance(
-			    k->index, &k->unigram.cursors[unfinished[i]], unfinished[i], text);
+			k->unigram.walks[alive + i] = advance(&k->plan->index,
+			    &k->unigram.cursors[unfinished[i]], unfinished[i], text);
 		count = kept;
 	}
 	return 0;

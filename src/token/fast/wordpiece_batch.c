@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/counters.h"
+#include "token/fast/piece_index.h"
 
 static bool
 may_open_token(const struct added_matcher *m, const struct char_entry *entry)
@@ -185,6 +186,8 @@ new_batch(struct engine *e)
 		return NULL;
 	pages_touch(b->codes_by_char, sizeof(b->codes_by_char));
 	b->engine = e;
+	b->first_piece = piece_index_root(e->keys.plan, true);
+	b->later_piece = piece_index_root(e->keys.plan, false);
 	b->codes_by_char[' '] = CODE_HAS_ID | CODE_KEY_END;
 	b->codes[0] = CODE_SEPARATOR;
 	list_added_tokens(b, e->keys.model);

@@ -48,6 +48,7 @@ _Static_assert(2 * ENGINE_BYTES <= UINT16_MAX, "two bytes hold a place in the ke
 
 struct wordpiece_batch {
 	struct engine *engine;
+	size_t first_piece, later_piece; /* where those start in the index */
 	uint32_t codes_by_char[CODED_CHARS];
 
 	/* The keys, each followed by a space; and where their characters start. */

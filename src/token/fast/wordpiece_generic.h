@@ -94,11 +94,11 @@ child_slots(const struct trie *index, lanes nodes, lanes codes)
 static inline KERNEL size_t
 start_walks(struct wordpiece_batch *b, const struct keys *s)
 {
-	const struct trie index = *s->index;
+	const struct trie index = s->plan->index;
 	struct walks *w = &b->walks;
 	uint32_t *start = w->at, *end = w->best;
 	lanes places = lanes_counting() + 1,
-	      first_node = lanes_of((uint32_t)index.nodes[s->first_piece]);
+	      first_node = lanes_of((uint32_t)index.nodes[b->first_piece]);
 	lanes longest = lanes_of(min_size(s->model->subword.wordpiece.max_word, INT32_MAX));
 
 	for (size_t at = 1, count = b->code_count; at < count; at += LANES, places += LANES) {
@@ -117,7 +117,7 @@ start_walks(struct wordpiece_batch *b, const struct keys *s)
 
 		lanes_store(w->slot + i,
 		    child_slots(&index, first_node, lanes_load(w->next_code + i)) & ~too_long);
-		lanes_store(w->parent + i, lanes_of(s->first_piece));
+		lanes_store(w->parent + i, lanes_of(b->first_piece));
 		lanes_store(w->piece + i, at);
 		lanes_store(w->best + i, at);
 	}
@@ -152,9 +152,9 @@ load_nodes(struct wordpiece_batch *b, const uint64_t *nodes, size_t count)
 static inline KERNEL size_t
 step_walks(struct wordpiece_batch *b, const struct keys *s, size_t count)
 {
-	const struct trie index = *s->index;
-	const lanes later = lanes_of(s->later_piece),
-		    later_node = lanes_of((uint32_t)index.nodes[s->later_piece]);
+	const struct trie index = s->plan->index;
+	const lanes later = lanes_of(b->later_piece),
+		    later_node = lanes_of((uint32_t)index.nodes[b->later_piece]);
 	struct walks *w = &b->walks;
 	size_t kept = 0, matches = 0;
 
@@ -203,7 +203,7 @@ match_pieces(struct wordpiece_batch *b)
 	const struct keys *s = &b->engine->keys;
 
 	for (size_t count = start_walks(b, s); count > 0; count = step_walks(b, s, count))
-		load_nodes(b, s->index->nodes, count);
+		load_nodes(b, s->plan->index.nodes, count);
 }
 
 /*

@@ -1,7 +1,5 @@
 #include "token/model/merges.h"
 
-#include <stdlib.h>
-
 #include "base/utf8.h"
 
 #define PREFETCHED_AHEAD 16
@@ -44,7 +42,7 @@ bpe_add_merge(
 static int
 list_chars(struct bpe *b, const struct vocab *v)
 {
-	b->char_ids = calloc(BPE_LISTED_CHARS, sizeof(*b->char_ids));
+	b->char_ids = pages_alloc_sparse(&b->char_memory, BPE_LISTED_CHARS * sizeof(*b->char_ids));
 	for (size_t i = 0; b->char_ids != NULL && i < v->indexed; i++) {
 		struct span text = vocab_entry_text(v, i);
 		uint32_t cp = text.len > 0 && text.len < UTF8_BYTES_MAX ? utf8_at(text.data, 0) :

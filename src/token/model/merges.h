@@ -39,9 +39,9 @@ struct bpe_table {
 struct bpe {
 	struct marker prefix, suffix; /* of a word's later pieces, and of its last */
 	bool fuse_unknown;
-	bool ignore_merges;       /* for a word that the vocabulary has whole */
-	struct bpe_merge *merges; /* by rank */
-	size_t merge_count, merge_cap;
+	bool ignore_merges;            /* for a word that the vocabulary has whole */
+	struct bpe_merge *merges;      /* by rank */
+	size_t merge_count, merge_cap; /* the latter is 0 if they lie in an image */
 
 	/* Set when the model is indexed. */
 	struct bpe_table table;
@@ -52,6 +52,7 @@ struct bpe {
 
 	/* For such a model without ByteLevel: each character's id plus one, or 0 if it has none. */
 	int32_t *char_ids;
+	struct pages char_memory;
 };
 
 /* Its low half is never 0. */

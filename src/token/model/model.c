@@ -19,10 +19,12 @@ model_cuts_at_spaces(const struct model *m)
 static void
 subword_free(struct subword *s)
 {
-	free(s->bpe.merges);
-	free(s->bpe.char_ids);
+	if (s->bpe.merge_cap > 0)
+		free(s->bpe.merges);
+	pages_free(&s->bpe.char_memory);
 	pages_free(&s->bpe.memory);
-	free(s->unigram.scores);
+	if (s->unigram.cap > 0)
+		free(s->unigram.scores);
 	buf_free(&s->sentencepiece.types);
 	trie_free(&s->sentencepiece.user_defined);
 	strset_free(&s->crossings);
@@ -38,4 +40,6 @@ model_free(struct model *m)
 	steps_free(&m->decoder.steps);
 	strset_free(&m->cuts.open_endings);
 	subword_free(&m->subword);
+	cache_key_free(&m->cache_key);
+	cache_close(&m->cache_entry);
 }

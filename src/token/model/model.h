@@ -2,6 +2,7 @@
 #ifndef TOKEN_MODEL_MODEL_H
 #define TOKEN_MODEL_MODEL_H
 
+#include "base/cache.h"
 #include "token/model/added.h"
 #include "token/model/step.h"
 #include "token/model/subword.h"
@@ -23,6 +24,10 @@ struct model {
 	struct decoder decoder;
 	int32_t unk_id, pad_id; /* -1 if there is no such token */
 	struct cuts cuts;
+
+	struct cache_key cache_key; /* of its files */
+	struct cache_entry
+	    cache_entry; /* which holds its large tables, unless this run built them */
 };
 
 /* The id of an added token or a vocabulary entry, or -1. */

@@ -80,6 +80,22 @@ pattern_init(struct pattern *p, struct span source, bool is_regex, struct error 
 }
 
 void
+pattern_image(struct image *im, struct pattern *p)
+{
+	size_t size = image_is_read(im) || p->automaton == NULL ?
+	    0 :
+	    automaton_size(p->automaton->state_count);
+
+	image_buf(im, &p->source);
+	image_value(im, &size, sizeof(size));
+	image_pages(im, &p->automaton, size, &p->memory);
+	if (!image_is_read(im) || p->next == NULL)
+		return;
+	p->regex = NULL;
+	im->failed |= choose_matcher(p, &(struct error){0}) < 0;
+}
+
+void
 pattern_free(struct pattern *p)
 {
 	buf_free(&p->source);

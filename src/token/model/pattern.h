@@ -2,6 +2,7 @@
 #ifndef TOKEN_MODEL_PATTERN_H
 #define TOKEN_MODEL_PATTERN_H
 
+#include "base/image.h"
 #include "token/model/automaton.h"
 #include "token/model/regex.h"
 
@@ -47,6 +48,9 @@ matches_next(struct matches *m, struct range *match)
 {
 	return m->pattern->next(m, match);
 }
+
+/* What a pattern points to.  The struct itself must be in the image already. */
+void pattern_image(struct image *im, struct pattern *p);
 
 void pattern_free(struct pattern *p);
 

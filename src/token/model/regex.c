@@ -215,6 +215,12 @@ regex_list_property(struct span name, struct buf *set)
 	return true;
 }
 
+const char *
+regex_version(void)
+{
+	return onig_version();
+}
+
 void
 regex_free(struct regex *r)
 {

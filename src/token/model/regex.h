@@ -43,6 +43,8 @@ int regex_find(const struct regex *r, struct regex_state *s, size_t at, struct r
  */
 bool regex_list_property(struct span name, struct buf *set);
 
+const char *regex_version(void);
+
 void regex_free(struct regex *r);
 void regex_state_free(struct regex_state *s);
 

@@ -26,8 +26,8 @@ struct wordpiece {
 };
 
 struct unigram {
-	double *scores; /* by id */
-	size_t count, cap;
+	double *scores;       /* by id */
+	size_t count, cap;    /* the latter is 0 if they lie in an image */
 	double unknown_score; /* set when the model is indexed */
 };
 

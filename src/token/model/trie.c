@@ -256,6 +256,12 @@ trie_descend(const struct trie *t, struct span prefix)
 }
 
 void
+trie_image(struct image *im, struct trie *t)
+{
+	image_pages(im, &t->nodes, t->size * sizeof(*t->nodes), &t->memory);
+}
+
+void
 trie_free(struct trie *t)
 {
 	pages_free(&t->memory);

@@ -13,7 +13,7 @@
 #define TOKEN_MODEL_TRIE_H
 
 #include "base/bits.h"
-#include "base/pages.h"
+#include "base/image.h"
 #include "base/utf8.h"
 
 /* A node, from its top bit: parent, value plus one, base.  Sums of bases wrap around. */
@@ -95,6 +95,9 @@ trie_longest(const struct trie *t, size_t slot, struct span text, int32_t *value
 	*value = best;
 	return len;
 }
+
+/* What a trie points to.  The struct itself must be in the image already. */
+void trie_image(struct image *im, struct trie *t);
 
 void trie_free(struct trie *t);
 

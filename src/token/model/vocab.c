@@ -8,9 +8,35 @@
 /* Room for the usual added tokens. */
 #define SPARE_ENTRIES 16
 
+static void *
+copy_of(const void *array, size_t size)
+{
+	void *copy = malloc(size + BUF_SLACK);
+
+	return copy != NULL ? memcpy(copy, array, size) : NULL;
+}
+
+static int
+stop_borrowing(struct vocab *v)
+{
+	v->is_borrowed = false;
+	v->text.data = copy_of(v->text.data, v->text.cap);
+	v->starts = copy_of(v->starts, v->start_cap * sizeof(*v->starts));
+	v->ids = copy_of(v->ids, v->cap * sizeof(*v->ids));
+	v->entry_of = copy_of(v->entry_of, v->id_cap * sizeof(*v->entry_of));
+	return v->text.data == NULL || v->starts == NULL || v->ids == NULL || v->entry_of == NULL ?
+	    -1 :
+	    0;
+}
+
 static inline int
 make_room(struct vocab *v, size_t count, size_t bytes, size_t id_limit)
 {
+	if (unlikely(v->is_borrowed) &&
+	    (v->text.len + bytes >= v->text.cap || v->count + count > v->cap ||
+		id_limit > v->id_cap) &&
+	    stop_borrowing(v) < 0)
+		return -1;
 	if (buf_room(&v->text, bytes) == NULL ||
 	    ARRAY_RESERVE(v->starts, v->start_cap, v->count + count + 1) < 0 ||
 	    ARRAY_RESERVE(v->ids, v->cap, v->count + count) < 0)
@@ -252,11 +278,37 @@ vocab_looks_cased(const struct vocab *v)
 }
 
 void
+vocab_image(struct image *im, struct vocab *v, size_t count, size_t bytes)
+{
+	size_t head_count = (size_t)1 << (64 - v->shift);
+
+	count += SPARE_ENTRIES;
+	bytes += PIECE_BYTES_MAX;
+	image_borrow(im, &v->text.data, v->text.len, bytes);
+	image_borrow(
+	    im, &v->starts, (v->count + 1) * sizeof(*v->starts), count * sizeof(*v->starts));
+	image_borrow(im, &v->ids, v->count * sizeof(*v->ids), count * sizeof(*v->ids));
+	image_borrow(
+	    im, &v->entry_of, v->id_limit * sizeof(*v->entry_of), count * sizeof(*v->entry_of));
+	image_pages(im, &v->heads, (head_count + v->indexed) * sizeof(*v->heads), &v->chains);
+	if (!image_is_read(im))
+		return;
+	v->next = v->heads + head_count;
+	v->is_borrowed = true;
+	v->text.cap = v->text.len + bytes;
+	v->cap = v->count + count;
+	v->start_cap = v->cap + 1;
+	v->id_cap = v->id_limit + count;
+}
+
+void
 vocab_free(struct vocab *v)
 {
+	pages_free(&v->chains);
+	if (v->is_borrowed)
+		return;
 	buf_free(&v->text);
 	free(v->starts);
 	free(v->ids);
 	free(v->entry_of);
-	pages_free(&v->chains);
 }

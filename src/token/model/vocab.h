@@ -2,8 +2,7 @@
 #ifndef TOKEN_MODEL_VOCAB_H
 #define TOKEN_MODEL_VOCAB_H
 
-#include "base/buf.h"
-#include "base/pages.h"
+#include "base/image.h"
 
 #define VOCAB_ID_MAX ((1 << 24) - 1)
 
@@ -27,6 +26,8 @@ struct vocab {
 	size_t indexed; /* how many entries the chains hold */
 	size_t longest; /* of those, in bytes */
 	struct pages chains;
+
+	bool is_borrowed; /* from an image, so the arrays are copied before they grow */
 };
 
 /* Set room aside for about `count` entries of `bytes` in all, to save copying. */
@@ -83,6 +84,9 @@ vocab_uses(const struct vocab *v, uint64_t id)
 
 /* Whether over a fifth of the ordinary entries with letters have a capital. */
 bool vocab_looks_cased(const struct vocab *v);
+
+/* What a vocabulary points to, with room for so many more entries.  The struct must precede it. */
+void vocab_image(struct image *im, struct vocab *v, size_t count, size_t bytes);
 
 void vocab_free(struct vocab *v);
 

@@ -19,6 +19,9 @@
 /* Build the tables that depend on a model's files alone.  model_finish does so if need be. */
 int model_index(struct model *m, struct error *err);
 
+/* What such a model points to.  The struct itself must be in the image already. */
+void model_image(struct image *im, struct model *m);
+
 /* A loader fills in a zeroed model and calls this once.  From then on the model is constant. */
 int model_finish(struct model *m, struct error *err);
 
