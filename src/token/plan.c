@@ -26,7 +26,7 @@ use_bytes(struct plan *p)
 	const struct model *m = p->model;
 
 	if (p->words != NULL || !m->subword.bpe.is_unmarked ||
-	    !byte_level_is_last(&m->pretokenizer) || !bpe_tables_find_bytes(&p->bpe, &m->vocab))
+	    !byte_level_is_last(&m->pretokenizer) || !bpe_find_bytes(p->byte_ids, &m->vocab))
 		return 0;
 
 	struct step *last = steps_last(&p->pretokenizer);
@@ -117,21 +117,29 @@ use_batches(struct plan *p)
 		p->later_splitter.split_misses = wordpiece_split_misses;
 	else if (p->takes[SHORTCUT_INDEX] && s->kind == &subword_unigram)
 		p->later_splitter.split_queue = unigram_split_queue;
-	else if (p->words == NULL && s->kind == &subword_bpe && s->bpe.is_unmarked &&
-	    s->bpe.merge_count < BPE_NO_PRIORITY >> BPE_LANE_BITS)
-		p->splitter = (struct subword_splitter){bpe_split_word, bpe_split_queue};
-	else
+	else if (p->words != NULL || !bpe_tables_suit(p->model))
 		return 0;
-	return s->kind == &subword_bpe &&
-		bpe_tables_build(&p->bpe, p->model, p->takes[SHORTCUT_BYTES]) < 0 ?
-	    -1 :
-	    1;
+	if (p->table_kind == NULL) {
+		p->table_kind = &bpe_table_kind;
+		p->later_splitter = (struct subword_splitter){bpe_split_word, bpe_split_queue};
+	}
+	return 1;
 }
 
 static int
 use_filter(struct plan *p)
 {
-	return p->bpe.filter != NULL;
+	return p->table_kind == &bpe_table_kind;
+}
+
+static int
+use_whole_keys(struct plan *p)
+{
+	if (p->table_kind != &bpe_table_kind)
+		return 0;
+	p->later_splitter.split_misses = bpe_split_misses;
+	p->later_splitter.takes_misses = bpe_takes_misses;
+	return 1;
 }
 
 /* A line is no record, so a refusal would have nothing to name. */
@@ -163,6 +171,7 @@ static const struct {
 	[SHORTCUT_CLUSTERS] =    {"clusters",    SHORTCUT_CHARS},
 	[SHORTCUT_BATCHES] =     {"batches",     SHORTCUT_KEYS,    use_batches},
 	[SHORTCUT_FILTER] =      {"filter",      SHORTCUT_BATCHES, use_filter},
+	[SHORTCUT_WHOLE_KEYS] =  {"whole-keys",  SHORTCUT_BATCHES, use_whole_keys},
 	[SHORTCUT_SHARING] =     {"sharing",     SHORTCUT_KEYS},
 	[SHORTCUT_LINES] =       {"lines",       SHORTCUT_SHARING, use_lines},
 };
@@ -196,10 +205,8 @@ choose_shortcuts(struct plan *p, unsigned off)
 			return -1;
 		p->takes[i] = rc > 0;
 	}
-	/* These two live inside a kernel's loop, which only its table can switch. */
+	/* This one lives inside a kernel's loop, which only its table can switch. */
 	p->cuts.lowercase = p->takes[SHORTCUT_FOLDING];
-	if (p->bpe.filter != NULL && !p->takes[SHORTCUT_FILTER])
-		bpe_tables_open_filter(&p->bpe);
 	return 0;
 }
 
@@ -229,7 +236,7 @@ plan_free(struct plan *p)
 {
 	if (p == NULL)
 		return;
-	pages_free(&p->bpe.memory);
+	bpe_tables_free(&p->bpe);
 	char_table_free(&p->chars);
 	memo_pool_free(&p->memos[0]);
 	memo_pool_free(&p->memos[1]);

@@ -7,8 +7,7 @@
  *	lut, lut_load(), lut_lookup()	16 bytes, indexed by a vec
  *	vec_bits()	one bit for each byte of a WHEN, the first lowest
  *	same_32()	whether up to 32 bytes are the same, all of which it may read
- *	find_in_row()	a bit for each of eight numbers that is a given one
- *	least_of_rows()	the least number from one row of eight to another
+ *	least_of_rows()	the least number from one row of eight to another, which may overlap it
  *
  * and what lanes.h lists, and then includes this file.
  */
@@ -35,6 +34,16 @@ static inline KERNEL uint64_t
 live_bits(size_t left)
 {
 	return left >= BLOCK ? UINT64_MAX : ((uint64_t)1 << left) - 1;
+}
+
+/* Each byte's bit, moved to the byte after it.  *carry joins one block to the next. */
+static inline KERNEL uint64_t
+previous(uint64_t bits, uint64_t *carry)
+{
+	uint64_t moved = bits << 1 | *carry;
+
+	*carry = bits >> 63;
+	return moved;
 }
 
 #ifndef KERNEL_HAS_MASKS

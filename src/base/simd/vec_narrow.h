@@ -10,13 +10,3 @@ same_32(const char *a, const char *b, size_t len)
 	return ((a0.low ^ b0.low) | (a0.high ^ b0.high) | (a1.low ^ b1.low) |
 		   (a1.high ^ b1.high)) == 0;
 }
-
-static inline uint32_t
-find_in_row(const uint32_t *row, uint32_t value)
-{
-	lanes halves[2];
-
-	memcpy(halves, row, sizeof(halves));
-	return lanes_bits((lanes)(halves[0] == value)) |
-	    lanes_bits((lanes)(halves[1] == value)) << 4;
-}

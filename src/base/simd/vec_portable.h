@@ -105,8 +105,8 @@ least_of_rows(const uint32_t *first, const uint32_t *last)
 {
 	lanes least = ~(lanes){0}, row[2];
 
-	for (; first <= last; first += 8) {
-		memcpy(row, first, sizeof(row));
+	for (; first < last + 8; first += 8) {
+		memcpy(row, first < last ? first : last, sizeof(row));
 		least = least_of_two(least, least_of_two(row[0], row[1]));
 	}
 	least = least_of_two(least, (lanes){least[2], least[3], least[0], least[1]});

@@ -44,12 +44,3 @@ least_of_rows(const uint32_t *first, const uint32_t *last)
 	half = _mm_min_epu32(half, _mm_shuffle_epi32(half, 0x4e));
 	return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xb1)));
 }
-
-static inline KERNEL uint32_t
-find_in_row(const uint32_t *row, uint32_t value)
-{
-	__m256i same = _mm256_cmpeq_epi32(
-	    _mm256_loadu_si256((const void *)row), _mm256_set1_epi32((int)value));
-
-	return (uint32_t)_mm256_movemask_ps((__m256)same);
-}

@@ -1,220 +1,220 @@
-/* The passes of bpe_batch.h, which each kernel compiles. */
+/* The passes of bpe_batch.h that merge, which each kernel compiles. */
 #include "base/counters.h"
 #include "token/fast/bpe_batch.h"
 
-typedef uint32_t batch_row __attribute__((vector_size(BATCH_ROW * sizeof(uint32_t))));
-typedef uint16_t batch_links __attribute__((vector_size(BATCH_ROW * sizeof(uint16_t))));
+/* A pass that is a function of its own has all the registers to itself. */
+#define PASS __attribute__((noinline)) KERNEL
 
-/* Lay out a row of bytes.  A table gives the priority of each two. */
-static inline KERNEL void
-lay_out_bytes(struct bpe_batch *b, const char *bytes, size_t row)
+#define ROW_LANES 8
+#define LANE_MASK ((1U << BATCH_LANE_BITS) - 1)
+#define NO_PRIORITY (UINT32_MAX << BATCH_LANE_BITS)
+
+typedef uint32_t batch_row __attribute__((vector_size(ROW_LANES * sizeof(uint32_t))));
+
+/* Give some lanes the value of their pair with the next, and return how many precede a cut. */
+static PASS size_t
+pair_neighbours(struct bpe_batch *b, const uint32_t *ids, size_t count)
 {
-	const uint32_t *pairs = b->tables->byte_pairs;
-	const int32_t *ids = b->tables->byte_ids;
+	const struct pair_table table = b->tables->neighbours;
 
-#pragma GCC unroll 8
-	for (size_t i = 0; i < BATCH_ROW; i++) {
-		size_t two = load16(bytes + i);
+#pragma GCC unroll 4
+	for (size_t i = 0; i < count; i++)
+		prefetch_far(b->homes[i] = pair_table_slot(&table, pair_of(ids[i], ids[i + 1])));
+#pragma GCC unroll 4
+	for (size_t i = 0; i < count; i++) {
+		uint64_t value = *b->homes[i] ^ pair_of(ids[i], ids[i + 1]) << PAIR_VALUE_BITS;
 
-		b->ids[row + i] = ids[two & 0xff];
-		b->priorities[row + i] = pairs[two] + (uint32_t)(row + i);
+		b->priorities[i] = (uint32_t)(value < BPE_CUT ? value : BPE_CUT);
 	}
+	while (count > 0 && b->priorities[count - 1] != BPE_CUT)
+		count--;
+	return count;
 }
 
-/* Lay out a row of characters.  rank_pairs gives their priorities later. */
-static inline KERNEL void
-lay_out_symbols(struct bpe_batch *b, const int32_t *symbols, size_t row, uint64_t *pairs)
+/* Make those values priorities, link the lanes, and list the runs of two or more between cuts. */
+static PASS size_t
+list_runs(struct bpe_batch *b, size_t count)
 {
-#pragma GCC unroll 8
-	for (size_t i = 0; i < BATCH_ROW; i++) {
-		b->ids[row + i] = symbols[i];
-		b->priorities[row + i] = BPE_NO_PRIORITY;
-		pairs[i] = bpe_key(symbols[i], symbols[i + 1]) << BPE_RANK_BITS | (row + i);
+	uint16_t *first = b->firsts, *last = b->lasts;
+	lanes numbers = lanes_counting();
+	uint64_t carry = 0;
+
+	for (size_t at = 0; at < count; at += BLOCK) {
+		uint64_t joined = 0;
+
+#pragma GCC unroll 16
+		for (size_t i = 0; i < BLOCK; i += LANES, numbers += LANES) {
+			lanes values = lanes_load(b->priorities + at + i);
+
+			joined |= (uint64_t)lanes_bits(values - BPE_CUT) << i;
+			lanes_store(b->priorities + at + i, values << BATCH_LANE_BITS | numbers);
+		}
+		joined &= live_bits(count - at);
+
+		uint64_t follows = previous(joined, &carry);
+
+		first = list_bits(first, joined & ~follows, at);
+		last = list_bits(last, follows & ~joined, at);
 	}
+	for (size_t at = 0; at < count; at += 16)
+		for (uint16_t i = 0; i < 16; i++) {
+			b->next[at + i] = (uint16_t)((uint16_t)at + i + 1);
+			b->previous[at + i] = (uint16_t)((uint16_t)at + i - 1);
+		}
+	b->previous[0] = (uint16_t)count;
+	count = (size_t)(first - b->firsts);
+	for (size_t i = 0; i < count; i += LANES)
+		lanes_store(
+		    b->runs + i, lanes_widen(b->lasts + i) << 16 | lanes_widen(b->firsts + i));
+	return count;
 }
 
-/*
- * Lay a word out from lane `base` on, and count its pairs that need a
- * rank.  This spills into the next row.
- */
-static inline KERNEL struct batch_extent
-lay_out(struct bpe_batch *b, const struct batch_word *word, size_t base, size_t *pairs)
+/* The least priority of lanes [first, last).  Two rows, masked if they overlap, cover most runs. */
+static inline KERNEL uint32_t
+least_in_run(const uint32_t *priorities, size_t first, size_t last)
 {
-	const char *bytes = b->queue->text.text.data + word->queued->bytes.start;
-	const batch_row dead = (batch_row){0} + BATCH_DEAD, none = ~(batch_row){0};
-	size_t end = base + word->count, row = base;
+	static const uint32_t masks[2 * ROW_LANES] = {
+	    [ROW_LANES] = ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
+	size_t width = min_size(last - first, ROW_LANES);
+	batch_row rows[2], mask;
 
-	for (; row <= end; row += BATCH_ROW) {
-		batch_links numbers = (batch_links){0, 1, 2, 3, 4, 5, 6, 7} + (uint16_t)row;
-		batch_links next = numbers + 1, earlier = numbers - 1;
-
-		if (b->takes_bytes)
-			lay_out_bytes(b, bytes + row - base, row);
-		else
-			lay_out_symbols(b, b->symbols + word->first_symbol + row - base, row,
-			    b->pairs + *pairs + row - base);
-		memcpy(b->next + row, &next, sizeof(next));
-		memcpy(b->previous + row, &earlier, sizeof(earlier));
-	}
-	memcpy(b->ids + end, &dead, sizeof(dead));
-	memcpy(b->priorities + end, &none, sizeof(none));
-	b->priorities[end - 1] = BPE_NO_PRIORITY;
-	*pairs += b->takes_bytes ? 0 : word->count - 1U;
-	return (struct batch_extent){(uint16_t)base, (uint16_t)(row - BATCH_ROW)};
+	memcpy(&mask, masks + ROW_LANES - width, sizeof(mask));
+	memcpy(&rows[0], priorities + first, sizeof(mask));
+	memcpy(&rows[1], priorities + last - width, sizeof(mask));
+	rows[0] |= mask;
+	rows[1] |= mask;
+	return least_of_rows((const uint32_t *)&rows[0], (const uint32_t *)&rows[1]);
 }
 
-/* Choose each word's next merge, and return how many words have one. */
-static KERNEL size_t
-pick_merges(struct bpe_batch *b, size_t count)
+/* Choose each run's next merge, and return how many runs have one. */
+static PASS size_t
+pick_merges(struct bpe_batch *b, uint32_t *ids, size_t count)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < count; i++)
-		b->picks[i] = least_of_rows(
-		    b->priorities + b->busy[i].first, b->priorities + b->busy[i].last);
+	for (size_t i = 0; i < count; i++) {
+		size_t first = (uint16_t)b->runs[i], last = b->runs[i] >> 16;
+
+		if (likely(last - first <= 2 * (size_t)ROW_LANES)) {
+			b->picks[i] = least_in_run(b->priorities, first, last);
+		} else if (last - first <= BATCH_RUN_MAX) {
+			b->picks[i] =
+			    least_of_rows(b->priorities + first, b->priorities + last - ROW_LANES);
+		} else {
+			b->picks[i] = NO_PRIORITY;
+			ids[first] = BPE_UNSURE;
+		}
+	}
 	for (size_t i = 0; i < count; i += LANES) {
 		lanes picks = lanes_load(b->picks + i);
-		unsigned merging = lanes_nonzero(~picks >> BPE_LANE_BITS) & lanes_live(count - i);
+		unsigned merging = lanes_nonzero(~picks >> BATCH_LANE_BITS) & lanes_live(count - i);
 
 		lanes_append(b->picks + kept, picks, merging);
-		lanes_append((uint32_t *)b->busy + kept, lanes_load(b->busy + i), merging);
+		lanes_append(b->runs + kept, lanes_load(b->runs + i), merging);
 		kept += lanes_count(merging);
 	}
 	return kept;
 }
 
-/* Make the merges, and return how many new pairs of neighbours there are. */
-static KERNEL size_t
-join_symbols(struct bpe_batch *b, size_t count)
+/* Make the merges, and return how many new pairs there are within runs. */
+static PASS size_t
+join_symbols(struct bpe_batch *b, uint32_t *ids, size_t count)
 {
-	const int32_t *results = b->tables->results;
-	size_t pairs = 0;
+	const uint32_t *results = b->tables->results;
+	uint64_t *pair = b->pairs;
 
-	for (size_t i = 0; i < count; i++)
-		__builtin_prefetch(&results[b->picks[i] >> BPE_LANE_BITS]);
 	for (size_t i = 0; i < count; i++) {
-		size_t at = b->picks[i] % BATCH_LANES, left = b->previous[at], gone = b->next[at],
+		size_t at = b->picks[i] & LANE_MASK, left = b->previous[at], gone = b->next[at],
 		       right = b->next[gone];
-		int32_t id = results[b->picks[i] >> BPE_LANE_BITS], left_id = b->ids[left],
-			right_id = b->ids[right];
+		uint32_t id = b->picks[i] >> BATCH_LANE_BITS, run = b->runs[i];
 
-		b->ids[at] = id;
-		b->ids[gone] = BATCH_DEAD;
+		if (results != NULL)
+			id = results[id];
+		*pair = pair_of(id, ids[right]) << PAIR_VALUE_BITS | at;
+		pair += right <= run >> 16;
+		*pair = pair_of(ids[left], id) << PAIR_VALUE_BITS | left;
+		pair += at != (uint16_t)run;
+		ids[at] = id;
+		ids[gone] = BPE_DEAD;
 		b->next[at] = (uint16_t)right;
 		b->previous[right] = (uint16_t)at;
-		b->priorities[gone] = b->priorities[at] = b->priorities[left] = BPE_NO_PRIORITY;
-		b->pairs[pairs] = bpe_key(id, right_id) << BPE_RANK_BITS | at;
-		pairs += right_id != BATCH_DEAD;
-		b->pairs[pairs] = bpe_key(left_id, id) << BPE_RANK_BITS | left;
-		pairs += left_id != BATCH_DEAD;
+		b->priorities[gone] = b->priorities[at] = b->priorities[left] = NO_PRIORITY;
 	}
-	return pairs;
+	return (size_t)(pair - b->pairs);
 }
 
-/* Keep the pairs that may have a merge, and return how many.  Most have none. */
-static inline KERNEL size_t
-filter_pairs(struct bpe_batch *b, size_t count)
+/* Give each new pair its priority.  Most have no merge, which the filter shows. */
+static PASS void
+rank_pairs(struct bpe_batch *b, size_t count)
 {
-	const uint64_t *filter = b->tables->filter;
-	unsigned shift = b->tables->filter_shift;
+	const struct pair_table table = b->tables->makers;
+	const uint64_t *filter = b->filter;
+	unsigned shift = b->filter_shift;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		uint64_t pair = b->pairs[i], bit = bpe_filter_bit(shift, pair >> BPE_RANK_BITS);
+		uint64_t pair = b->pairs[i], bit = bpe_filter_bit(shift, pair >> PAIR_VALUE_BITS);
 
 		b->pairs[kept] = pair;
 		kept += filter[bit / 64] >> bit % 64 & 1;
 	}
 	counters_add(COUNTER_FILTERED, count - kept);
-	return kept;
-}
+	for (size_t i = 0; i < kept; i++)
+		prefetch_far(b->homes[i] = pair_table_slot(&table, b->pairs[i] >> PAIR_VALUE_BITS));
+	for (size_t i = 0; i < kept; i++) {
+		uint64_t lane = b->pairs[i] & LANE_MASK, value = *b->homes[i] ^ b->pairs[i] ^ lane;
 
-/* Give each new pair its priority. */
-static KERNEL void
-rank_pairs(struct bpe_batch *b, size_t count)
-{
-	const struct bpe_table t = b->bpe->table;
-
-	count = filter_pairs(b, count);
-	for (size_t i = 0; i < count; i++)
-		prefetch_far(b->homes[i] = bpe_home(&t, b->pairs[i] >> BPE_RANK_BITS));
-	for (size_t i = 0; i < count; i++) {
-		const struct bpe_bucket *home = b->homes[i];
-		uint64_t key = b->pairs[i] >> BPE_RANK_BITS;
-		uint32_t lane = b->pairs[i] % BATCH_LANES,
-			 ways = find_in_row(home->tags, (uint32_t)key);
-		uint32_t rank = home->values[__builtin_ctz(ways | 1 << (BPE_WAYS - 1))] ^
-		    (uint32_t)(key >> 32 << BPE_RANK_BITS);
-		uint32_t absent = opaque(-(uint32_t)(ways == 0));
-
-		/* Another key has this tag, or the bucket may have spilled. */
-		if (unlikely(((rank >> BPE_RANK_BITS & ~absent) |
-				 (home->tags[BPE_WAYS - 1] & absent)) != 0))
-			rank = bpe_rank(&t, key);
-		else
-			rank |= absent;
-		b->priorities[lane] = rank << BPE_LANE_BITS | lane;
+		b->priorities[lane] =
+		    (uint32_t)((value < BPE_NO_MERGE ? value : BPE_NO_MERGE) << BATCH_LANE_BITS |
+			lane);
 	}
 }
 
-/* Give the tokens of a word, from out->count on, the offsets of their lanes. */
-static inline KERNEL void
-collect_offsets(
-    const struct bpe_batch *b, const struct batch_word *word, size_t base, struct tokens *out)
+/* Move the live lanes to `to`, and make the ends those of tokens.  Say whether any is BPE_UNSURE.
+ */
+static PASS bool
+pack_lanes(struct bpe_batch *b, uint32_t *to)
 {
-	const uint8_t *starts = b->symbol_starts + word->first_symbol;
-	struct range *to = out->offsets + out->count;
-	uint32_t start = 0;
+	size_t count = b->ends[b->count - 1];
+	uint32_t done = 0;
+	lanes unsure = {0};
 
-	for (size_t at = b->next[base] - base; at < word->count; at = b->next[base + at] - base) {
-		*to = (struct range){start, b->takes_bytes ? (uint32_t)at : starts[at]};
-		start = to++->end;
+	for (size_t at = 0; at <= count; at += LANES) {
+		lanes ids = lanes_load(b->ids + at);
+		unsigned live = lanes_nonzero(ids ^ BPE_DEAD);
+
+		unsure |= (lanes)(ids == BPE_UNSURE);
+		b->live[at / LANES] = done << 16 | live;
+		lanes_pack(to + done, ids, live);
+		done += (uint32_t)lanes_count(live);
 	}
-	*to = (struct range){start, word->queued->bytes.end - word->queued->bytes.start};
+	for (size_t i = 0; i < b->count; i++) {
+		uint32_t live = b->live[b->ends[i] / LANES];
+
+		b->ends[i] =
+		    (uint16_t)((live >> 16) + lanes_count(live & ((1U << b->ends[i] % LANES) - 1)));
+	}
+	return lanes_bits(unsure) != 0;
 }
 
-static inline KERNEL void
-collect_tokens(
-    const struct bpe_batch *b, const struct batch_word *word, size_t base, struct tokens *out)
+static KERNEL bool
+merge_lanes(struct bpe_batch *b, int32_t *to)
 {
-	uint32_t *first = (uint32_t *)out->ids + out->count, *to = first;
+	size_t end = b->ends[b->count - 1];
 
-	for (size_t at = 0; at < word->count; at += LANES) {
-		lanes ids = lanes_load(b->ids + base + at);
+	lanes_store(b->ids + end, lanes_of(BPE_DEAD));
+	for (size_t at = 0, count; at < end; at += count) {
+		uint32_t *ids = b->ids + at;
 
-		to = lanes_append(
-		    to, ids, lanes_nonzero(ids ^ BATCH_DEAD) & lanes_live(word->count - at));
-	}
-	if (out->detailed)
-		collect_offsets(b, word, base, out);
-	word->queued->first = (uint32_t)out->count;
-	word->queued->count = (uint32_t)(to - first);
-	out->count += (size_t)(to - first);
-}
-
-static KERNEL void
-merge_words(struct bpe_batch *b)
-{
-	struct batch_extent extents[BATCH_ROWS];
-	uint16_t order[BATCH_ROWS];
-	size_t count = 0, base = BATCH_ROW, pairs = 0;
-
-	b->ids[BATCH_ROW - 1] = BATCH_DEAD;
-	for (; b->sizes_used != 0; b->sizes_used &= b->sizes_used - 1) {
-		size_t size = (size_t)__builtin_ctz(b->sizes_used);
-
-		for (size_t i = 0; i < b->size_counts[size]; i++, count++) {
-			order[count] = b->by_size[size][i];
-			b->busy[count] = extents[count] =
-			    lay_out(b, &b->words[order[count]], base, &pairs);
-			base += (size + 1) * BATCH_ROW;
+		/* A run that fills the window is far too long. */
+		if (unlikely(
+			(count = pair_neighbours(b, ids, min_size(end - at, BATCH_WINDOW))) == 0)) {
+			ids[0] = BPE_UNSURE;
+			count = BATCH_WINDOW;
+			continue;
 		}
-		b->size_counts[size] = 0;
+		for (size_t runs = list_runs(b, count); (runs = pick_merges(b, ids, runs)) > 0;)
+			rank_pairs(b, join_symbols(b, ids, runs));
 	}
-	for (size_t busy = count; busy > 0; pairs = join_symbols(b, busy)) {
-		rank_pairs(b, pairs);
-		busy = pick_merges(b, busy);
-	}
-	for (size_t i = 0; i < count; i++)
-		collect_tokens(b, &b->words[order[i]], extents[i].first, &b->queue->tokens);
+	return pack_lanes(b, (uint32_t *)to);
 }

@@ -15,7 +15,7 @@ merge(struct keys *k, struct span word, struct tokens *out)
 		return -1;
 	for (s->count = 0; s->count < word.len; s->count++)
 		s->symbols[s->count] =
-		    (struct bpe_symbol){k->plan->bpe.byte_ids[(uint8_t)word.data[s->count]], 1};
+		    (struct bpe_symbol){k->plan->byte_ids[(uint8_t)word.data[s->count]], 1};
 	return bpe_merge_symbols(&k->subword, out);
 }
 
@@ -77,25 +77,32 @@ merge_in_windows(struct keys *k, struct span word, struct tokens *out)
 }
 
 int
+bpe_find_whole(struct keys *k, struct span word, int32_t *id)
+{
+	*id = -1;
+	if (word.len > k->model->vocab.longest)
+		return 0;
+
+	char *to = buf_room(&k->spelling, 2 * word.len);
+
+	if (to == NULL)
+		return -1;
+	*id = vocab_find(&k->model->vocab,
+	    k->plan->takes[SHORTCUT_BYTES] ? (struct span){to, byte_level_spell(to, word)} : word);
+	return 0;
+}
+
+int
 bpe_split_word(struct keys *k, struct span word, struct tokens *out)
 {
-	const struct model *m = k->model;
 	size_t first = out->count;
+	int32_t whole = -1;
 	int rc = 0;
 
-	if (m->subword.bpe.ignore_merges && word.len <= m->vocab.longest) {
-		char *to = buf_room(&k->spelling, 2 * word.len);
-
-		if (to == NULL)
-			return -1;
-
-		int32_t whole = vocab_find(&m->vocab,
-		    k->plan->takes[SHORTCUT_BYTES] ? (struct span){to, byte_level_spell(to, word)} :
-						     word);
-
-		if (whole >= 0)
-			return tokens_push(out, whole, 0, word.len);
-	}
+	if (k->model->subword.bpe.ignore_merges && bpe_find_whole(k, word, &whole) < 0)
+		return -1;
+	if (whole >= 0)
+		return tokens_push(out, whole, 0, word.len);
 	if (k->plan->takes[SHORTCUT_WINDOWS] && word.len > 2 * BPE_WINDOW_CHARS)
 		rc = merge_in_windows(k, word, out);
 	counters_add(COUNTER_WINDOWED, rc > 0);

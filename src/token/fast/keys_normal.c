@@ -42,15 +42,18 @@ leaves_cluster(struct keys *k, uint64_t cluster, struct span text)
 }
 
 /*
- * Whether the normalizer leaves the key as it is; or -1.  Most text with combining marks
- * is in its normal form already, which shows in each character and the marks that follow it.
+ * Most text with combining marks is in its normal form already, which shows in each character and
+ * the marks that follow it.
  */
-static int
-is_normal(struct keys *k, struct span key)
+int
+keys_is_normal(struct keys *k, struct span key)
 {
 	uint64_t cluster = 0;
 	size_t start = 0, chars = 0;
 	bool has_marks = false;
+
+	if (!k->plan->takes[SHORTCUT_CLUSTERS])
+		return 0;
 
 	for (size_t at = 0, next = 0;; at = next) {
 		uint32_t cp = at < key.len ? utf8_next(key.data, &next) : 'a';
@@ -132,9 +135,7 @@ static int
 append_normal(struct keys *k, struct span key, size_t at, unsigned all, unsigned any)
 {
 	struct aligned_text *normal = &k->stream.normal;
-	int rc = !(any & KIND_NONLOCAL)       ? 1 :
-	    k->plan->takes[SHORTCUT_CLUSTERS] ? is_normal(k, span_from(key, at)) :
-						0;
+	int rc = any & KIND_NONLOCAL ? keys_is_normal(k, span_from(key, at)) : 1;
 
 	if (rc > 0 && ((all & KIND_UNCHANGED) || (any & KIND_NONLOCAL)))
 		return append_unchanged(normal, key, at) < 0 ? -1 : 1;

@@ -56,7 +56,8 @@ struct cut_rule {
 struct cuts {
 	unsigned sorts;
 	bool sees_start;
-	bool inside_words; /* the cuts are the subword model's, and lie inside words */
+	bool before_marks; /* the cuts are the subword model's, since no step splits */
+	bool inside_words; /* so they lie inside words, unless that model numbers its own */
 	bool marks_spaces; /* the normalizer turns the space after a cut into CUT_MARK */
 
 	/* No cut may follow these in normalized text, as "new" if "new york" is an added token. */

@@ -86,6 +86,7 @@ ask_subword_model(struct cuts *c, const struct model *m)
 	    !s->kind->cuts_before_marks(m))
 		return 0;
 	c->sorts = CUT_BEFORE_SPACE;
+	c->before_marks = true;
 	c->inside_words = !s->kind->numbers_words;
 	c->sees_start |= c->inside_words;
 	for (size_t i = 0; i < s->crossings.count; i++)

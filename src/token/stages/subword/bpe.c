@@ -27,7 +27,8 @@ build_index(struct model *m, struct error *err)
 
 	bool takes_chars = b->is_unmarked && !byte_level_is_last(&m->pretokenizer);
 
-	if (bpe_index(b, v, takes_chars) < 0 || (takes_chars && subword_list_crossings(m) < 0))
+	if (bpe_index(b, v, takes_chars) < 0 ||
+	    ((takes_chars || m->subword.fallback.wanted) && subword_list_crossings(m) < 0))
 		return error_memory(err);
 	return 0;
 }

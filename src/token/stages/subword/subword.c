@@ -103,7 +103,8 @@ list_crossings_of(struct subword *s, struct span piece)
 		if (piece.data[at] != CUT_MARK_TEXT[0] ||
 		    !span_starts(span_from(piece, at), span_of(CUT_MARK_TEXT)))
 			continue;
-		if (start < at && strset_add(&s->crossings, span_slice(piece, start, at)) < 0)
+		if (start < at && s->crossings.count <= CROSSINGS_MAX &&
+		    strset_add(&s->crossings, span_slice(piece, start, at)) < 0)
 			return -1;
 		start = at + strlen(CUT_MARK_TEXT);
 	}
@@ -113,7 +114,7 @@ list_crossings_of(struct subword *s, struct span piece)
 int
 subword_list_crossings(struct model *m)
 {
-	for (size_t i = 0; i < m->vocab.indexed && m->subword.crossings.count <= CROSSINGS_MAX; i++)
+	for (size_t i = 0; i < m->vocab.indexed; i++)
 		if (list_crossings_of(&m->subword, vocab_entry_text(&m->vocab, i)) < 0)
 			return -1;
 	return 0;
