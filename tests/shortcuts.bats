@@ -128,20 +128,35 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 }
 
 @test "the new keys of a chunk are split together, by each family" {
-	seq 1000 | tr 0-9 a-j | sed 's/^/the red/' >text
-	for model in bert-uncased roberta qwen mistral unigram; do
-		answers $model >t.json
+	seq 5000 | tr 0-9 a-j | sed 's/^/the red/' >text
+	for model in bert-uncased roberta qwen mistral unigram t5.model llama.model; do
+		answers $model >model
 		for fields in ids ids,offsets; do
-			counters -v t.json -F $fields text
-			((batched > 900))
+			counters -v model -F $fields text
+			((batched + whole_keys > 2000))
 		done
 	done
 }
 
 @test "BPE does not look for most pairs that have no merge" {
-	answers mistral >t.json
-	counters -v t.json <(seq 1000 | tr 0-9 a-j | sed 's/^/the red/')
+	answers llama.model >model
+	counters -v model <(seq 5000 | tr 0-9 a-j | sed 's/^/the red/')
 	((filtered > 1000))
+}
+
+@test "BPE lays out a new key as it stands" {
+	seq 5000 | tr 0-9 a-j | sed 's/^/the 東京red/' >text
+	for model in roberta qwen mistral llama.model; do
+		answers $model >model
+		counters -v model text
+		((whole_keys > 2000))
+	done
+}
+
+@test "a .model file's Unigram is cut into keys, and its normalizer is a table" {
+	answers t5.model >t5.model
+	counters -v t5.model <(seq 5000 | tr 0-9 a-j | sed 's/^/the the red/')
+	((uncut == 0 && hits > 10000 && normalized < 10 && resplit < 500))
 }
 
 @test "the cut folds case, and cuts at symbols where the model does" {
@@ -233,9 +248,9 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 
 @test "WPTOK_WITHOUT switches each shortcut off, as some counter shows, and changes no row" {
 	answers qwen >qwen.json && answers bert-uncased >bert.json
-	{ seq 3000 | tr 0-9 a-j | sed 's/^/The the हिन्दी red/' && printf 'red%.0s' {1..2000} && echo; } >text
+	{ seq 3000 | tr 0-9 a-j | sed 's/^/The the हिन्दी red/' && printf 'red%.0s' {1..20000} && echo; } >text
 	names=$(WPTOK_WITHOUT=which wptok 2>&1 </dev/null | sed 's/.*choose from //; s/,//g')
-	same "$(wc -w <<<"$names")" 15
+	same "$(wc -w <<<"$names")" 16
 	run_both() {
 		for model in qwen bert; do
 			WPTOK_WITHOUT=$1 WPTOK_COUNTERS=1 wptok -j1 -v $model.json text 2>&1 >"$1.$model" | sed 's/serial_ns=[0-9]*//'

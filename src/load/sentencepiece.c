@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/protobuf.h"
+#include "token/stages/normalize/sentencepiece.h"
 
 enum { MODEL_PIECE = 1, MODEL_TRAINER, MODEL_NORMALIZER, MODEL_DENORMALIZER = 5 };
 enum { PIECE_TEXT = 1, PIECE_SCORE, PIECE_TYPE };
@@ -167,6 +168,8 @@ add_normalizer(const struct reading *r, struct error *err)
 	if (buf_check(&step->content, err) < 0 ||
 	    (map.len > 0 && step->kind->prepare(&m->normalizer, (struct span){0}, err) < 0))
 		return -1;
+	if (sentencepiece_list_joiners(step, m) < 0)
+		return error_memory(err);
 	return sentencepiece_list_user_defined(m, &step->kept, err);
 }
 

@@ -78,6 +78,11 @@ use_keys(struct plan *p)
 	if (p->model->cuts.sorts == 0 || (added->split_special && added->typed_is_normalized))
 		return 0;
 
+	if (p->model->cuts.before_marks &&
+	    p->model->subword.kind == &subword_sentencepiece_unigram &&
+	    !(p->follows_sums = p->takes[SHORTCUT_INDEX]))
+		return 0;
+
 	struct keys *k = calloc(1, sizeof(*k));
 
 	if (k == NULL)
@@ -115,7 +120,7 @@ use_batches(struct plan *p)
 
 	if (p->takes[SHORTCUT_INDEX] && s->kind == &subword_wordpiece && suits_wordpiece_batches(p))
 		p->later_splitter.split_misses = wordpiece_split_misses;
-	else if (p->takes[SHORTCUT_INDEX] && s->kind == &subword_unigram)
+	else if (p->follows_sums || (p->takes[SHORTCUT_INDEX] && s->kind == &subword_unigram))
 		p->later_splitter.split_queue = unigram_split_queue;
 	else if (p->words != NULL || !bpe_tables_suit(p->model))
 		return 0;

@@ -1,6 +1,7 @@
 /* The normal form of a new key: from the character table where that is exact, else by the stage. */
 #include "base/counters.h"
 #include "token/fast/keys.h"
+#include "token/stages/normalize/sentencepiece.h"
 
 #define NORMALIZED_AT_ONCE 4096
 
@@ -169,4 +170,39 @@ keys_normalize(struct keys *k, struct span key, bool with_sources)
 		return rc < 0 ? -1 : 0;
 	counters_add(COUNTER_NORMALIZED, 1);
 	return word_stream_normalize(s, key, with_sources);
+}
+
+/* Whether the start of a text changes only what becomes of its first character. */
+static bool
+starts_locally(const struct steps *n)
+{
+	for (const struct step *s = n->list; s < n->list + n->count; s++)
+		if (!(n->count == 1 && s->kind->normalize == sentencepiece_normalize) &&
+		    !step_is(s, "Prepend") &&
+		    !(step_is(s, "Replace") && !s->pattern.is_regex && s->pattern.source.len == 1))
+			return false;
+	return true;
+}
+
+int
+keys_open_stretch(struct keys *k, struct span text, struct range stretch, bool with_sources)
+{
+	const struct model *m = k->model;
+	struct span key = span_range(text, stretch);
+	bool suits = k->plan->takes[SHORTCUT_CHARS] && key.len > 0 &&
+	    !m->added.typed_is_normalized && starts_locally(&m->normalizer);
+	unsigned all = KIND_UNCHANGED, any = 0;
+	size_t at = 0;
+
+	if (suits && m->normalizer.count > 0 && gather_kinds(k, key, &all, &any) < 0)
+		return -1;
+	if (!suits || (any & KIND_NONLOCAL))
+		return word_stream_open(&k->stream, text, stretch, with_sources);
+	utf8_next(key.data, &at);
+	stretch.end = stretch.start + (uint32_t)at;
+	if (word_stream_open(&k->stream, text, stretch, with_sources) < 0 ||
+	    append_normal(k, key, at, all, any) < 0)
+		return -1;
+	word_stream_rewind(&k->stream);
+	return 0;
 }

@@ -24,8 +24,10 @@
 #define MEMO_SLACK 8
 
 enum memo_flag {
-	MEMO_OPEN = 1,  /* the cut after the key is void, so its tokens hold only at a text's end */
-	MEMO_SINGLE = 2 /* the front table can stand for it */
+	MEMO_OPEN = 1, /* the cut after the key is void, so its tokens hold only at a text's end */
+	MEMO_DOUBT = 0x3e, /* five bits, for sums.h */
+	MEMO_SINGLE =
+	    0x40 /* the front table can stand for it; the look-up needs this to be highest */
 };
 
 /* An entry's header.  The key's bytes follow it, and then its tokens, aligned to four bytes. */

@@ -10,6 +10,8 @@ take_problem(const struct parts *p)
 int
 parts_run_chunk(struct parts *p, size_t len, struct tokens *out)
 {
+	p->engine->sum = 0;
+
 	int rc = engine_run(p->engine, &len, false, 0, out);
 
 	return rc < 0 && take_problem(p) == NULL ? -1 : rc == 0;

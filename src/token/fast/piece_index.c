@@ -3,21 +3,23 @@
 #include "token/stages/subword/unigram.h"
 
 static struct span
-entry_key(const void *vocab, size_t i, int32_t *id)
+entry_key(const void *model, size_t i, int32_t *id)
 {
-	const struct vocab *v = vocab;
-	struct span text = vocab_entry_text(v, i);
+	const struct model *m = model;
+	struct span text = vocab_entry_text(&m->vocab, i);
 
-	*id = v->ids[i];
+	*id = m->vocab.ids[i];
+	if (m->subword.kind == &subword_sentencepiece_unigram &&
+	    isnan(m->subword.unigram.scores[*id]))
+		return span_of("");
 	return text.len <= MARKER_BYTES_MAX + PIECE_BYTES_MAX ? text : span_of("");
 }
 
 static int
 build(struct plan *p)
 {
-	const struct vocab *v = &p->model->vocab;
-
-	return trie_build(&p->index, (struct trie_keys){v, entry_key, v->indexed});
+	return trie_build(
+	    &p->index, (struct trie_keys){p->model, entry_key, p->model->vocab.indexed});
 }
 
 static void
@@ -69,5 +71,7 @@ list_pieces(const void *index, struct span rest, struct piece_list *found)
 int
 piece_index_sentencepiece(struct keys *k, struct span text, struct tokens *out)
 {
+	if (k->is_anywhere)
+		return unigram_split_word(k, text, out);
 	return sentencepiece_tile(&k->subword, text, list_pieces, &k->plan->index, out);
 }

@@ -47,7 +47,10 @@ run_long_key(
 {
 	size_t count = out->count, start = *at;
 	int32_t word_count = out->word_count;
+	struct subword_state *subword = &e->keys.subword;
 	int rc = 0;
+
+	subword->sum_before = subword->sum_after = e->sum;
 
 	for (bool is_open = true; rc == 0 && is_open && *at < stretch.end;) {
 		*at = min_size(*at + max_size(*at - start, ENGINE_BYTES), stretch.end);
@@ -63,6 +66,8 @@ run_long_key(
 			tokens_shift(out, count, start);
 		}
 	}
+	e->sum = subword->sum_after;
+	subword->sum_before = 0;
 	return rc;
 }
 
@@ -91,6 +96,7 @@ run_chunks(struct engine *e, struct span text, struct range stretch, struct toke
 	size_t least = 0, first = out->count;
 	int rc = 0;
 
+	e->sum = 0;
 	for (size_t at = stretch.start; rc == 0 && at < stretch.end && out->count < sink->stop;) {
 		size_t start = at,
 		       size = min_size(max_size(bytes_for_tokens(sink->stop - out->count), least),

@@ -1,5 +1,5 @@
 #include "base/counters.h"
-#include "token/fast/keys.h"
+#include "token/fast/sums.h"
 #include "token/stages/subword/unigram.h"
 
 #define WORDS_AT_ONCE 128
@@ -7,6 +7,7 @@
 /* A word that is being tiled, at one of its characters. */
 struct unigram_cursor {
 	struct tiling best; /* up to that character's end, so far */
+	double second;      /* the score of the next best, if the plan follows sums */
 	double before;      /* the best score up to its start */
 	uint32_t cp, start, end;
 	int32_t id; /* of that character alone, or -1 */
@@ -32,6 +33,7 @@ advance(const struct trie *index, struct unigram_cursor *c, uint32_t number, con
 	c->cp = utf8_next(text, &end);
 	c->before = c->best.score;
 	c->best = NO_TILING;
+	c->second = -HUGE_VAL;
 	c->start = c->end;
 	c->end = (uint32_t)end - c->word.start;
 	c->goes_on = end < c->word.end;
@@ -45,6 +47,16 @@ struct unigram_match {
 	uint32_t cursor, start;
 	int32_t id;
 };
+
+static inline void
+offer(struct unigram_cursor *c, struct unigram_match m, double score, bool with_leads)
+{
+	double loser = m.before + score < c->best.score ? m.before + score : c->best.score;
+
+	if (with_leads)
+		c->second = loser > c->second ? loser : c->second;
+	c->best = tiling_offer(c->best, m.before, m.start, m.id, score);
+}
 
 /* Take each walk one character on, and return how many go further. */
 static size_t
@@ -75,10 +87,28 @@ step_walks(struct keys *k, size_t count)
 		    (struct unigram_walk){w.before, w.cursor, w.start, (uint32_t)node, w.slot};
 		kept += found & c->goes_on;
 	}
-	for (const struct unigram_match *m = matches; m < end; m++)
-		cursors[m->cursor].best = tiling_offer(
-		    cursors[m->cursor].best, m->before, m->start, m->id, scores[m->id]);
+	if (k->plan->follows_sums)
+		for (const struct unigram_match *m = matches; m < end; m++)
+			offer(&cursors[m->cursor], *m, scores[m->id], true);
+	else
+		for (const struct unigram_match *m = matches; m < end; m++)
+			offer(&cursors[m->cursor], *m, scores[m->id], false);
 	return kept;
+}
+
+/* Store the best tiling up to a word's character, with its lead in place of its score. */
+static inline void
+end_char(struct keys *k, struct unigram_cursor *c)
+{
+	const struct model *m = k->model;
+
+	if (unlikely(c->id < 0))
+		offer(c,
+		    (struct unigram_match){
+			c->before, 0, c->start, k->plan->follows_sums ? -1 : m->unk_id},
+		    m->subword.unigram.unknown_score, true);
+	k->subword.tilings[c->word.start + c->end] =
+	    (struct tiling){c->best.score - c->second, c->best.piece};
 }
 
 /*
@@ -88,7 +118,6 @@ step_walks(struct keys *k, size_t count)
 static int
 tile_by_index(struct keys *k, const char *text, const struct queued_word *words, size_t count)
 {
-	const struct model *m = k->model;
 	size_t most = 0, alive = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -112,10 +141,7 @@ tile_by_index(struct keys *k, const char *text, const struct queued_word *words,
 		for (size_t i = 0; i < count; i++) {
 			struct unigram_cursor *c = &k->unigram.cursors[unfinished[i]];
 
-			if (unlikely(c->id < 0))
-				c->best = tiling_offer(c->best, c->before, c->start, m->unk_id,
-				    m->subword.unigram.unknown_score);
-			k->subword.tilings[c->word.start + c->end] = c->best;
+			end_char(k, c);
 			unfinished[kept] = unfinished[i];
 			kept += c->goes_on;
 		}
@@ -127,13 +153,30 @@ tile_by_index(struct keys *k, const char *text, const struct queued_word *words,
 	return 0;
 }
 
+static inline int
+emit(struct keys *k, struct tiling *best, struct span word, uint8_t *flags, struct tokens *out)
+{
+	if (!k->plan->follows_sums)
+		return unigram_emit(&k->subword, best, word, out);
+
+	double lead = HUGE_VAL;
+
+	for (size_t end = word.len, start; end > 0; end = start) {
+		start = (uint32_t)best[end].piece;
+		lead = best[end].score < lead ? best[end].score : lead;
+		best[end].piece += end - 2 * start;
+	}
+	*flags = sums_doubt(k->model, lead, utf8_length(word));
+	return sentencepiece_emit(&k->subword, best, word, out);
+}
+
 int
 unigram_split_word(struct keys *k, struct span word, struct tokens *out)
 {
 	if (unigram_begin(&k->subword, word.len) < 0 ||
 	    tile_by_index(k, word.data, &(struct queued_word){{0, (uint32_t)word.len}}, 1) < 0)
 		return -1;
-	return unigram_emit(&k->subword, k->subword.tilings, word, out);
+	return emit(k, k->subword.tilings, word, &k->flags, out);
 }
 
 int
@@ -150,8 +193,8 @@ unigram_split_queue(struct keys *k, struct word_queue *q)
 			k, q->text.text.data, word, min_size(q->count - i, WORDS_AT_ONCE)) < 0)
 			return -1;
 		word->first = (uint32_t)q->tokens.count;
-		if (unigram_emit(&k->subword, k->subword.tilings + word->bytes.start,
-			word_queue_text(q, word), &q->tokens) < 0)
+		if (emit(k, k->subword.tilings + word->bytes.start, word_queue_text(q, word),
+			&word->flags, &q->tokens) < 0)
 			return -1;
 		word->count = (uint32_t)q->tokens.count - word->first;
 	}

@@ -8,6 +8,7 @@
 struct queued_word {
 	struct range bytes;    /* of the queue's text */
 	uint32_t first, count; /* of its tokens, once it has been split */
+	uint8_t flags;         /* for its key, of enum memo_flag */
 };
 
 /* A zeroed one is empty. */

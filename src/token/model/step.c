@@ -78,6 +78,7 @@ steps_drop(struct steps *s)
 	pattern_free(&steps_last(s)->pattern);
 	buf_free(&steps_last(s)->content);
 	trie_free(&steps_last(s)->kept);
+	buf_free(&steps_last(s)->joiners);
 	s->count--;
 }
 

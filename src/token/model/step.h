@@ -26,6 +26,7 @@ struct step {
 	/* If `content` is a character map, the most characters that it makes of one. */
 	size_t longest;
 	struct trie kept;
+	struct buf joiners;
 	struct marker marker;
 	uint32_t mark;
 	unsigned classes; /* of enum unicode_class */

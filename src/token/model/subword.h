@@ -12,6 +12,12 @@
 /* No sum of scores can overflow. */
 #define UNIGRAM_SCORE_MAX 1e200
 
+/* SentencePiece takes a sum this large off the scores, to keep their precision. */
+#define SENTENCEPIECE_SUM_MAX 100000
+
+/* With a model whose `spread` is no more than this, all of those sums stay below 2^17. */
+#define SENTENCEPIECE_SPREAD_MAX 10000
+
 /* If more pieces than this reach across a mark, too few cuts would be left to pay. */
 #define CROSSINGS_MAX 256
 
@@ -47,7 +53,9 @@ struct sentencepiece {
 
 	/* Set when the model is indexed. */
 	struct trie user_defined;
-	int32_t unknown; /* that piece's id plus one, or 0 */
+	int32_t unknown;    /* that piece's id plus one, or 0 */
+	double score_bound; /* no piece adds or takes more */
+	double spread;      /* nor do the characters of any piece, one by one */
 };
 
 struct subword {

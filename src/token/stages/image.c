@@ -15,6 +15,7 @@ steps_image(struct image *im, struct steps *steps, const struct stage *stage)
 		pattern_image(im, &s->pattern);
 		image_buf(im, &s->content);
 		trie_image(im, &s->kept);
+		image_buf(im, &s->joiners);
 	}
 }
 

@@ -16,7 +16,8 @@ word_stream_open(struct word_stream *s, struct span text, struct range stretch, 
 	s->normalizer.is_inner = false;
 	s->normalizer.follows_token = stretch.start > 0;
 	s->pretokenizer.opens_text = stretch.start == 0;
-	with_sources |= is_guarded || (s->pretokenizer.opens_text && m->cuts.sees_start);
+	with_sources |= is_guarded ||
+	    (s->pretokenizer.opens_text && m->cuts.sees_start && m->pretokenizer.count > 0);
 	if (word_stream_normalize(s, span_range(text, stretch), with_sources) < 0)
 		return -1;
 	if (s->normalizer.inserted_at_start && steps_find(&m->pretokenizer, "ByteLevel") != NULL) {

@@ -8,6 +8,8 @@
  */
 #include "token/stages/normalize/charsmap.h"
 
+#include <stdlib.h>
+
 #include "base/bits.h"
 #include "base/utf8.h"
 #include "token/stages/normalize/grapheme.h"
@@ -20,6 +22,9 @@
 
 /* No real key comes near this, but a damaged trie can have a loop. */
 #define KEY_BYTES_MAX 256
+
+/* NFKC's map has about 700 bytes of them. */
+#define INNER_BYTES_MAX 8192
 
 static uint32_t
 word_at(struct span map, size_t i)
@@ -109,6 +114,85 @@ charsmap_has_inner_space(struct span map)
 		if ((word_at(map, 1 + slot) & (IS_LEAF | 0xff)) == ' ')
 			return true;
 	return false;
+}
+
+/* A place in the trie, and the bytes of the character that it is within. */
+struct visit {
+	uint32_t children;
+	char bytes[UTF8_BYTES_MAX];
+	uint8_t len;
+	bool is_inner;
+};
+
+/* For each slot: the label of the first child that is based there, and of its own next sibling. */
+struct links {
+	uint8_t first, next;
+	bool is_visited;
+};
+
+static struct links *
+link_siblings(struct span map)
+{
+	struct links *links = calloc(unit_count(map) + 0x100, sizeof(*links));
+
+	for (size_t slot = 0; links != NULL && slot < unit_count(map); slot++) {
+		uint32_t unit = word_at(map, 1 + slot);
+		uint8_t label = unit & IS_LEAF ? 0 : (uint8_t)unit;
+
+		if (label != 0) {
+			links[slot].next = links[slot ^ label].first;
+			links[slot ^ label].first = label;
+		}
+	}
+	return links;
+}
+
+/* Move to a child, and list a character that this ends.  Return as the caller does. */
+static int
+descend(struct span map, struct visit *v, uint8_t label, struct buf *out)
+{
+	uint32_t unit = word_at(map, 1 + (v->children ^ label));
+
+	v->children = (uint32_t)children_of(v->children ^ label, unit);
+	v->bytes[v->len++] = (char)label;
+	if (utf8_valid_prefix((struct span){v->bytes, v->len}) == 0)
+		return !(unit & HAS_LEAF) && v->len < UTF8_BYTES_MAX;
+	if (v->is_inner && !span_contains(buf_span(out), (struct span){v->bytes, v->len}))
+		buf_add(out, (struct span){v->bytes, v->len});
+	*v = (struct visit){v->children, .is_inner = true};
+	return out->failed ? -1 : out->len <= INNER_BYTES_MAX;
+}
+
+int
+charsmap_list_inner_chars(struct span map, struct buf *out)
+{
+	struct links *links = link_siblings(map);
+	struct visit *stack = NULL;
+	size_t count = 0, cap = 0, steps = 0;
+	int rc = links == NULL || ARRAY_RESERVE(stack, cap, 1) < 0 ? -1 : 1;
+
+	if (rc > 0)
+		stack[count++] = (struct visit){(uint32_t)children_of(0, word_at(map, 1))};
+	while (rc > 0 && count > 0) {
+		struct visit parent = stack[--count];
+
+		if (++steps > 4 * unit_count(map))
+			rc = 0;
+		else if (ARRAY_RESERVE(stack, cap, count + 0x100) < 0)
+			rc = -1;
+		for (uint8_t label = links[parent.children].first; rc > 0 && label != 0;
+		     label = links[parent.children ^ label].next) {
+			struct visit *v = &stack[count];
+
+			*v = parent;
+			rc = descend(map, v, label, out);
+			count += v->len > 0 || !links[v->children].is_visited;
+			links[v->children].is_visited |= v->len == 0;
+		}
+	}
+	free(links);
+	free(stack);
+	return rc;
 }
 
 /*

@@ -19,6 +19,12 @@ bool charsmap_has_space(struct span map);
 /* Whether a space is anywhere in some key. */
 bool charsmap_has_inner_space(struct span map);
 
+/*
+ * Append each character that some key has after its first.  Return 1; or 0 if a key ends inside
+ * one, or there are far more than in any real map; or -1 for want of memory.
+ */
+int charsmap_list_inner_chars(struct span map, struct buf *out);
+
 /* The length of the longest key that starts the text, or 0; and what it is replaced with. */
 size_t charsmap_match(struct span map, struct span text, struct span *replacement);
 

@@ -67,10 +67,36 @@ sentencepiece_normalize(const struct step *step, struct normalizer_state *state)
 	    0;
 }
 
+int
+sentencepiece_list_joiners(struct step *step, const struct model *m)
+{
+	struct span types = buf_span(&m->subword.sentencepiece.types);
+	int rc = step->content.len > 0 ?
+	    charsmap_list_inner_chars(buf_span(&step->content), &step->joiners) :
+	    1;
+
+	for (size_t id = 0, end = span_through_last(types, PIECE_USER_DEFINED); id < end; id++) {
+		struct span piece = vocab_entry_text(&m->vocab, id);
+
+		if (types.data[id] == PIECE_USER_DEFINED && utf8_length(piece) > 1)
+			buf_add(&step->joiners,
+			    span_slice(piece, 0, utf8_size(utf8_at(piece.data, 0))));
+	}
+	step->splits = rc > 0;
+	return rc < 0 || step->joiners.failed ? -1 : 0;
+}
+
 bool
 sentencepiece_is_local(const struct step *step, uint32_t cp)
 {
-	return step->content.len == 0 && !normalizer_is_spacing(cp);
+	char bytes[UTF8_BYTES_MAX];
+	struct span text = {bytes, utf8_put(bytes, cp)}, normal;
+
+	if (!step->splits || span_contains(buf_span(&step->joiners), text))
+		return false;
+	next_unit(step, text, &normal);
+	return normal.len > 0 && !span_has(normal, ' ') &&
+	    !span_contains(normal, span_of(CUT_MARK_TEXT));
 }
 
 struct cut_rule

@@ -11,9 +11,6 @@
 #define UNKNOWN_PENALTY 10
 #define USER_DEFINED_SCORE_PER_BYTE 0.1
 
-/* The library takes a sum this large off the scores, to keep their precision. */
-#define SUM_MAX 100000
-
 static inline enum piece_type
 type_of(const struct model *m, int32_t id)
 {
@@ -61,38 +58,33 @@ static void
 offer_pieces(
     struct subword_state *state, struct span text, size_t start, const struct piece_list *pieces)
 {
-	const struct model *m = state->model;
+	const struct unigram *u = &state->model->subword.unigram;
 	struct tiling *best = state->tilings;
 	size_t first_end = start + utf8_size(utf8_at(text.data, start));
 	float sum = (float)best[start].score;
 	bool has_single = false;
 
-	for (size_t i = start; (sum < -SUM_MAX || sum > SUM_MAX) && i <= state->reach; i++)
+	for (size_t i = start; fabsf(sum) > SENTENCEPIECE_SUM_MAX && i <= state->reach; i++)
 		best[i].score = (float)best[i].score - sum;
 	for (size_t i = 0; i < pieces->count; i++) {
 		int32_t id = pieces->items[i].id;
 		size_t end = start + pieces->items[i].len;
 
-		if (type_of(m, id) == PIECE_NORMAL)
-			offer(best, start, end, id, (float)m->subword.unigram.scores[id]);
-		else if (type_of(m, id) == PIECE_USER_DEFINED)
-			offer(best, start, end, id,
-			    (float)(USER_DEFINED_SCORE_PER_BYTE * (double)(end - start - 1)));
-		else
+		if (id < 0 || isnan(u->scores[id]))
 			continue;
+		offer(best, start, end, id, (float)u->scores[id]);
 		has_single |= end == first_end;
 		state->reach = max_size(state->reach, end);
 	}
 	if (!has_single)
-		offer(best, start, first_end, -1, (float)m->subword.unigram.unknown_score);
+		offer(best, start, first_end, -1, (float)u->unknown_score);
 	state->reach = max_size(state->reach, first_end);
 }
 
-static int
-emit_best_path(struct subword_state *state, struct span text, struct tokens *out)
+int
+sentencepiece_emit(
+    const struct subword_state *state, struct tiling *best, struct span text, struct tokens *out)
 {
-	struct tiling *best = state->tilings;
-
 	/* Move each piece of the best path from its end to its start. */
 	for (uint64_t piece = best[text.len].piece, end = text.len; end > 0;) {
 		uint64_t earlier = best[end -= (uint32_t)piece].piece;
@@ -117,13 +109,15 @@ sentencepiece_tile(struct subword_state *state, struct span text, piece_lister *
 	if (unigram_begin(state, text.len) < 0)
 		return -1;
 	memset(state->tilings + 1, 0, text.len * sizeof(*state->tilings));
+	state->tilings[0].score = state->sum_before;
 	state->reach = 0;
 	for (size_t start = 0; start < text.len; utf8_next(text.data, &start)) {
 		found.count = 0;
 		list(pieces, span_from(text, start), &found);
 		offer_pieces(state, text, start, &found);
 	}
-	return emit_best_path(state, text, out);
+	state->sum_after = (float)state->tilings[text.len].score;
+	return sentencepiece_emit(state, state->tilings, text, out);
 }
 
 /* Look up each length in turn. */
@@ -276,6 +270,18 @@ cuts_before_marks(const struct model *m)
 	    !span_has(buf_span(&m->subword.sentencepiece.types), PIECE_UNUSED);
 }
 
+/*
+ * The caller must carry the sum over such a cut.  A pre-tokenizer or an added token would start
+ * another sum, and an unknown token must not pass for a piece.
+ */
+static bool
+cuts_with_sums(const struct model *m)
+{
+	return cuts_before_marks(m) && m->pretokenizer.count == 0 && !m->added.normalized.active &&
+	    m->unk_id == m->subword.sentencepiece.unknown - 1 &&
+	    m->subword.sentencepiece.spread <= SENTENCEPIECE_SPREAD_MAX;
+}
+
 static struct span
 user_defined_key(const void *model, size_t i, int32_t *id)
 {
@@ -301,15 +307,10 @@ static int
 build_index(struct model *m, struct error *err)
 {
 	struct subword *s = &m->subword;
-	float lowest = FLT_MAX;
 
-	for (int32_t id = 0; (size_t)id < m->vocab.indexed; id++) {
+	for (int32_t id = 0; (size_t)id < m->vocab.indexed; id++)
 		if (type_of(m, id) == PIECE_UNKNOWN)
 			s->sentencepiece.unknown = id + 1;
-		if (type_of(m, id) == PIECE_NORMAL && s->unigram.scores[id] < lowest)
-			lowest = (float)s->unigram.scores[id];
-	}
-	s->unigram.unknown_score = lowest - UNKNOWN_PENALTY;
 	if (s->fallback.wanted ? !s->fallback.complete : s->sentencepiece.unknown == 0)
 		return error_set(
 		    err, "the model lacks its unknown piece, or some of its byte pieces");
@@ -318,9 +319,34 @@ build_index(struct model *m, struct error *err)
 	return sentencepiece_list_user_defined(m, &s->sentencepiece.user_defined, err);
 }
 
+/* Give each piece the score that a tiling adds for it; or NaN, if no tiling may use it. */
+static int
+build_unigram_index(struct model *m, struct error *err)
+{
+	struct unigram *u = &m->subword.unigram;
+	struct sentencepiece *s = &m->subword.sentencepiece;
+	float lowest = FLT_MAX, highest = 0;
+
+	for (int32_t id = 0; (size_t)id < m->vocab.indexed; id++) {
+		if (type_of(m, id) == PIECE_USER_DEFINED)
+			u->scores[id] = (float)(USER_DEFINED_SCORE_PER_BYTE *
+			    (double)(vocab_entry_text(&m->vocab, (size_t)id).len - 1));
+		else if (type_of(m, id) != PIECE_NORMAL)
+			u->scores[id] = NAN;
+		else if (u->scores[id] < lowest)
+			lowest = (float)u->scores[id];
+		if (u->scores[id] > highest)
+			highest = (float)u->scores[id];
+	}
+	u->unknown_score = lowest - UNKNOWN_PENALTY;
+	s->score_bound = highest > -u->unknown_score ? highest : -u->unknown_score;
+	s->spread = s->score_bound * (double)m->vocab.longest;
+	return build_index(m, err);
+}
+
 const struct subword_kind subword_sentencepiece_unigram = {"SentencePiece Unigram",
-    .searches_pieces = true, .numbers_words = true, .build_index = build_index,
-    .split = split_unigram};
+    .searches_pieces = true, .numbers_words = true, .build_index = build_unigram_index,
+    .split = split_unigram, .cuts_before_marks = cuts_with_sums};
 
 const struct subword_kind subword_sentencepiece_bpe = {"SentencePiece BPE", .numbers_words = true,
     .build_index = build_index, .split = split_bpe, .cuts_before_marks = cuts_before_marks};

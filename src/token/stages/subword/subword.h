@@ -22,6 +22,9 @@ struct subword_state {
 	size_t tiling_cap;
 	size_t reach;           /* the furthest end that SentencePiece has given a tiling */
 	uint32_t *left_lengths; /* by id: how an unused piece was last merged */
+
+	/* SentencePiece's Unigram goes on from the sum before its text, and leaves the next one. */
+	float sum_before, sum_after;
 };
 
 extern const struct subword_kind subword_wordpiece, subword_whole_words, subword_bpe,
