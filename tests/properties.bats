@@ -8,7 +8,12 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	"$BUILD/tests/unit/test_fast_path"
 }
 
-@test "the scanners of known expressions agree with Oniguruma" {
+@test "and on small alphabets, where merges compete and scores nearly tie" {
+	skip_if_checking_threads
+	"$BUILD/tests/unit/test_dense"
+}
+
+@test "the automata of published and random expressions agree with Oniguruma" {
 	skip_if_checking_threads
 	"$BUILD/tests/unit/test_patterns"
 }

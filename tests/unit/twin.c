@@ -173,9 +173,15 @@ twin_make_model(struct loaded_model *loaded, uint64_t seed)
 void
 twin_init(struct twin *t, uint64_t seed)
 {
+	twin_make_model(&t->loaded, seed);
+	twin_open(t);
+}
+
+void
+twin_open(struct twin *t)
+{
 	const struct simd *simd;
 
-	twin_make_model(&t->loaded, seed);
 	for (t->kernel_count = 0; (simd = simd_available(t->kernel_count)) != &simd_plain;) {
 		t->simds[t->kernel_count] = simd;
 		REQUIRE(simd_force(simd->name));

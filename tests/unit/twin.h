@@ -40,8 +40,9 @@ size_t twin_random(uint64_t *state, size_t bound);
 /* Make up a model: its rules, vocabulary and added tokens follow from the seed. */
 void twin_init(struct twin *t, uint64_t seed);
 
-/* The model alone. */
+/* Its two halves: the model alone; and the encoders for t->loaded. */
 void twin_make_model(struct loaded_model *loaded, uint64_t seed);
+void twin_open(struct twin *t);
 
 /* Append a step with made-up settings: of that kind, or if it is NULL, of any. */
 void twin_add_step(
