@@ -22,6 +22,15 @@ buf_grow(struct buf *b, size_t more)
 }
 
 void
+buf_set_bit(struct buf *b, size_t n)
+{
+	while (b->len <= n / 8 && !b->failed)
+		buf_add_binary(b, 0, sizeof(uint64_t));
+	if (!b->failed)
+		((uint8_t *)b->data)[n / 8] |= (uint8_t)(1U << n % 8);
+}
+
+void
 buf_add_number(struct buf *b, int64_t n)
 {
 	uint64_t rest = n < 0 ? -(uint64_t)n : (uint64_t)n;

@@ -75,6 +75,15 @@ buf_add_binary(struct buf *b, uint64_t value, size_t size)
 	}
 }
 
+/* A buffer as a set of small numbers, which grows to hold the highest. */
+void buf_set_bit(struct buf *b, size_t n);
+
+static inline bool
+buf_has_bit(const struct buf *b, size_t n)
+{
+	return n / 8 < b->len && (b->data[n / 8] >> n % 8 & 1);
+}
+
 void buf_add_number(struct buf *b, int64_t n);
 void buf_printf(struct buf *b, const char *format, ...) PRINTF_LIKE(2);
 

@@ -4,7 +4,7 @@
 
 enum wire_type { WIRE_VARINT, WIRE_64_BITS, WIRE_BYTES, WIRE_32_BITS = 5 };
 
-static bool
+static inline bool
 take_varint(struct span *s, uint64_t *value)
 {
 	*value = 0;

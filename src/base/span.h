@@ -130,12 +130,6 @@ span_through_last(struct span s, char c)
 }
 
 static inline bool
-span_contains(struct span s, struct span part)
-{
-	return s.len >= part.len && memmem(s.data, s.len, part.data, part.len) != NULL;
-}
-
-static inline bool
 span_has(struct span s, char c)
 {
 	return span_find(s, c) < s.len;

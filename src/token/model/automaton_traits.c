@@ -19,6 +19,20 @@ classes_of(const struct automaton *a, bool (*is_member)(char c))
 	return classes;
 }
 
+/* Those of the ASCII letters, and of the letters that a normal form may compose from them. */
+static uint64_t
+latin_classes(const struct automaton *a)
+{
+	static const struct range blocks[] = {
+	    {0xc0, 0xd7}, {0xd8, 0xf7}, {0xf8, 0x250}, {0x1e00, 0x1f00}};
+	uint64_t classes = classes_of(a, ascii_is_letter);
+
+	for (size_t i = 0; i < COUNT_OF(blocks); i++)
+		for (uint32_t cp = blocks[i].start; cp < blocks[i].end; cp++)
+			classes |= UINT64_C(1) << a->classes[cp];
+	return classes;
+}
+
 /* The classes before which a match that has got to this state ends. */
 static uint64_t
 endings(const struct automaton *a, size_t state)
@@ -119,27 +133,27 @@ always_matches(const struct automaton *a, uint64_t classes)
 	return true;
 }
 
-/* Whether an attempt that starts at a space takes the ASCII letter after it, and then matches. */
+/* Whether an attempt that starts at a space takes the Latin letter after it, and then matches. */
 static bool
 matches_space_and_letter(const struct automaton *a)
 {
 	size_t spaced = automaton_next(a, AUTOMATON_START, a->classes[' ']);
 
-	for (uint64_t l = classes_of(a, ascii_is_letter); l != 0; l &= l - 1)
+	for (uint64_t l = latin_classes(a); l != 0; l &= l - 1)
 		if (endings(a, automaton_next(a, spaced, (size_t)__builtin_ctzll(l))) !=
 		    all_classes(a))
 			return false;
 	return true;
 }
 
-/* Whether no match has a space, and none starts at an ASCII letter. */
+/* Whether no match has a space, and none starts at a Latin letter. */
 static bool
 ignores_space_and_letter(const struct automaton *a)
 {
 	for (size_t state = AUTOMATON_START; state < a->state_count; state++)
 		if (automaton_next(a, state, a->classes[' ']) != AUTOMATON_DEAD)
 			return false;
-	for (uint64_t l = classes_of(a, ascii_is_letter); l != 0; l &= l - 1)
+	for (uint64_t l = latin_classes(a); l != 0; l &= l - 1)
 		if (automaton_next(a, AUTOMATON_START, (size_t)__builtin_ctzll(l)) !=
 		    AUTOMATON_DEAD)
 			return false;

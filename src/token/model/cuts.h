@@ -24,8 +24,8 @@ enum cut_sort {
 	CUT_AROUND_SYMBOL = 1 << 5, /* a|,|b, at any character that it isolates */
 
 	/*
-	 * a| b, where b is an ASCII letter.  A step keeps this only if it leaves the space and the
-	 * letter together, so it is not among CUTS_ALL.
+	 * a| b, where b is an ASCII letter.  A step keeps this only if it leaves the space before
+	 * some Latin letter, so it is not among CUTS_ALL.
 	 */
 	CUT_BEFORE_WORD = 1 << 6,
 

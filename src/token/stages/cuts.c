@@ -108,7 +108,7 @@ cuts_find(struct cuts *c, const struct model *m)
 
 	strset_free(&c->open_endings);
 	*c = (struct cuts){0};
-	/* No normalizer keeps this sort, and an added token could start at its letter. */
+	/* An added token could start at the letter of this sort. */
 	if (kept != 0 && !m->added.normalized.active)
 		kept |= CUT_BEFORE_WORD;
 	for (size_t i = 0; i < m->normalizer.count; i++)

@@ -23,9 +23,6 @@
 /* No real key comes near this, but a damaged trie can have a loop. */
 #define KEY_BYTES_MAX 256
 
-/* NFKC's map has about 700 bytes of them. */
-#define INNER_BYTES_MAX 8192
-
 static uint32_t
 word_at(struct span map, size_t i)
 {
@@ -155,12 +152,13 @@ descend(struct span map, struct visit *v, uint8_t label, struct buf *out)
 
 	v->children = (uint32_t)children_of(v->children ^ label, unit);
 	v->bytes[v->len++] = (char)label;
-	if (utf8_valid_prefix((struct span){v->bytes, v->len}) == 0)
-		return !(unit & HAS_LEAF) && v->len < UTF8_BYTES_MAX;
-	if (v->is_inner && !span_contains(buf_span(out), (struct span){v->bytes, v->len}))
-		buf_add(out, (struct span){v->bytes, v->len});
+	/* A lead byte has as many high bits as its character has bytes. */
+	if (v->len < UTF8_BYTES_MAX && (v->bytes[0] & 0x80 >> v->len) && (v->bytes[0] & 0x80))
+		return !(unit & HAS_LEAF);
+	if (v->is_inner)
+		buf_set_bit(out, utf8_at(v->bytes, 0));
 	*v = (struct visit){v->children, .is_inner = true};
-	return out->failed ? -1 : out->len <= INNER_BYTES_MAX;
+	return out->failed ? -1 : 1;
 }
 
 int

@@ -20,8 +20,8 @@ bool charsmap_has_space(struct span map);
 bool charsmap_has_inner_space(struct span map);
 
 /*
- * Append each character that some key has after its first.  Return 1; or 0 if a key ends inside
- * one, or there are far more than in any real map; or -1 for want of memory.
+ * Set the bit of each character that some key has after its first.  Return 1; or 0 if a key ends
+ * inside one, or they are far more than in any real map; or -1 for want of memory.
  */
 int charsmap_list_inner_chars(struct span map, struct buf *out);
 

@@ -79,8 +79,7 @@ sentencepiece_list_joiners(struct step *step, const struct model *m)
 		struct span piece = vocab_entry_text(&m->vocab, id);
 
 		if (types.data[id] == PIECE_USER_DEFINED && utf8_length(piece) > 1)
-			buf_add(&step->joiners,
-			    span_slice(piece, 0, utf8_size(utf8_at(piece.data, 0))));
+			buf_set_bit(&step->joiners, utf8_at(piece.data, 0));
 	}
 	step->splits = rc > 0;
 	return rc < 0 || step->joiners.failed ? -1 : 0;
@@ -92,11 +91,13 @@ sentencepiece_is_local(const struct step *step, uint32_t cp)
 	char bytes[UTF8_BYTES_MAX];
 	struct span text = {bytes, utf8_put(bytes, cp)}, normal;
 
-	if (!step->splits || span_contains(buf_span(&step->joiners), text))
+	if (!step->splits || buf_has_bit(&step->joiners, cp))
 		return false;
 	next_unit(step, text, &normal);
-	return normal.len > 0 && !span_has(normal, ' ') &&
-	    !span_contains(normal, span_of(CUT_MARK_TEXT));
+	for (size_t at = 0; at < normal.len;)
+		if ((cp = utf8_next(normal.data, &at)) == ' ' || cp == CUT_MARK)
+			return false;
+	return normal.len > 0;
 }
 
 struct cut_rule

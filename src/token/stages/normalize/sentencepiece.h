@@ -4,7 +4,7 @@
  *	content		the character map, which may be empty
  *	kept		the user-defined pieces, which it leaves as they are
  *	spaced		one of those has a space
- *	joiners		any unit of several characters has one of these
+ *	joiners		a bit for each of some characters, one of which is in any longer unit
  *	splits		they are all listed
  *	cleanup		drop spaces at both ends, and all but one of a run
  *	mark		what a space becomes

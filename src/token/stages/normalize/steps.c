@@ -282,11 +282,12 @@ charsmap_rule(const struct step *step)
 	    charsmap_has_space(buf_span(&step->content)) ? 0 : CUT_BEFORE_SPACE};
 }
 
-#define COMPOSING                                                    \
-	.rule = {CUTS_ALL & ~CUTS_AROUND}, .normalize = normal_form, \
+#define COMPOSING                                                                        \
+	.rule = {(CUTS_ALL & ~CUTS_AROUND) | CUT_BEFORE_WORD}, .normalize = normal_form, \
 	.is_local = composition_is_local, .parts_before_local = true
-#define DECOMPOSING \
-	.rule = {CUTS_ALL}, .normalize = normal_form, .decomposes = true, .is_always_local = true
+#define DECOMPOSING                                                                         \
+	.rule = {CUTS_ALL | CUT_BEFORE_WORD}, .normalize = normal_form, .decomposes = true, \
+	.is_always_local = true
 #define MAPPING(function) .rule = {CUTS_ALL}, .map = (function)
 
 /* clang-format off */
@@ -299,7 +300,7 @@ static const struct step_kind kinds[] = {
 	{"PadAndroidIdeographs", true, MAPPING(pad_android_ideographs), .most_added = 2},
 	{"RemoveNonspacing", true, MAPPING(remove_nonspacing)},
 	{"StripAccents", MAPPING(remove_accents)},
-	{"Lowercase", MAPPING(lowercase), .most_added = 1, .keeps_spaces = true},
+	{"Lowercase", .rule = {CUTS_ALL | CUT_BEFORE_WORD}, .map = lowercase, .most_added = 1, .keeps_spaces = true},
 	{"Nmt", .rule = {CUTS_ALL & ~CUT_BEFORE_MARK}, .map = nmt},
 	{"ByteLevel", .map = spell_bytes, .most_added = 3},
 	{"NFD", DECOMPOSING, .most_added = 3, .keeps_spaces = true},

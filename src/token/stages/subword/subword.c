@@ -111,12 +111,29 @@ list_crossings_of(struct subword *s, struct span piece)
 	return 0;
 }
 
+static inline bool
+has_byte(struct sixteen s, char c)
+{
+	uint64_t ones = EACH_BYTE(1), low = s.low ^ ones * (uint8_t)c,
+		 high = s.high ^ ones * (uint8_t)c;
+
+	return (((low - ones) & ~low) | ((high - ones) & ~high)) & ones << 7;
+}
+
 int
 subword_list_crossings(struct model *m)
 {
-	for (size_t i = 0; i < m->vocab.indexed; i++)
-		if (list_crossings_of(&m->subword, vocab_entry_text(&m->vocab, i)) < 0)
+	for (size_t i = 0; i < m->vocab.indexed; i++) {
+		struct span piece = vocab_entry_text(&m->vocab, i);
+		struct sixteen s = load_sixteen(piece.data, piece.len);
+
+		/* Nearly every piece is short, and has a mark only at its start. */
+		if (piece.len <= sizeof(s) && !has_byte(s, '<') &&
+		    !has_byte((struct sixteen){s.low >> 8, s.high}, CUT_MARK_TEXT[0]))
+			continue;
+		if (list_crossings_of(&m->subword, piece) < 0)
 			return -1;
+	}
 	return 0;
 }
 
