@@ -123,16 +123,22 @@ add_merges(struct draft *d, struct model *m)
 static void
 add_steps(struct draft *d, struct model *m)
 {
+	struct step marks = {.mark = CUT_MARK, .scheme = pick(d, 3), .splits = pick(d, 3) == 0};
 	struct error err;
 
-	if (d->family == BYTE_LEVEL)
-		REQUIRE(steps_add(&m->pretokenizer, &stage_pretokenizer, "ByteLevel",
-			    (struct step){.splits = true}, &err) == 0);
-	else
-		REQUIRE(steps_add(&m->pretokenizer, &stage_pretokenizer, "Metaspace",
-			    (struct step){
-				.mark = CUT_MARK, .scheme = pick(d, 3), .splits = pick(d, 3) == 0},
-			    &err) == 0);
+	if (d->family == METASPACE) {
+		REQUIRE(steps_add(
+			    &m->pretokenizer, &stage_pretokenizer, "Metaspace", marks, &err) == 0);
+		return;
+	}
+	for (size_t steps = pick(d, 4); steps > 0; steps--) {
+		twin_add_step(&m->pretokenizer, &stage_pretokenizer,
+		    stage_kind(&stage_pretokenizer, span_of("\"Split\"")), &d->state);
+		steps_last(&m->pretokenizer)->behavior = SPLIT_ISOLATED;
+	}
+	REQUIRE(
+	    steps_add(&m->pretokenizer, &stage_pretokenizer, "ByteLevel",
+		(struct step){.splits = m->pretokenizer.count == 0 || pick(d, 3) == 0}, &err) == 0);
 }
 
 static void

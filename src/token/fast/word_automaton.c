@@ -6,6 +6,14 @@
 /* A step is dead between two matches. */
 #define BETWEEN AUTOMATON_DEAD
 
+/*
+ * Beside the state of an attempt that has one character, and cannot end there.  If a word starts
+ * there in any case, the attempt may fail.  If the attempt before it has failed, it must fail too.
+ */
+#define MAY_FAIL 0x4000
+#define MUST_FAIL 0x8000
+_Static_assert(AUTOMATON_STATES_MAX <= MAY_FAIL, "the flags are above every state");
+
 enum { START, REFUSED };
 
 /* A state or a class of the whole: whether it is at white space, and that of each step. */
@@ -46,32 +54,53 @@ tuple_at(const struct strset *set, size_t number)
 	return t;
 }
 
+static inline bool
+is_gap(size_t state)
+{
+	return state == BETWEEN || state >= MAY_FAIL;
+}
+
 /* Whether a step's word may end before a character of this class. */
 static bool
 may_end(const struct automaton *a, size_t state, size_t class)
 {
-	return state == BETWEEN || automaton_ends(a, state, class);
+	return is_gap(state) || automaton_ends(a, state, class);
 }
 
-/* Move the steps on by a character.  Return 1 if it starts a word; 0 if not; or -1 to refuse. */
-static int
-advance(const struct steps *steps, struct tuple *state, const struct tuple *class, bool starts)
+static bool
+needs_more(const struct automaton *a, size_t state)
 {
-	for (size_t i = 0; i < steps->count; i++) {
-		const struct automaton *a = steps->list[i].pattern.automaton;
-		size_t from = state->of[i],
-		       fresh = automaton_next(a, AUTOMATON_START, class->of[i]);
+	for (size_t class = 0; class < a->class_count; class ++)
+		if (may_end(a, state, class))
+			return false;
+	return true;
+}
 
-		if (!starts &&
-		    (state->of[i] = (uint16_t)automaton_next(a, from, class->of[i])) !=
-			AUTOMATON_DEAD)
-			continue;
-		/* To a later step, the start of a word is the end of its text. */
-		if (!may_end(a, from, starts ? AUTOMATON_END : class->of[i]))
-			return -1;
-		starts |= from != BETWEEN || fresh != BETWEEN;
-		state->of[i] = (uint16_t)fresh;
-	}
+/* Move a step on by a character.  Return 1 if it starts a word; 0 if not; or -1 to refuse. */
+static int
+advance_step(const struct automaton *a, uint16_t *state, size_t class, bool starts)
+{
+	size_t from = *state, fresh = automaton_next(a, AUTOMATON_START, class);
+
+	if (!starts &&
+	    (*state = (uint16_t)automaton_next(a, from % MAY_FAIL, class)) != AUTOMATON_DEAD)
+		return from & MUST_FAIL ? -1 : 0;
+	/* To a later step, the start of a word is the end of its text. */
+	if (!may_end(a, from, starts ? AUTOMATON_END : class))
+		return -1;
+	starts |= !is_gap(from);
+	*state = (uint16_t)fresh;
+	if (needs_more(a, fresh) && (starts || from != BETWEEN))
+		*state |= starts ? MAY_FAIL : MUST_FAIL;
+	return starts || !is_gap(*state);
+}
+
+static int
+advance(const struct steps *steps, struct tuple *state, const struct tuple *class, int starts)
+{
+	for (size_t i = 0; i < steps->count && starts >= 0; i++)
+		starts = advance_step(
+		    steps->list[i].pattern.automaton, &state->of[i], class->of[i], starts > 0);
 	state->is_spacing = class->is_spacing;
 	return starts;
 }

@@ -1,7 +1,8 @@
 /*
  * A pre-tokenizer of regular expressions as one automaton, which says where words start and never
- * goes back.  It assumes that each attempt will match as far as it reads.  If that proves wrong, or
- * the text ends in white space, which voids the cut after it, the text is refused.
+ * goes back.  It assumes that each attempt will match as far as it reads, or else fail after one
+ * character.  If that proves wrong, or the text ends in white space, which voids the cut after
+ * it, the text is refused.
  *
  *	"we're 12"	we|'re| |1|2		"a  b"	refused: the second space belongs with b
  */
