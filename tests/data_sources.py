@@ -52,23 +52,25 @@ def parse_arguments(parser, sections):
     return args, [sections[name] for name in args.only or sections]
 
 
+def hub_file(repository, name):
+    from huggingface_hub import hf_hub_download
+
+    return Path(hf_hub_download(repository, name))
+
+
 def model_folder(models, name):
     """A folder with one of Google's models: its vocab.txt and tokenizer.json."""
     if models and (models / name).is_dir():
         return (models / name).resolve()
-    from huggingface_hub import hf_hub_download
-
-    paths = [hf_hub_download(f"google-bert/{name}", file) for file in ("vocab.txt", "tokenizer.json")]
-    return Path(paths[0]).parent
+    hub_file(f"google-bert/{name}", "vocab.txt")
+    return hub_file(f"google-bert/{name}", "tokenizer.json").parent
 
 
 def encoder_folder(encoders, name):
     """A folder with the tokenizer.json of a model on the hub."""
     if encoders and (encoders / name.split("/")[-1]).is_dir():
         return (encoders / name.split("/")[-1]).resolve()
-    from huggingface_hub import hf_hub_download
-
-    return Path(hf_hub_download(name, "tokenizer.json")).parent
+    return hub_file(name, "tokenizer.json").parent
 
 
 def llm_folders(llms):
@@ -76,6 +78,12 @@ def llm_folders(llms):
     if llms:
         return sorted(path.parent.resolve() for path in llms.glob("*/tokenizer.json"))
     return [encoder_folder(None, name) for name in LLMS]
+
+
+def llm_folder(llms, name):
+    """The one that has this in its name, or else the first."""
+    folders = llm_folders(llms)
+    return next((folder for folder in folders if name in folder.name), folders[0])
 
 
 @cache

@@ -3,13 +3,14 @@
 import tempfile
 from pathlib import Path
 
-from bench import commands, field, filter, formats, hostile, release, shortcuts
+from bench import commands, field, filter, formats, hostile, models, release, shortcuts
 from bench.timing import Bench
 from data_sources import argument_parser, parse_arguments
 
 SECTIONS = {
     "release": release.release,
-    "startup": filter.startup,
+    "startup": models.startup,
+    "any-model": models.any_model,
     "memory": filter.memory,
     "threads": filter.threads,
     "shards": filter.shards,

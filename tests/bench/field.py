@@ -69,6 +69,7 @@ def race(b, title, model, lines):
     best = max(rate for rate, _ in tried.values())
     names = [name for name, (rate, _) in tried.items() if rate * OUTCLASSED > best]
     whole, start_up = (b.wptok("-fbin", file, vocab=model / "tokenizer.json") for file in (path, b.one_line))
+    whole()  # this fills the cache
     ours, leads = [], {name: [] for name in names}
     for _ in range(max(1, b.args.runs // 3)):
         for name in names:

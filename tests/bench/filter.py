@@ -1,34 +1,18 @@
-"""wptok as a filter: its start-up, its memory, and what threads, shards and added tokens cost."""
+"""wptok as a filter: its memory, and what threads, shards and added tokens cost."""
 
 import json
 import os
 import statistics
 import subprocess
-import sys
+from functools import partial
 
-from bench.timing import figures, process, run_on, table
-from data_sources import encoder_folder, llm_folders
-
-
-def startup(b):
-    script = "import sys, tokenizers; print(tokenizers.Tokenizer.from_file(sys.argv[1]).encode(input()).ids)"
-    names = "FacebookAI/roberta-base", "answerdotai/ModernBERT-base", "FacebookAI/xlm-roberta-base"
-    rows = []
-    for model in (
-        b.model(),
-        b.model("bert-base-multilingual-cased"),
-        *(encoder_folder(b.args.encoders, n) for n in names),
-        *llm_folders(b.args.llms),
-    ):
-        ours = b.wptok(stdin=b.one_line, vocab=model / "tokenizer.json")
-        python = process([sys.executable, "-c", script, model / "tokenizer.json"], stdin=b.one_line)
-        rows.append([model.name, f"{b.medians({0: ours})[0] * 1e3:.1f}", f"1/{b.ratio(python, ours, 5):.0f}"])
-    table("One line, start to exit", ["Model", "ms", "Share of Python's time with `tokenizers` 0.23.3"], rows)
+from bench.timing import figures, process, run_on
 
 
-def usage(b, *args, program=None):
+def usage(b, *args, program=None, vocab=None):
     """CPU seconds, and peak megabytes."""
-    command = ["time", "-f%U %S %M", program or b.args.wptok, "-q", "-j2", "-v", b.model() / "vocab.txt", *args]
+    vocab = vocab or b.model() / "vocab.txt"
+    command = ["time", "-f%U %S %M", program or b.args.wptok, *args, "-q", "-v", vocab]
     user, system, peak = map(
         float, run_on(2, command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr.split()
     )
@@ -46,16 +30,16 @@ def memory(b):
 
 
 def threads(b):
-    rows = {}
+    rows, use = {}, partial(usage, b, vocab=b.model("bert-base-multilingual-cased"))
     for corpus in "english", "multilingual":
-        args = ["-fbin", "-v", b.model("bert-base-multilingual-cased"), b.files[corpus]]
-        pairs = [(usage(b, *args, "-j16"), usage(b, *args, "-j1")) for _ in range(b.args.runs)]
+        args = ["-fbin", b.files[corpus]]
+        pairs = [(use(*args, "-j16"), use(*args, "-j1")) for _ in range(b.args.runs)]
         ratio = statistics.median(many[0] / one[0] for many, one in pairs)
         rows[f"{corpus}: CPU time against `-j1`, and peak memory"] = (
             f"{ratio:.2f}×, {max(p[0][1] for p in pairs):.0f} MB"
         )
         if b.args.release:
-            pairs = [(usage(b, *args, "-j16"), usage(b, *args, "-j16", program=b.args.release)) for _ in pairs]
+            pairs = [(use(*args, "-j16"), use(*args, "-j16", program=b.args.release)) for _ in pairs]
             ratio = statistics.median(now[0] / then[0] for now, then in pairs)
             rows[f"{corpus}: CPU time against the earlier wptok's"] = f"{ratio:.2f}×"
     figures("Sixteen threads on two cores, which shows repeated work and not scaling", rows)

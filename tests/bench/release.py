@@ -5,7 +5,6 @@ import os
 from bench.field import encoder_workloads, regroup, wordpiece_workloads
 from bench.formats import format_jobs
 from bench.timing import process, run_on, table
-from data_sources import llm_folders
 
 KERNELS = "", "avx2", "portable"
 
@@ -24,9 +23,8 @@ def encoding(b, *args, vocab=None):
 
 def models(b):
     for title, model, lines in *wordpiece_workloads(b), *encoder_workloads(b):
-        if model not in llm_folders(b.args.llms):
-            job = encoding(b, "-fbin", b.write("race.txt", lines), vocab=model / "tokenizer.json")
-            yield [f"{model.name}, {title}", *row(b, job)]
+        job = encoding(b, "-fbin", b.write("race.txt", lines), vocab=model / "tokenizer.json")
+        yield [f"{model.name}, {title}", *row(b, job)]
     yield [f"{b.model().name}, one line", *row(b, encoding(b, b.one_line), 51)]
 
 

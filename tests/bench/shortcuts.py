@@ -5,12 +5,12 @@ import os
 
 from bench.field import regroup
 from bench.timing import table
-from data_sources import encoder_folder, llm_folders
+from data_sources import encoder_folder, llm_folder
 
 
 def workloads(b):
     """Each shortcut's model, the name of its text, and any options."""
-    bert, qwen = b.model(), next((f for f in llm_folders(b.args.llms) if "qwen" in f.name), llm_folders(b.args.llms)[0])
+    bert, qwen = b.model(), llm_folder(b.args.llms, "qwen")
     roberta, xlm = (
         encoder_folder(b.args.encoders, f"FacebookAI/{name}") for name in ("roberta-base", "xlm-roberta-base")
     )
@@ -28,6 +28,7 @@ def workloads(b):
         "clusters": (xlm, "multilingual"),
         "batches": (roberta, "multilingual"),
         "filter": (qwen, "chinese"),
+        "whole-keys": (qwen, "chinese"),
         "sharing": (bert, "short JSON Lines", "-ijsonl", "--text=t"),
         "lines": (bert, "short lines"),
     }

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -31,6 +32,19 @@ def process(command, cores=1, stdin=os.devnull, stdout=os.devnull, stderr=os.dev
             start = time.perf_counter()
             run_on(cores, command, stdin=source, stdout=sink, stderr=log, env=env)
             return time.perf_counter() - start
+
+    return measure
+
+
+def cpu_time(command, env=os.environ):
+    """The same for its CPU seconds, with the least that Python can add to them."""
+    words, quiet = list(map(str, command)), [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    program = shutil.which(words[0])
+
+    def measure():
+        _, status, used = os.wait4(os.posix_spawn(program, words, env, file_actions=quiet), 0)
+        assert status == 0, words
+        return used.ru_utime + used.ru_stime
 
     return measure
 
@@ -67,6 +81,7 @@ def figures(title, results):
 class Bench:
     def __init__(self, args, scratch):
         self.args, self.scratch = args, scratch
+        os.environ["WPTOK_CACHE"] = str(scratch / "cache")
         self.corpora = read_corpora(args.corpora)
         self.files = {name: self.write(f"{name}.txt", lines) for name, lines in self.corpora.items()}
         self.one_line = self.write("one.txt", ["Hello, world!"])
