@@ -138,12 +138,6 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	done
 }
 
-@test "BPE does not look for most pairs that have no merge" {
-	answers llama.model >model
-	counters -v model <(seq 5000 | tr 0-9 a-j | sed 's/^/the red/')
-	((filtered > 1000))
-}
-
 @test "BPE lays out a new key as it stands" {
 	seq 5000 | tr 0-9 a-j | sed 's/^/the 東京red/' >text
 	for model in roberta qwen mistral llama.model; do
@@ -250,7 +244,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	answers qwen >qwen.json && answers bert-uncased >bert.json
 	{ seq 3000 | tr 0-9 a-j | sed 's/^/The the हिन्दी red/' && printf 'red%.0s' {1..20000} && echo; } >text
 	names=$(WPTOK_WITHOUT=which wptok 2>&1 </dev/null | sed 's/.*choose from //; s/,//g')
-	same "$(wc -w <<<"$names")" 16
+	same "$(wc -w <<<"$names")" 15
 	run_both() {
 		for model in qwen bert; do
 			WPTOK_WITHOUT=$1 WPTOK_COUNTERS=1 wptok -j1 -v $model.json text 2>&1 >"$1.$model" | sed 's/serial_ns=[0-9]*//'

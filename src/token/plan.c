@@ -132,12 +132,6 @@ use_batches(struct plan *p)
 }
 
 static int
-use_filter(struct plan *p)
-{
-	return p->table_kind == &bpe_table_kind;
-}
-
-static int
 use_whole_keys(struct plan *p)
 {
 	if (p->table_kind != &bpe_table_kind)
@@ -175,7 +169,6 @@ static const struct {
 	[SHORTCUT_CHARS] =       {"characters",  SHORTCUT_KEYS},
 	[SHORTCUT_CLUSTERS] =    {"clusters",    SHORTCUT_CHARS},
 	[SHORTCUT_BATCHES] =     {"batches",     SHORTCUT_KEYS,    use_batches},
-	[SHORTCUT_FILTER] =      {"filter",      SHORTCUT_BATCHES, use_filter},
 	[SHORTCUT_WHOLE_KEYS] =  {"whole-keys",  SHORTCUT_BATCHES, use_whole_keys},
 	[SHORTCUT_SHARING] =     {"sharing",     SHORTCUT_KEYS},
 	[SHORTCUT_LINES] =       {"lines",       SHORTCUT_SHARING, use_lines},

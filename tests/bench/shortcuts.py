@@ -16,7 +16,7 @@ def workloads(b):
     )
     return {
         "openings": (bert, "english"),
-        "scanners": (qwen, "multilingual"),
+        "scanners": (qwen, "multilingual", "-farrow", "--offsets"),
         "bytes": (roberta, "multilingual"),
         "index": (xlm, "multilingual"),
         "windows": (roberta, "one long word"),
@@ -25,9 +25,8 @@ def workloads(b):
         "front": (bert, "english"),
         "folding": (bert, "english"),
         "characters": (xlm, "multilingual"),
-        "clusters": (xlm, "multilingual"),
+        "clusters": (qwen, "multilingual"),
         "batches": (roberta, "multilingual"),
-        "filter": (qwen, "chinese"),
         "whole-keys": (qwen, "chinese"),
         "sharing": (bert, "short JSON Lines", "-ijsonl", "--text=t"),
         "lines": (bert, "short lines"),

@@ -5,7 +5,6 @@
 static struct bpe_batch *
 batch_of(struct keys *k)
 {
-	static const uint64_t everything = UINT64_MAX;
 	const struct plan *p = k->plan;
 	struct bpe_batch *b = k->bpe;
 
@@ -13,8 +12,6 @@ batch_of(struct keys *k)
 		return b;
 	b->tables = &p->bpe;
 	b->byte_ids = p->takes[SHORTCUT_BYTES] ? p->byte_ids : NULL;
-	b->filter = p->takes[SHORTCUT_FILTER] ? p->bpe.filter : &everything;
-	b->filter_shift = p->takes[SHORTCUT_FILTER] ? p->bpe.filter_shift : 64 - 6;
 	return b;
 }
 

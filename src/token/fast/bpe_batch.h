@@ -37,8 +37,6 @@ _Static_assert(BATCH_LANES <= UINT16_MAX, "two bytes hold a lane's number");
 struct bpe_batch {
 	const struct bpe_tables *tables;
 	const int32_t *byte_ids; /* NULL if the model takes characters */
-	const uint64_t *filter;
-	unsigned filter_shift;
 
 	/* For a window.  A run has its last lane above its first, and a pair is above its left
 	 * lane. */

@@ -1,5 +1,4 @@
 /* The passes of bpe_batch.h that merge, which each kernel compiles. */
-#include "base/counters.h"
 #include "token/fast/bpe_batch.h"
 
 /* A pass that is a function of its own has all the registers to itself. */
@@ -143,25 +142,15 @@ join_symbols(struct bpe_batch *b, uint32_t *ids, size_t count)
 	return (size_t)(pair - b->pairs);
 }
 
-/* Give each new pair its priority.  Most have no merge, which the filter shows. */
+/* Give each new pair its priority. */
 static PASS void
 rank_pairs(struct bpe_batch *b, size_t count)
 {
 	const struct pair_table table = b->tables->makers;
-	const uint64_t *filter = b->filter;
-	unsigned shift = b->filter_shift;
-	size_t kept = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		uint64_t pair = b->pairs[i], bit = bpe_filter_bit(shift, pair >> PAIR_VALUE_BITS);
-
-		b->pairs[kept] = pair;
-		kept += filter[bit / 64] >> bit % 64 & 1;
-	}
-	counters_add(COUNTER_FILTERED, count - kept);
-	for (size_t i = 0; i < kept; i++)
+	for (size_t i = 0; i < count; i++)
 		prefetch_far(b->homes[i] = pair_table_slot(&table, b->pairs[i] >> PAIR_VALUE_BITS));
-	for (size_t i = 0; i < kept; i++) {
+	for (size_t i = 0; i < count; i++) {
 		uint64_t lane = b->pairs[i] & LANE_MASK, value = *b->homes[i] ^ b->pairs[i] ^ lane;
 
 		b->priorities[lane] =

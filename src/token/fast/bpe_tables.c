@@ -6,8 +6,6 @@
 #include "token/fast/tables.h"
 #include "token/stages/pretokenize/byte_level.h"
 
-#define FILTER_BITS_PER_MAKER 7
-
 /* Trying an entry takes steps by the square of its length.  Real vocabularies need a tenth of this.
  */
 #define TRIAL_STEPS_MAX ((uint64_t)1 << 29)
@@ -138,26 +136,12 @@ list_user_defined(const struct bpe_builder *b, struct pair_list *list)
 	return 0;
 }
 
-static size_t
-filter_size(const struct bpe_tables *t)
-{
-	return (size_t)1 << (64 - 3 - t->filter_shift);
-}
-
 static int
 list_makers(const struct bpe_builder *b, struct pair_list *list)
 {
-	struct bpe_tables *t = b->tables;
-
-	for (t->filter_shift = 64 - 6; 8 * filter_size(t) < FILTER_BITS_PER_MAKER * b->made_count;)
-		t->filter_shift--;
-	if ((t->filter = pages_alloc(&t->filter_memory, filter_size(t))) == NULL)
-		return -1;
 	for (size_t i = 0; i < b->made_count; i++) {
 		const struct bpe_token *token = &b->tokens[b->made[i]];
-		uint64_t bit = bpe_filter_bit(t->filter_shift, pair_of(token->left, token->right));
 
-		t->filter[bit / 64] |= UINT64_C(1) << bit % 64;
 		if (pair_list_add(list, token->left, token->right, order_of(b, i)) < 0)
 			return -1;
 	}
@@ -212,7 +196,6 @@ tables_image(struct image *im, struct plan *p)
 	image_pages(im, &t->chars, t->char_count * sizeof(*t->chars), &t->char_memory);
 	pair_table_image(im, &t->neighbours);
 	pair_table_image(im, &t->makers);
-	image_pages(im, &t->filter, filter_size(t), &t->filter_memory);
 	image_pages(im, &t->results, t->order_count * sizeof(*t->results), &t->result_memory);
 	image_pages(im, &t->lengths, t->id_count * sizeof(*t->lengths), &t->length_memory);
 }
@@ -227,7 +210,6 @@ bpe_tables_free(struct bpe_tables *t)
 	pages_free(&t->char_memory);
 	pages_free(&t->neighbours.memory);
 	pages_free(&t->makers.memory);
-	pages_free(&t->filter_memory);
 	pages_free(&t->result_memory);
 	pages_free(&t->length_memory);
 	memset(t, 0, sizeof(*t));

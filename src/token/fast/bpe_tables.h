@@ -51,10 +51,6 @@ struct bpe_tables {
 	 */
 	struct pair_table neighbours, makers;
 
-	/* A bit for each maker.  Unlike their table, it stays in the second-level cache. */
-	uint64_t *filter;
-	unsigned filter_shift;
-
 	uint32_t *results; /* by order; or NULL if a merge's order is the id that it makes */
 	uint16_t *lengths; /* by id: how many bytes of a word it stands for */
 	size_t order_count, id_count;
@@ -68,14 +64,8 @@ struct bpe_tables {
 	struct word_automaton words;
 	enum bpe_opening openings[2]; /* after an added token, and at the start of the text */
 
-	struct pages char_memory, filter_memory, result_memory, length_memory;
+	struct pages char_memory, result_memory, length_memory;
 };
-
-static inline uint64_t
-bpe_filter_bit(unsigned filter_shift, uint64_t pair)
-{
-	return pair * MIX_A >> filter_shift;
-}
 
 /* The word must be followed by BUF_SLACK readable bytes. */
 static inline size_t
