@@ -103,7 +103,7 @@ CROSS_LIBS = -lutf8proc -lyaml -l:libonig.so.5
 
 arm64:
 	$(MAKE) $(call variant,arm64,-Werror) CC=aarch64-linux-gnu-gcc LIBS='$(CROSS_LIBS)' \
-	    .build/arm64/wptok $(addprefix .build/arm64/tests/unit/test_,fast_path utf8)
+	    .build/arm64/wptok $(addprefix .build/arm64/tests/unit/test_,fast_path dense utf8)
 
 check-neon: $(PROGRAM) arm64
 	tests/tools/check_neon.sh ./$(PROGRAM) .build/arm64 $(wildcard $(CORPORA)/*.xz)
@@ -120,11 +120,16 @@ conformance: $(PROGRAM) $(BUILD)/tests/unit/test_json $(VENV)/ready $(VENV)-1/re
 	PYTHONPATH=tests $(VENV)/bin/python -m conformance ./$(PROGRAM) --build $(BUILD) $(DATA_FLAGS) \
 	    $(if $(CASES),--cases '$(CASES)') $(if $(SAMPLE),--sample $(SAMPLE)) $(ALSO) $(ONLY)
 
-# Hugging Face takes most of the time, so it is asked once, and the lesser kernels repeat each run.
+# Hugging Face takes most of the time, so it is asked once, and each kernel repeats each run,
+# with an empty cache and with the one that earlier runs have filled.
 LESSER_KERNELS = $(if $(findstring avx512,$(shell ./$(PROGRAM) --version)),avx2) portable
 
-conformance-kernels: OTHERS = --also 'qemu-aarch64 $(abspath .build/arm64/wptok)' \
-	$(LESSER_KERNELS:%=--also 'env WPTOK_SIMD=% $(abspath $(PROGRAM))')
+COLD = $(abspath tests/tools/cold.sh)
+both_ways = --also '$(1)' --also '$(COLD) $(1)'
+
+conformance-kernels: OTHERS = --also '$(COLD) $(abspath $(PROGRAM))' \
+	$(call both_ways,qemu-aarch64 $(abspath .build/arm64/wptok)) \
+	$(foreach kernel,$(LESSER_KERNELS),$(call both_ways,env WPTOK_SIMD=$(kernel) $(abspath $(PROGRAM))))
 conformance-kernels: $(PROGRAM) arm64
 	$(MAKE) conformance ALSO="$(OTHERS) $(ALSO)"
 
