@@ -6,6 +6,7 @@ shift 2
 
 qemu-aarch64 "$build/wptok" --version | grep 'kernel neon'
 qemu-aarch64 "$build/tests/unit/test_fast_path"
+qemu-aarch64 "$build/tests/unit/test_dense"
 qemu-aarch64 "$build/tests/unit/test_utf8"
 for corpus in "$@"; do
 	args=(-v builtin -F 'ids,words,offsets')
