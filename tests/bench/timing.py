@@ -42,7 +42,9 @@ def cpu_time(command, env=os.environ):
     program = shutil.which(words[0])
 
     def measure():
+        os.sched_setaffinity(0, CPUS[:1])
         _, status, used = os.wait4(os.posix_spawn(program, words, env, file_actions=quiet), 0)
+        os.sched_setaffinity(0, CPUS)
         assert status == 0, words
         return used.ru_utime + used.ru_stime
 
