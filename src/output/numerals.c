@@ -12,14 +12,21 @@
 
 #define ONE_LONGER ((uint64_t)1 << 56)
 
+static uint64_t *
+memory_of(const struct numerals *n)
+{
+	return n->table.texts != NULL ? n->table.texts - NUMERALS_NEGATIVE : NULL;
+}
+
 static int
 extend(struct numerals *n, uint32_t count)
 {
-	uint64_t *texts = realloc(n->table.texts, count * sizeof(*texts));
+	uint64_t *texts = realloc(memory_of(n), (NUMERALS_NEGATIVE + count) * sizeof(*texts));
 	uint64_t separator = (uint8_t)n->separator;
 
 	if (texts == NULL)
 		return -1;
+	texts += NUMERALS_NEGATIVE;
 	pages_touch(texts, count * sizeof(*texts));
 
 	/* Ten numbers at a time: a shorter one's text, with each last digit. */
@@ -31,6 +38,9 @@ extend(struct numerals *n, uint32_t count)
 		for (size_t digit = 0; digit < 10; digit++)
 			texts[10 * tens + digit] = head + ((uint64_t)('0' + digit) << shift);
 	}
+	for (ptrdiff_t i = 1; i <= NUMERALS_NEGATIVE; i++)
+		texts[-i] = ((texts[i] & ~(UINT64_MAX << 48)) << 8 | '-') + (texts[i] >> 56 << 56) +
+		    ONE_LONGER;
 	n->table = (struct numeral_table){texts, count};
 	return 0;
 }
@@ -107,5 +117,5 @@ numerals_put_copies(struct numerals *n, char *to, int32_t value, size_t count)
 void
 numerals_free(struct numerals *n)
 {
-	free(n->table.texts);
+	free(memory_of(n));
 }

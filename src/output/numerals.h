@@ -12,6 +12,9 @@
 /* The most that one number and its separator take, and scribble on. */
 #define NUMERAL_BYTES 16
 
+/* The table reaches so far below 0, for the -100 of a token that has no label. */
+#define NUMERALS_NEGATIVE 100
+
 struct numeral_table {
 	uint64_t *texts; /* the digits, the separator, and in the top byte a length */
 	uint32_t count;
@@ -41,10 +44,10 @@ char *numerals_put_rare(struct numerals *n, char *to, int32_t value);
 static inline char *
 numerals_put(struct numerals *n, struct numeral_table table, char *to, int32_t value)
 {
-	if (unlikely((uint32_t)value >= table.count))
+	if (unlikely((uint32_t)value + NUMERALS_NEGATIVE >= table.count + NUMERALS_NEGATIVE))
 		return numerals_put_rare(n, to, value);
 
-	uint64_t text = table.texts[(uint32_t)value];
+	uint64_t text = table.texts[value];
 
 	store64(to, text);
 	return to + (text >> 56);
