@@ -3,6 +3,7 @@
 python3 -m answers check      check wptok against the stored results
 python3 -m answers decoders   the same for the edges of each decoder
 python3 -m answers scores     the same for the scores of an exported Unigram model
+python3 -m answers templates PROGRAM   the same for Jinja, with unit/test_jinja
 python3 -m answers record     store them again, which needs both libraries
 python3 -m answers NAME       print one model
 """
@@ -15,10 +16,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from answers import decoders, models, scores, spm
+from answers import decoders, models, scores, spm, templates
 
 STORE = Path(__file__).with_name("answers.tsv")
 DECODED = STORE.with_name("decoded.tsv")
+RENDERED = STORE.with_name("rendered.txt")
+TEMPLATES = templates.EDGES + templates.random_templates(600)
 SCORES = STORE.with_name("scores.txt")
 
 
@@ -138,6 +141,17 @@ def differ(lines, store):
     return len(wrong) > 0
 
 
+def check_templates(program):
+    """wptok may refuse a few of the random ones, but none of the edges."""
+    texts = list(templates.from_wptok(program, TEMPLATES))
+    stored = map(json.loads, RENDERED.read_text().splitlines())
+    wrong = [case for case in zip(TEMPLATES, texts, stored, strict=True) if case[1] != case[2]]
+    refused = [case for case in wrong if case[1] == templates.REFUSED and case[0] not in templates.EDGES]
+    for case in wrong:
+        print("template: {!a}\n   wptok: {!a}\n   right: {!a}".format(*case))
+    return len(wrong) > len(refused) or len(refused) > len(TEMPLATES) // 25
+
+
 def record(lines, store):
     store.write_text("".join(f"{line}\n" for line in lines))
 
@@ -147,6 +161,9 @@ if sys.argv[1:] == ["record"]:
     record((line for model in written_models() for line in from_library(*model)), STORE)
     record(decoder_answers(decode_by_library), DECODED)
     record(scores_by_library(), SCORES)
+    record((json.dumps(templates.from_library(source)) for source in TEMPLATES), RENDERED)
+elif sys.argv[1] == "templates":
+    sys.exit(check_templates(sys.argv[2]))
 elif sys.argv[1:] == ["decoders"]:
     sys.exit(differ(decoder_answers(decode_by_wptok), DECODED))
 elif sys.argv[1:] == ["scores"]:
