@@ -9,6 +9,7 @@ struct count {
 	const struct options *options;
 	struct input_spec spec;
 	struct loaded_model loaded;
+	struct chat chat;
 
 	/* As the batches are committed. */
 	uint64_t of_file, total;
@@ -147,10 +148,12 @@ count_main(struct options *o, struct error *err)
 	int rc = -1;
 
 	if (input_from_options(&c.spec, o, err) == 0 &&
-	    model_from_options(&c.loaded, o, err) == 0) {
+	    model_from_options(&c.loaded, o, err) == 0 &&
+	    chat_from_options(&c.chat, o, &c.loaded, &c.spec, err) == 0) {
 		c.spec.ignores_bom = normalizer_removes(&c.loaded.model.normalizer, 0xfeff);
 		rc = run_job(o, &run, err);
 	}
+	chat_free(&c.chat);
 	input_spec_free(&c.spec);
 	loaded_model_free(&c.loaded);
 	return rc;

@@ -60,12 +60,13 @@ report(const struct encode_job *e, const struct loaded_model *loaded, const stru
 
 static int
 prepare(struct encode_job *e, struct input_spec *input, struct loaded_model *loaded,
-    struct options *o, struct error *err)
+    struct chat *chat, struct options *o, struct error *err)
 {
 	if (input_from_options(input, o, err) < 0 ||
 	    output_from_options(&e->output, o, input, err) < 0 ||
 	    framing_from_options(&e->framing, o, input, err) < 0 ||
-	    model_from_options(loaded, o, err) < 0)
+	    model_from_options(loaded, o, err) < 0 ||
+	    chat_from_options(chat, o, loaded, input, err) < 0)
 		return -1;
 	input->ignores_bom = normalizer_removes(&loaded->model.normalizer, 0xfeff);
 	return framing_fit_model(&e->framing, o, loaded, input, err);
@@ -76,9 +77,10 @@ encode_main(struct options *o, struct error *err)
 {
 	struct input_spec input = {0};
 	struct loaded_model loaded = {0};
+	struct chat chat = {0};
 	struct encode_job e = {&loaded, .pack = option_is_set(o, OPT_PACK),
 	    .packing.mode = (enum pack_mode)option_number(o, OPT_PACK, PACK_FRAMED)};
-	int rc = prepare(&e, &input, &loaded, o, err);
+	int rc = prepare(&e, &input, &loaded, &chat, o, err);
 
 	if (rc == 0)
 		rc = run_job(
@@ -86,6 +88,7 @@ encode_main(struct options *o, struct error *err)
 	if (rc == 0)
 		report(&e, &loaded, o);
 	encode_job_free(&e);
+	chat_free(&chat);
 	input_spec_free(&input);
 	loaded_model_free(&loaded);
 	return rc;

@@ -10,9 +10,9 @@
 static const struct {
 	enum option_id first;
 	const char *title;
-} subjects[] = {{OPT_VOCAB, "Model"}, {OPT_INPUT, "Input"}, {OPT_MAX_LENGTH, "Length"},
-    {OPT_LM_LABELS, "Labels"}, {OPT_KEEP_SPECIAL, "This command"}, {OPT_FIELDS, "Output"},
-    {OPT_THREADS, "General"}, {OPT_COUNT}};
+} subjects[] = {{OPT_VOCAB, "Model"}, {OPT_INPUT, "Input"}, {OPT_CHAT, "Conversations"},
+    {OPT_MAX_LENGTH, "Length"}, {OPT_LM_LABELS, "Labels"}, {OPT_KEEP_SPECIAL, "This command"},
+    {OPT_FIELDS, "Output"}, {OPT_THREADS, "General"}, {OPT_COUNT}};
 
 /* Options that share a line, if the command takes the last of them. */
 static const struct {
@@ -26,6 +26,14 @@ static const struct {
     {OPT_SPLIT_SPECIAL, OPT_ALLOW_SPECIAL, "[MASK] in the data is text, or a token"},
     {OPT_DELIMITER, OPT_QUOTES, "a table's separator, and quoting"},
     {OPT_ENCODING, OPT_INVALID, "the input's encoding; bad text"},
+    {OPT_REJECTS, OPT_AS_IS, "list bad records and go on; trust odd input"},
+    {OPT_GENERATION_PROMPT, OPT_LEARN, "open a turn; learn these"},
+    {OPT_MAX_LENGTH, OPT_NO_PAD, "tokens in a row; only truncate"},
+    {OPT_SPANS, OPT_ALIGN, "add span labels; on which pieces"},
+    {OPT_ANSWER, OPT_POSITION_UNIT, "add an answer"},
+    {OPT_DTYPE, OPT_PRINT_HEADER, "binary numbers; TSV's names"},
+    {OPT_CHAT, OPT_TOOLS, "in place of --text: messages; their tools"},
+    {OPT_CHAT_TEMPLATE, OPT_CHAT_VARS, "another template; its variables"},
     {OPT_TRUNCATE_SIDE, OPT_PAD_SIDE, "which end to cut, and to pad"},
     {OPT_OVERLAP, OPT_MAX_FIRST, "slide, repeating K; cap the first text"},
     {OPT_TARGET, OPT_TARGET_LENGTH, "add a column's ids as labels"},

@@ -31,6 +31,13 @@ choose_encoding(struct input_spec *spec, const struct options *o, struct error *
 	return rc;
 }
 
+/* Whether the text comes from a table's columns. */
+static bool
+names_text(const struct options *o)
+{
+	return option_is_set(o, OPT_TEXT) || option_is_set(o, OPT_CHAT);
+}
+
 static int
 check_parquet(
     const struct input_spec *spec, const struct options *o, const char *path, struct error *err)
@@ -43,7 +50,7 @@ check_parquet(
 	if (spec->encoding != NULL)
 		return option_error(o, OPT_ENCODING, err,
 		    "does not apply to %s, since Parquet is UTF-8; leave it out", path);
-	return option_is_set(o, OPT_TEXT) ?
+	return names_text(o) ?
 	    0 :
 	    error_usage(err, "%s: Parquet needs --text, to name the column of text", path);
 }
@@ -51,15 +58,14 @@ check_parquet(
 static int
 choose_format(struct input_spec *spec, const struct options *o, struct error *err)
 {
-	if (o->command == CMD_COUNT && !option_is_set(o, OPT_INPUT) &&
-	    !option_is_set(o, OPT_TEXT)) {
+	if (o->command == CMD_COUNT && !option_is_set(o, OPT_INPUT) && !names_text(o)) {
 		spec->format = &format_files;
 		return 0;
 	}
 	for (size_t i = 0; i < o->operand_count; i++)
 		if (check_parquet(spec, o, o->operands[i], err) < 0)
 			return -1;
-	if (option_is_set(o, OPT_INPUT) || !option_is_set(o, OPT_TEXT))
+	if (option_is_set(o, OPT_INPUT) || !names_text(o))
 		spec->format = format_at(option_number(o, OPT_INPUT, 0));
 	for (size_t i = 0; spec->format == NULL && i < o->operand_count; i++) {
 		if (format_of_path(o->operands[i]) != NULL)
@@ -70,8 +76,9 @@ choose_format(struct input_spec *spec, const struct options *o, struct error *er
 			    o->operands[i]);
 		if (!spec->reads_ids)
 			return error_usage(err,
-			    "%s: --text needs -i, since no extension gives the format",
-			    strcmp(o->operands[i], "-") == 0 ? "stdin" : o->operands[i]);
+			    "%s: --%s needs -i, since no extension gives the format",
+			    strcmp(o->operands[i], "-") == 0 ? "stdin" : o->operands[i],
+			    option_is_set(o, OPT_CHAT) ? "chat" : "text");
 		spec->format = &format_tsv;
 	}
 	/* Ids in plain lines are the first column of TSV. */
@@ -115,7 +122,7 @@ add_columns(struct input_spec *spec, size_t *cap, const struct options *o, enum 
 	size_t count = 0, most = role_table[role].most;
 	struct span name;
 
-	if (id == OPT_TEXT && !items.more)
+	if (id == OPT_TEXT && !names_text(o))
 		items = (struct items){
 		    span_of(option_is_set(o, OPT_PAIR) ? "1,1" : default_text(spec)), true, ','};
 	if (id == OPT_TEXT && !command_takes(o->command, OPT_PAIR))
@@ -128,6 +135,8 @@ add_columns(struct input_spec *spec, size_t *cap, const struct options *o, enum 
 		if (add_column(spec, cap, name, err) < 0)
 			return -1;
 	}
+	if (id == OPT_CHAT && count > most)
+		return option_error(o, id, err, "takes at most %zu columns", most);
 	if (count > most || (count > 0 && count < role_table[role].fewest))
 		return option_error(
 		    o, id, err, "takes %s", most == 1 ? "one column" : option_table[id].argument);
@@ -259,7 +268,7 @@ check_format(const struct input_spec *spec, const struct format *f, const struct
 		if (refused[id] && option_is_set(o, id))
 			return option_error(
 			    o, id, err, "does not apply to %s input; see -i and --text", f->name);
-	if (f->tabular && !option_is_set(o, OPT_TEXT) && !spec->reads_ids)
+	if (f->tabular && !names_text(o) && !spec->reads_ids)
 		return error_usage(err, "-i %s needs --text, to name the column of text", f->name);
 	for (size_t i = 0; i < spec->column_count; i++) {
 		if (f->per_word && format_conll_column(f, spec->columns[i], &index, err) < 0)

@@ -171,8 +171,9 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 		if (option_is_set(o, role_options[role]))
 			builder_name_role(b, role, span_of(option_text(o, role_options[role])));
 	/* A vocabulary need not have the tokens that the command has no use for. */
-	b->no_special =
-	    option_is_set(o, OPT_NO_SPECIAL) || o->command == CMD_COUNT || o->command == CMD_WORDS;
+	b->takes_chats = option_is_set(o, OPT_CHAT);
+	b->no_special = option_is_set(o, OPT_NO_SPECIAL) || b->takes_chats ||
+	    o->command == CMD_COUNT || o->command == CMD_WORDS;
 	b->drops_unknown |= o->command == CMD_DECODE;
 	b->adds_eos = option_is_set(o, OPT_EOS) || option_is_set(o, OPT_EOS_TOKEN);
 	b->needs_closing = option_is_set(o, OPT_PACK) && !b->no_special;

@@ -116,7 +116,8 @@ keep_only_field(struct output_spec *out, const struct options *o, struct error *
 
 	for (size_t i = 0; i < COUNT_OF(refused); i++)
 		if (option_is_insisted(o, refused[i], OPT_FORMAT) &&
-		    !(refused[i] == OPT_FIELDS && names_it))
+		    !(refused[i] == OPT_FIELDS && names_it) &&
+		    !(refused[i] == OPT_LM_LABELS && !format->binary))
 			return option_error(
 			    o, refused[i], err, "has no place in -f %s", format->name);
 	out->fields.count = 0;

@@ -111,7 +111,7 @@ framing_from_options(
 	f->overlap = option_number(o, OPT_OVERLAP, 0);
 	f->max_first = option_number(o, OPT_MAX_FIRST, NO_LIMIT);
 	f->unit = option_unit(o);
-	f->lm_labels = option_is_set(o, OPT_LM_LABELS);
+	f->lm_labels = option_marks_turns(o);
 	return choose_labels(&f->labels, o, spec, err);
 }
 
@@ -160,7 +160,7 @@ int
 framing_fit_model(struct framing *f, const struct options *o, const struct loaded_model *l,
     const struct input_spec *spec, struct error *err)
 {
-	const struct template *t = &l->model.templates[spec->counts[COLUMN_TEXT] - 1];
+	const struct template *t = &l->model.templates[input_text_count(spec) - 1];
 
 	f->input.shape.template = t;
 	f->truncate_left = is_left(o, OPT_TRUNCATE_SIDE, l->about.truncate_left && !f->windows);

@@ -1,10 +1,11 @@
 /*
  * From the options to what a command works with.  Each part has its own file:
- * input_options.c, output_options.c, model_options.c and row_options.c.
+ * input_options.c, output_options.c, model_options.c, chat_options.c and row_options.c.
  */
 #ifndef CLI_SETUP_H
 #define CLI_SETUP_H
 
+#include "chat/chat.h"
 #include "cli/options.h"
 #include "input/format.h"
 #include "load/builder.h"
@@ -36,6 +37,13 @@ const char *model_name(const struct options *o);
 
 /* Call if the text came as lists of words. */
 void model_note_word_lists(const struct model *m);
+
+/* With --chat, load the template and give it to the spec.  Call chat_free even after a failure. */
+int chat_from_options(struct chat *c, const struct options *o, const struct loaded_model *l,
+    struct input_spec *spec, struct error *err);
+
+/* Whether rows have labels to learn, or show what those would be. */
+bool option_marks_turns(const struct options *o);
 
 /* Fill a zeroed framing with all that needs no model. */
 int framing_from_options(

@@ -13,6 +13,7 @@ struct stats {
 	const struct options *options;
 	struct input_spec spec;
 	struct loaded_model loaded;
+	struct chat chat;
 	size_t specials; /* in each row */
 	double max_unknown;
 	struct report report;
@@ -177,18 +178,20 @@ stats_main(struct options *o, struct error *err)
 	int rc = -1;
 
 	if (read_rate(o, &s.max_unknown, err) == 0 && input_from_options(&s.spec, o, err) == 0 &&
-	    model_from_options(&s.loaded, o, err) == 0) {
+	    model_from_options(&s.loaded, o, err) == 0 &&
+	    chat_from_options(&s.chat, o, &s.loaded, &s.spec, err) == 0) {
 		s.report.model = span_of(model_name(o) != NULL ? model_name(o) : "builtin");
 		s.report.kind = s.loaded.model.subword.kind->name;
 		choose_limits(&s.report, option_number(o, OPT_MAX_LENGTH, 0));
 		s.specials = template_special_count(
-		    &s.loaded.model.templates[s.spec.counts[COLUMN_TEXT] - 1]);
+		    &s.loaded.model.templates[input_text_count(&s.spec) - 1]);
 		rc = run_job(o, &run, err);
 	}
 	if (rc == 0 && input_has_word_lists(&s.spec, o->operands[0]))
 		model_note_word_lists(&s.loaded.model);
 	length_stats_free(&s.report.lengths);
 	tally_free(&s.report.unknown_words);
+	chat_free(&s.chat);
 	input_spec_free(&s.spec);
 	loaded_model_free(&s.loaded);
 	return rc;

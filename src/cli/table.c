@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "chat/chat.h"
 #include "input/format.h"
 #include "output/writer.h"
 #include "rows/packer.h"
@@ -21,6 +22,7 @@
 #define MODEL (ALL & ~TRAIN & ~FETCH)                          /* the commands that load a model */
 #define RULES (MODEL | TRAIN)                                  /* that have its settings */
 #define TEXTS (ENCODE | COUNT | CHUNK | WORDS | STATS | TRAIN) /* that read text */
+#define CHATS (ENCODE | COUNT | STATS)                         /* that read conversations */
 #define STREAM (TEXTS | DECODE)                                /* that read files */
 
 #define LENGTH_MAX 1000000000
@@ -42,6 +44,8 @@ static const char *const packings[] = {
     [PACK_FRAMED] = "framed", [PACK_STREAM] = "stream", [PACK_WHOLE] = "whole", NULL};
 static const char *const alignments[] = {
     [ALIGN_FIRST] = "first", [ALIGN_ALL] = "all", [ALIGN_BIO] = "bio", NULL};
+static const char *const learnings[] = {
+    [LEARN_ASSISTANT] = "assistant", [LEARN_LAST] = "last", [LEARN_ALL] = "all", NULL};
 static const char *const units[] = {
     [UNIT_CHAR] = "char", [UNIT_BYTE] = "byte", [UNIT_UTF16] = "utf16", NULL};
 static const char *const shells[] = {
@@ -79,7 +83,7 @@ const struct command_def command_table[] = {
 	[CMD_ENCODE] = {"encode", "[file ...]", "text to ids",
 	    "  wptok fetch google-bert/bert-base-uncased\n"
 	    "  echo 'Hello, world!' | wptok -v bert-base-uncased -n 8\n"
-	    "  wptok -v MODEL sts.csv --text 1,2 --label 3 -n 128 -f npy -o sts.npy\n",
+	    "  wptok -v MODEL chats.jsonl --chat messages --lm-labels -o sft.arrow\n",
 	    encode_main, "tsv json npy bin arrow"},
 	[CMD_DECODE] = {"decode", "[file ...]", "ids to text",
 	    "  echo '101 7592 102' | wptok decode -v bert-base-uncased\n"
@@ -146,7 +150,7 @@ const struct option_def option_table[] = {
 	[OPT_SPLIT_SPECIAL] = {"split-special", 0, MODEL & ~DECODE, VALUE_FLAG, NULL,
 	    "read [MASK] and the like in the text as plain text"},
 	[OPT_ALLOW_SPECIAL] = {"allow-special", 0, ENCODE | COUNT | STATS, VALUE_FLAG, NULL,
-	    "read them as tokens, even if --prefix has some"},
+	    "read them as tokens, even with --prefix or --chat"},
 	[OPT_ADD_TOKEN] = {"add-token", 0, MODEL, VALUE_LIST, "TOKEN,...",
 	    "match these as special tokens"},
 	[OPT_PREFIX_SPACE] = {"prefix-space", 0, MODEL & ~DECODE, VALUE_FLAG, NULL,
@@ -187,6 +191,19 @@ const struct option_def option_table[] = {
 	[OPT_AS_IS] = {"as-is", 0, TEXTS, VALUE_FLAG, NULL,
 	    "read input that only looks like a mistake"},
 
+	[OPT_CHAT] = {"chat", 0, CHATS, VALUE_LIST, "COL,...",
+	    "in place of --text: messages, or plain columns"},
+	[OPT_TOOLS] = {"tools", 0, CHATS, VALUE_LIST, "COL",
+	    "the definitions of its tools"},
+	[OPT_CHAT_TEMPLATE] = {"chat-template", 0, CHATS, VALUE_PATH, "FILE",
+	    "a Jinja template, in place of the model's"},
+	[OPT_CHAT_VARS] = {"chat-vars", 0, CHATS, VALUE_TEXT, "JSON",
+	    "an object with more variables for it"},
+	[OPT_GENERATION_PROMPT] = {"generation-prompt", 0, CHATS, VALUE_FLAG, NULL,
+	    "end with the opening of the assistant's turn"},
+	[OPT_LEARN] = {"learn", 0, ENCODE, VALUE_CHOICE, NULL,
+	    "the turns that --lm-labels labels", .choices = learnings},
+
 	[OPT_MAX_LENGTH] = {"max-length", 'n', ENCODE | CHUNK | STATS, VALUE_LENGTH, "N|model",
 	    "tokens in a row, the special ones included", 1, LENGTH_MAX},
 	[OPT_NO_PAD] = {"no-pad", 0, ENCODE, VALUE_FLAG, NULL,
@@ -204,7 +221,7 @@ const struct option_def option_table[] = {
 	[OPT_PACK] = {"pack", 0, ENCODE, VALUE_OPTIONAL_CHOICE, NULL,
 	    "fill each row with several records", .choices = packings},
 	[OPT_LM_LABELS] = {"lm-labels", 0, ENCODE, VALUE_FLAG, NULL,
-	    "add the ids as labels, but -100 on the prefix"},
+	    "add the ids as labels, but -100 on the prompt"},
 	[OPT_TARGET] = {"target", 0, ENCODE, VALUE_LIST, "COL",
 	    "add this column's ids as labels"},
 	[OPT_TARGET_LENGTH] = {"target-length", 0, ENCODE, VALUE_NUMBER, "N",
@@ -314,6 +331,9 @@ const struct option_conflict option_conflicts[] = {
 	{OPT_JSON, OPT_FORMAT}, {OPT_RAW, OPT_JSON},
 	{OPT_NO_PAD, OPT_PAD_SIDE},
 	{OPT_PAIR, OPT_TEXT},
+	{OPT_CHAT, OPT_TEXT}, {OPT_CHAT, OPT_PAIR}, {OPT_CHAT, OPT_PREFIX}, {OPT_CHAT, OPT_PRETOKENIZED},
+	{OPT_CHAT, OPT_EOS}, {OPT_CHAT, OPT_EOS_TOKEN}, {OPT_CHAT, OPT_SPANS}, {OPT_CHAT, OPT_ANSWER},
+	{OPT_CHAT, OPT_TARGET}, {OPT_CHAT, OPT_ALIGN},
 	{OPT_TRUNCATE_SIDE, OPT_OVERLAP},
 	{OPT_FLOAT_LABELS, OPT_LABELS}, {OPT_FLOAT_LABELS, OPT_MULTI_LABEL}, {OPT_ALIGN, OPT_MULTI_LABEL},
 	{OPT_SPANS, OPT_LABEL}, {OPT_SPANS, OPT_PACK}, {OPT_PACK, OPT_WITH_FILENAME},
@@ -357,7 +377,12 @@ const struct option_conflict option_conflicts[] = {
 
 const struct option_need option_needs[] = {
 	{OPT_EOS_TOKEN, OPT_EOS, OPT_PACK},
-	{OPT_ALLOW_SPECIAL, OPT_PREFIX, OPT_COUNT},
+	{OPT_ALLOW_SPECIAL, OPT_PREFIX, OPT_CHAT},
+	{OPT_TOOLS, OPT_CHAT, OPT_COUNT},
+	{OPT_CHAT_TEMPLATE, OPT_CHAT, OPT_COUNT},
+	{OPT_CHAT_VARS, OPT_CHAT, OPT_COUNT},
+	{OPT_GENERATION_PROMPT, OPT_CHAT, OPT_COUNT},
+	{OPT_LEARN, OPT_CHAT, OPT_COUNT},
 	{OPT_TARGET_LENGTH, OPT_TARGET, OPT_COUNT},
 	{OPT_TYPES, OPT_KEEP, OPT_COUNT},
 	{OPT_NO_PAD, OPT_MAX_LENGTH, OPT_TARGET_LENGTH},

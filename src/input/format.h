@@ -11,6 +11,10 @@
 /* Whether a table's cells may be quoted.  In TSV, quotes.h decides unless the user has. */
 enum quoting { QUOTES_UNDECIDED, QUOTES_CSV, QUOTES_NONE, QUOTES_DETECTED };
 
+#define CHAT_COLUMNS_MAX 16
+
+struct chat;
+
 /* The input options. */
 struct input_spec {
 	const struct simd *simd;
@@ -27,6 +31,8 @@ struct input_spec {
 	struct span prefix; /* as prefix.h reads it */
 	bool joins_prefix;  /* to the first text; otherwise the command sees to it */
 	bool with_file;     /* so that {file} in the prefix is no column */
+
+	const struct chat *chat; /* which makes the text, if there are columns for it */
 
 	struct span *columns; /* in the order of their roles */
 	size_t column_count, counts[COLUMN_ROLES];
@@ -46,6 +52,7 @@ struct role_def {
 	size_t fewest, most;    /* of them, if it is given */
 	bool needs_table;       /* CoNLL's columns will not do */
 	bool is_text, not_null; /* what its cells must be */
+	bool keeps_json;        /* an array is left as it is written */
 	bool may_be_absent;     /* from a JSON record, where it counts as null; but not from all */
 };
 
@@ -201,11 +208,20 @@ input_has_word_lists(const struct input_spec *spec, const char *path)
 	return spec->pretokenized || input_format_of(spec, path)->per_word;
 }
 
+static inline size_t
+input_text_count(const struct input_spec *spec)
+{
+	return max_size(spec->counts[COLUMN_TEXT], 1);
+}
+
 /* The role of a column, and whether it is the last that has it. */
 enum column_role input_role_of(const struct input_spec *spec, size_t column, bool *is_last);
 
-/* Fail for a role that may be absent, unless `seen` says that a record had its last column. */
-int input_check_roles_seen(const struct input_spec *spec, unsigned seen, struct error *err);
+/* A bit of its own for a column that a JSON record may lack, but not all of them; else 0. */
+unsigned input_optional_bit(const struct input_spec *spec, size_t column);
+
+/* Fail for such a column, unless `seen` has its bit. */
+int input_check_seen(const struct input_spec *spec, unsigned seen, struct error *err);
 
 /* Call once the columns are listed.  Fails only for want of memory. */
 int input_spec_index(struct input_spec *spec);

@@ -254,12 +254,12 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 	const struct role_def *role = &role_table[input_role_of(r->spec, column, &is_last)];
 	int rc = 0;
 
-	if (value.len == 0 && !role->may_be_absent)
-		return missing_key(r, object, column, err);
-	if (value.len == 0 && is_last)
-		r->absent_roles |= 1U << (role - role_table);
-	if (value.len == 0)
+	if (value.len == 0) {
+		r->absent |= input_optional_bit(r->spec, column);
+		if (!role->may_be_absent && input_optional_bit(r->spec, column) == 0)
+			return missing_key(r, object, column, err);
 		value = span_of("null");
+	}
 	if (role->not_null && json_type(value) == JSON_NULL &&
 	    cell == r->record.cells[role - role_table])
 		return error_set(err, "the %s is null", role->option);
@@ -267,7 +267,7 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 	if (json_type(value) == JSON_STRING) {
 		cell->kind = CELL_TEXT;
 		rc = read_string(r, value, &r->stores[column].text, &cell->text, err);
-	} else if (json_type(value) == JSON_ARRAY) {
+	} else if (json_type(value) == JSON_ARRAY && !role->keeps_json) {
 		rc = fill_list(r, column, value, err);
 	}
 	cell->json = value;

@@ -13,6 +13,8 @@ const struct role_def role_table[] = {
 	[COLUMN_SPANS] = {"spans", 1, 1, .needs_table = true, .may_be_absent = true},
 	[COLUMN_ANSWER] = {"answer", 2, 2, .needs_table = true, .may_be_absent = true},
 	[COLUMN_TARGET] = {"target", 1, 1, .needs_table = true, .is_text = true},
+	[COLUMN_CHAT] = {"chat", 1, CHAT_COLUMNS_MAX, .needs_table = true, .keeps_json = true},
+	[COLUMN_TOOLS] = {"tools", 1, 1, .needs_table = true, .keeps_json = true},
 };
 /* clang-format on */
 
@@ -27,16 +29,35 @@ input_role_of(const struct input_spec *spec, size_t column, bool *is_last)
 	return role;
 }
 
-int
-input_check_roles_seen(const struct input_spec *spec, unsigned seen, struct error *err)
+/*
+ * These are columns that some records of a dataset lack.  The last of a conversation's is none,
+ * since it has the answer.
+ */
+unsigned
+input_optional_bit(const struct input_spec *spec, size_t column)
 {
-	for (size_t role = 0, end = 0; role < COLUMN_ROLES; role++) {
-		end += spec->counts[role];
-		if (role_table[role].may_be_absent && spec->counts[role] > 0 && !(seen >> role & 1))
+	bool is_last;
+	enum column_role role = input_role_of(spec, column, &is_last);
+
+	if (role == COLUMN_CHAT)
+		return is_last ? 0 : 1U << (COLUMN_ROLES + column % CHAT_COLUMNS_MAX);
+	return role == COLUMN_TOOLS || (role_table[role].may_be_absent && is_last) ? 1U << role : 0;
+}
+
+/* The usual names of a conversation's optional columns are no misspellings. */
+int
+input_check_seen(const struct input_spec *spec, unsigned seen, struct error *err)
+{
+	for (size_t i = 0; i < spec->column_count; i++) {
+		bool is_last;
+		enum column_role role = input_role_of(spec, i, &is_last);
+
+		if ((input_optional_bit(spec, i) & ~seen) != 0 &&
+		    !(role >= COLUMN_CHAT && span_is_listed(spec->columns[i], "tools input")))
 			return error_set(err,
 			    "no record has the column \"%.*s\" that --%s names; "
 			    "correct the name, or use --as-is",
-			    SPAN_SHOWN(spec->columns[end - 1]), role_table[role].option);
+			    SPAN_SHOWN(spec->columns[i]), role_table[role].option);
 	}
 	return 0;
 }

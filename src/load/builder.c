@@ -101,8 +101,10 @@ builder_finish(struct model_builder *b, struct loaded_model *out, struct error *
 		return -1;
 	b->about.has_format =
 	    added_expect_typed(&m->added, buf_span(&b->typed), m->normalizer.count > 0);
+	if (b->takes_chats)
+		added_expect_any_typed(&m->added, m->normalizer.count > 0);
 	m->added.split_special =
-	    (m->added.split_special || b->about.has_format) && !b->allows_special;
+	    (m->added.split_special || b->about.has_format || b->takes_chats) && !b->allows_special;
 	m->unk_id = b->drops_unknown ? -1 : vocab_find(&m->vocab, builder_role_token(b, ROLE_UNK));
 	m->pad_id = model_find(m, builder_role_token(b, ROLE_PAD));
 	if (m->unk_id < 0 && !b->drops_unknown)
@@ -126,6 +128,7 @@ free_parts(struct model *m, struct description *about, struct buf tokens[ROLE_CO
 	buf_free(&about->source);
 	buf_free(&about->notes);
 	buf_free(&about->chat_template);
+	buf_free(&about->named_tokens);
 	buf_free(&about->own_normalizer);
 	buf_free(&about->other_decoder);
 	buf_free(&about->decoder_error);

@@ -85,7 +85,8 @@ builder_image(struct image *im, struct model_builder *b, struct sources *s)
 {
 	struct description *about = &b->about;
 	struct buf *bufs[] = {&about->source, &about->notes, &about->chat_template,
-	    &about->own_normalizer, &about->other_decoder, &about->decoder_error};
+	    &about->named_tokens, &about->own_normalizer, &about->other_decoder,
+	    &about->decoder_error};
 	size_t template_size =
 	    image_is_read(im) || b->template == NULL ? 0 : strlen(b->template) + 1;
 

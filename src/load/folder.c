@@ -266,6 +266,31 @@ apply_sides(struct folder *f, struct error *err)
 	    config, config->text, "truncation_side", sides, &about->truncate_left, err);
 }
 
+/* A chat template may use any of them.  Each is a string, or an object that has one as `content`.
+ */
+static int
+list_named_tokens(const struct folder *f, struct buf *out, struct error *err)
+{
+	struct json j = json_open(f->files[FOLDER_CONFIG].text);
+
+	for (struct span key; j.text.len > 0 && (j.at > 0 || json_enter(&j, JSON_OBJECT)) &&
+	     json_member(&j, &key);) {
+		struct span value = json_value(&j);
+
+		if (span_ends(key, "_token\"") && json_type(value) == JSON_OBJECT)
+			value = json_get(value, "content");
+		if (!span_ends(key, "_token\"") || json_type(value) != JSON_STRING)
+			continue;
+		buf_add_char(out, out->len > 0 ? ',' : '{');
+		buf_add(out, key);
+		buf_add_char(out, ':');
+		buf_add(out, value);
+	}
+	if (out->len > 0)
+		buf_add_char(out, '}');
+	return buf_check(out, err);
+}
+
 /* The keys that every class reads. */
 static int
 apply_common_keys(struct folder *f, struct error *err)
@@ -283,7 +308,8 @@ apply_common_keys(struct folder *f, struct error *err)
 		escape_json(&b->about.chat_template, template);
 	else
 		buf_add(&b->about.chat_template, folder_value(f, FOLDER_CONFIG, "chat_template"));
-	if (buf_check(&b->about.chat_template, err) < 0 || apply_sides(f, err) < 0)
+	if (buf_check(&b->about.chat_template, err) < 0 ||
+	    list_named_tokens(f, &b->about.named_tokens, err) < 0 || apply_sides(f, err) < 0)
 		return -1;
 	return folder_flag(f, "split_special_tokens", &b->model.added.split_special, err);
 }

@@ -1,4 +1,5 @@
-/* Rows for eyes: the pieces, marked on the original text. */
+/* Rows for eyes: the original text, with its pieces marked; or if it has labels, what is learned.
+ */
 #include "base/escape.h"
 #include "output/writer.h"
 
@@ -8,10 +9,13 @@
 #define UNKNOWN_OPEN "⟦"
 #define UNKNOWN_CLOSE "⟧"
 #define CUT "…"
+#define LEARNED_OPEN "⟪"
+#define LEARNED_CLOSE "⟫"
 
 #define DIM "2"
 #define LATER_PIECE "36"
 #define UNKNOWN "1;31"
+#define LEARNED "32"
 
 struct styled_output {
 	struct buf *out;
@@ -55,6 +59,26 @@ paint_token(
 	return end;
 }
 
+/* Paint the tokens from *i on that all have a label, or all have none. */
+static size_t
+paint_stretch(
+    struct styled_output b, const struct row_text *source, size_t *i, size_t end, size_t shown)
+{
+	bool is_learned = source->lm_labels[*i] != ROW_NO_LABEL;
+
+	while (*i < end && (source->lm_labels[*i] != ROW_NO_LABEL) == is_learned)
+		++*i;
+
+	size_t last = max_size(source->tokens.offsets[*i - 1].end, shown);
+
+	if (is_learned)
+		paint(b, DIM, span_of(LEARNED_OPEN));
+	paint(b, is_learned ? LEARNED : NULL, span_slice(source->text, shown, last));
+	if (is_learned)
+		paint(b, DIM, span_of(LEARNED_CLOSE));
+	return last;
+}
+
 static void
 paint_text(struct styled_output b, const struct row *row, const struct part *part, struct sink *out)
 {
@@ -64,8 +88,9 @@ paint_text(struct styled_output b, const struct row *row, const struct part *par
 
 	if (first > 0)
 		paint(b, DIM, span_of(CUT));
-	for (size_t i = first; i < end && sink_flush_if_full(out) == 0; i++)
-		shown = paint_token(b, row, part, i, shown);
+	for (size_t i = first; i < end && sink_flush_if_full(out) == 0;)
+		shown = source->lm_labels != NULL ? paint_stretch(b, source, &i, end, shown) :
+						    paint_token(b, row, part, i++, shown);
 	if (end < source->tokens.count)
 		paint(b, DIM, span_of(CUT));
 	else

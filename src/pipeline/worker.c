@@ -311,12 +311,12 @@ worker_run(struct worker_thread *w, struct batch *b, struct sink *out)
 }
 
 int
-worker_merge(struct worker_thread *w, unsigned *seen_roles, struct error *err)
+worker_merge(struct worker_thread *w, unsigned *seen, struct error *err)
 {
 	if (w == NULL || !w->started)
 		return 0;
 	for (size_t i = 0; i < GROUP_RECORDS && w->readers[i] != NULL; i++)
-		*seen_roles |= w->readers[i]->seen_roles;
+		*seen |= w->readers[i]->seen;
 	return w->job->merge != NULL ? w->job->merge(w->job->command, w->state, err) : 0;
 }
 

@@ -27,6 +27,7 @@ VALUES = {
     "delimiter": ";", "encoding": "utf-16", "max-record-bytes": "2", "max-length": "5", "overlap": "2",
     "truncate": "error", "truncate-side": "left", "pad-side": "left", "max-first": "1", "label": "1",
     "labels": "a", "spans": "1", "align": "all", "answer": "1,2", "position-unit": "byte", "head": "1",
+    "chat": "1", "tools": "1", "chat-template": "stop.txt", "chat-vars": "{}", "learn": "last",
     "stop-words": "stop.txt", "relation": "1", "entity": "1", "max-unknown": "0", "size": "120", "add": "2",
     "min-count": "3", "token": "red", "id": "5", "revision": "v2", "fields": "tokens", "format": "arrow",
     "dtype": "int64", "output": "out", "completion": "fish", "invalid": "replace", "rejects": "bad",

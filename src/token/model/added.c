@@ -61,6 +61,16 @@ added_expect_typed(struct added *a, struct span typed, bool has_normalizer)
 }
 
 void
+added_expect_any_typed(struct added *a, bool has_normalizer)
+{
+	for (struct added_token *token = a->tokens; token < a->tokens + a->contents.count;
+	     token++) {
+		token->normalized &= has_normalizer || !token->special;
+		a->typed_is_normalized |= token->normalized && token->special;
+	}
+}
+
+void
 added_free(struct added *a)
 {
 	strset_free(&a->contents);

@@ -52,6 +52,9 @@ struct added_token *added_find(const struct added *a, struct span content);
  */
 bool added_expect_typed(struct added *a, struct span typed, bool has_normalizer);
 
+/* The same for a chat template, which may spell any special token, and makes no other special. */
+void added_expect_any_typed(struct added *a, bool has_normalizer);
+
 /* What token i is matched as: its content, normalized if it asks for that. */
 static inline struct span
 added_pattern(const struct added *a, const struct vocab *v, size_t i)

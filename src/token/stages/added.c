@@ -142,11 +142,15 @@ authorship_of(const struct added_search *s, size_t start, size_t end)
 {
 	size_t from = s->origin + (s->sources != NULL ? s->sources[start].start : start),
 	       to = s->origin + (s->sources != NULL ? s->sources[end - 1].end : end);
+	size_t i = 0, count = s->cell != NULL ? s->cell->region_count : 0;
 
-	for (size_t i = 0; s->cell != NULL && i < s->cell->region_count; i++) {
+	/* A long conversation has thousands of regions. */
+	for (size_t left = count; left > 1; left -= left / 2)
+		i += s->cell->regions[i + left / 2 - 1].bytes.end <= from ? left / 2 : 0;
+	for (; i < count && s->cell->regions[i].bytes.start < to; i++) {
 		struct range typed = s->cell->regions[i].bytes;
 
-		if (s->cell->regions[i].is_typed && from < typed.end && to > typed.start)
+		if (s->cell->regions[i].is_typed && from < typed.end)
 			return from >= typed.start && to <= typed.end ? ALL_TYPED : PARTLY_TYPED;
 	}
 	return ALL_DATA;

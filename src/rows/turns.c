@@ -1,0 +1,68 @@
+#include "rows/turns.h"
+
+#include "token/model/unicode.h"
+
+/* How many tokens end by that byte. */
+static size_t
+tokens_before(const struct tokens *t, size_t byte)
+{
+	size_t low = 0;
+
+	for (size_t count = t->count + 1; count > 1; count -= count / 2)
+		low += t->offsets[low + count / 2 - 1].end <= byte ? count / 2 : 0;
+	return low;
+}
+
+/* The most of a turn's first tokens that stand anywhere in the prompt. */
+static size_t
+opening_length(const struct turns *turns, const int32_t *ids, size_t count)
+{
+	size_t longest = 0;
+
+	for (size_t start = 0; start + longest < turns->prompt_count; start++) {
+		size_t len = 0;
+
+		while (len < min_size(count, turns->prompt_count - start) &&
+		    ids[len] == turns->prompt[start + len])
+			len++;
+		longest = max_size(longest, len);
+	}
+	return longest;
+}
+
+static inline bool
+is_added(const struct model *m, int32_t id)
+{
+	return added_has_id(&m->added, &m->vocab, id);
+}
+
+/* Whether a turn ends in an added token, white space aside. */
+static bool
+is_closed(const struct model *m, struct span text, const struct tokens *t, size_t start, size_t end)
+{
+	for (; end > start && !is_added(m, t->ids[end - 1]); end--)
+		if (unicode_trim(span_range(text, t->offsets[end - 1])).len > 0)
+			return false;
+	return end > start;
+}
+
+void
+turns_fill_labels(const struct turns *turns, const struct model *m, struct span text,
+    const struct tokens *t, int32_t *labels)
+{
+	for (size_t i = 0; i < t->count; i++)
+		labels[i] = ROW_NO_LABEL;
+	for (const struct range *turn = turns->items; turn < turns->items + turns->count; turn++) {
+		size_t start = tokens_before(t, turn->start), end = tokens_before(t, turn->end);
+
+		if (!turns->are_exact) {
+			/* Some templates end a turn only with the token that opens the next. */
+			bool takes_next = end < t->count && is_added(m, t->ids[end]) &&
+			    !is_closed(m, text, t, start, end);
+
+			start += opening_length(turns, t->ids + start, end - start);
+			end += takes_next;
+		}
+		memcpy(labels + start, t->ids + start, (end - start) * sizeof(*labels));
+	}
+}
