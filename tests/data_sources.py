@@ -2,7 +2,9 @@
 
 import argparse
 import lzma
+import subprocess
 import sys
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -84,6 +86,15 @@ def llm_folder(llms, name):
     """The one that has this in its name, or else the first."""
     folders = llm_folders(llms)
     return next((folder for folder in folders if name in folder.name), folders[0])
+
+
+def trl_templates(folder):
+    """Unpack the chat templates of TRL's wheel there."""
+    subprocess.run(
+        [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", folder, "trl==1.20.0"], check=True
+    )
+    with zipfile.ZipFile(next(folder.glob("trl-*.whl"))) as wheel:
+        return sorted(Path(wheel.extract(name, folder)) for name in wheel.namelist() if name.endswith(".jinja"))
 
 
 @cache

@@ -116,7 +116,7 @@ $(VENV)/ready: tests/requirements.txt
 DATA_FLAGS = $(if $(MODELS),--models '$(MODELS)') $(if $(ENCODERS),--encoders '$(ENCODERS)') \
 	$(if $(LLMS),--llms '$(LLMS)') $(if $(CORPORA),--corpora '$(CORPORA)')
 
-conformance: $(PROGRAM) $(BUILD)/tests/unit/test_json $(VENV)/ready $(VENV)-1/ready $(VENV)-4/ready
+conformance: $(PROGRAM) $(addprefix $(BUILD)/tests/unit/test_,json jinja) $(VENV)/ready $(VENV)-1/ready $(VENV)-4/ready
 	PYTHONPATH=tests $(VENV)/bin/python -m conformance ./$(PROGRAM) --build $(BUILD) $(DATA_FLAGS) \
 	    $(if $(CASES),--cases '$(CASES)') $(if $(SAMPLE),--sample $(SAMPLE)) $(ALSO) $(ONLY)
 

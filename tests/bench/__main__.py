@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from bench import commands, field, filter, formats, hostile, models, release, shortcuts
+from bench import chats, commands, field, filter, formats, hostile, models, release, shortcuts
 from bench.timing import Bench
 from data_sources import argument_parser, parse_arguments
 
@@ -20,6 +20,7 @@ SECTIONS = {
     "hostile": hostile.hostile,
     "commands": commands.commands,
     "language-models": commands.language_models,
+    "chats": chats.chats,
     "train": commands.train,
     "formats": formats.formats,
 }

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from conformance import arrow, cases, encoders, folders, json_reader, llms, models, rows, text, training
+from conformance import arrow, cases, chats, encoders, folders, json_reader, llms, models, rows, text, training
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
@@ -18,6 +18,8 @@ SECTIONS = {
     "random-folders": folders.check_random_folders,
     "encoders": encoders.check_texts,
     "encoder-scalars": encoders.check_scalars,
+    "templates": chats.check_templates,
+    "jinja": chats.check_jinja,
     "scalars": text.check_scalars,
     "mixes": text.check_mixes,
     "corpora": text.check_corpora,
