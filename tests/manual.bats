@@ -18,7 +18,8 @@ examples() {
 	for pair in roberta:openai-community/gpt2 qwen:HuggingFaceTB/SmolLM2-135M-Instruct unigram:google-t5/t5-small; do
 		mkdir -p "../hub/${pair#*:}/main"
 		answers "${pair%:*}" | jq -c "$enlarge" >"../hub/${pair#*:}/main/tokenizer.json"
-		echo '{"eos_token": "<|im_end|>"}' >"../hub/${pair#*:}/main/tokenizer_config.json"
+		echo '{"eos_token": "<|im_end|>", "pad_token": "<|im_end|>", "chat_template":
+		    "{% for m in messages %}{{ m.role }} {{ m.content }}<|im_end|>{% endfor %}"}' >"../hub/${pair#*:}/main/tokenizer_config.json"
 	done
 	WPTOK_VOCAB='' MAKEFLAGS='' python3 "$ROOT/tests/tools/examples.py" "$ROOT/$1"
 }
