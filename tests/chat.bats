@@ -75,11 +75,10 @@ shows() {
 		"$(jq -c '.messages |= tojson' <<<"$PAIR" | sed 's/\\/\\\\/g')"; do
 		gives "$record\n" "$ROW" "${CHAT[@]}" --lm-labels -F ids
 	done
-	CHAT=(-i jsonl --chat 'a,b,c' --chat-template t.jinja)
-	shows '{"a": "red", "b": "blue", "c": "kite"}' '[CLS] one red\n\nblue [SEP][CLS] two⟪ kite [SEP]⟫'
-	shows '{"a": "red", "b": "", "c": "kite"}' '[CLS] one red [SEP][CLS] two⟪ kite [SEP]⟫'
+	shows '{"a": "red", "b": "blue", "c": "kite"}' '[CLS] one red\n\nblue [SEP][CLS] two⟪ kite [SEP]⟫' --chat a,b,c
+	shows '{"a": "red", "b": "", "c": "kite"}' '[CLS] one red [SEP][CLS] two⟪ kite [SEP]⟫' --chat a,b,c
 	shows "$(jq -c '{a: .messages, b: "blue", c: .messages[1:]}' <<<"$PAIR")" \
-		'[CLS] one red [SEP][CLS] two kite [SEP][CLS] one blue [SEP][CLS] two⟪ kite [SEP]⟫'
+		'[CLS] one red [SEP][CLS] two kite [SEP][CLS] one blue [SEP][CLS] two⟪ kite [SEP]⟫' --chat a,b,c
 }
 
 @test "a column may be absent from some records, but not the answer's, and not from all" {

@@ -62,23 +62,20 @@ parse_filtered_block(struct parser *p, bool has_filters, const char *ending)
 static struct node *
 parse_target(struct parser *p)
 {
-	struct node *first = NULL, **link = &first;
-	bool has_comma = false;
+	struct node head = {0}, *last = &head;
 
 	parser_descend(p);
 	do {
-		has_comma |= first != NULL;
-		if (parser_accept(p, "(")) {
-			*link = parse_target(p);
+		bool is_nested = parser_accept(p, "(");
+
+		last = last->next = is_nested ?
+		    parse_target(p) :
+		    parser_node(p, (struct node){NODE_VARIABLE, .value = parser_name(p)});
+		if (is_nested)
 			parser_expect(p, ")");
-		} else {
-			*link =
-			    parser_node(p, (struct node){NODE_VARIABLE, .value = parser_name(p)});
-		}
-		link = &(*link)->next;
 	} while (parser_accept(p, ","));
 	p->depth--;
-	return has_comma ? parser_node(p, (struct node){NODE_LIST, .a = first}) : first;
+	return last == head.next ? last : parser_node(p, (struct node){NODE_LIST, .a = head.next});
 }
 
 static struct node *
@@ -179,7 +176,7 @@ parse_parameters(struct parser *p)
 
 	parser_expect(p, "(");
 	for (struct node **link = &first; !parser_accept(p, ")"); link = &(*link)->next) {
-		if (first != NULL)
+		if (link != &first)
 			parser_expect(p, ",");
 
 		struct node *name =

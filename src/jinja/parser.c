@@ -59,7 +59,11 @@ parser_node(struct parser *p, struct node n)
 	if (++n.height > TREE_HEIGHT_MAX)
 		jinja_pass_limit(p->j, "nests too deeply");
 	n.line = n.line > 0 ? n.line : p->j->line;
-	return memcpy(jinja_alloc(p->j, sizeof(n)), &n, sizeof(n));
+
+	struct node *made = jinja_alloc(p->j, sizeof(n));
+
+	*made = n;
+	return made;
 }
 
 static uint32_t

@@ -36,7 +36,7 @@ void parser_descend(struct parser *p);
 struct value parser_name(struct parser *p);
 
 /* A node on the line of the last lexeme.  Its children must be complete. */
-struct node *parser_node(struct parser *p, struct node n);
+struct node *parser_node(struct parser *p, struct node n) __attribute__((returns_nonnull));
 
 /* The variable that a name stands for here; and the one that setting it changes. */
 struct node *parser_variable(struct parser *p, struct value name);

@@ -267,6 +267,8 @@ are_plain_texts(struct arguments a)
 static struct value
 combine(struct jinja *j, const struct node *n, struct arguments a)
 {
+	assert(a.items != NULL || (a.count == 0 && (n->kind == NODE_LIST || n->kind == NODE_DICT)));
+
 	struct value v = n->kind == NODE_LIST ? VALUE(LIST, list, list_new(j, n->slot)) :
 	    n->kind == NODE_DICT              ? VALUE(DICT, dict, dict_new(j)) :
 						a.items[0];

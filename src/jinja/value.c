@@ -273,7 +273,7 @@ value_slice(struct jinja *j, struct value v, const struct value bounds[3])
 	struct list *l = list_new(j, items->kind == LIST_RANGE ? LIST_VIEW : items->kind);
 	struct text_store *s = v.type == JINJA_TEXT ? store_new(j, v.text->bytes.len) : NULL;
 
-	for (; step < 0 ? at > end : at < end; at += step)
+	for (; items->count > 0 && (step < 0 ? at > end : at < end); at += step)
 		if (s != NULL)
 			store_add(j, s, items->items[at].text);
 		else

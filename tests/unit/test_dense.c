@@ -224,7 +224,7 @@ put_pieces(struct draft *d, struct buf *file, bool has_bytes)
 
 		put_piece(file, text,
 		    d->family == MODEL_BPE ?
-			-(float)(i / (1 + d->letter_count % 3)) :
+			-(float)(i - i % (1 + d->letter_count % 3)) :
 			-scale * (float)utf8_length(text) - noise * (float)pick(d, 9),
 		    rarity == 0     ? PIECE_USER_DEFINED :
 			rarity == 1 ? PIECE_CONTROL :

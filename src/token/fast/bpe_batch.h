@@ -21,7 +21,7 @@
 #include "token/fast/engine.h"
 
 /* Each byte of a chunk may be a word, with a dead lane before it. */
-#define BATCH_LANES (2 * ENGINE_ROOM)
+#define BATCH_LANES ((size_t)2 * ENGINE_ROOM)
 _Static_assert(BATCH_LANES <= UINT16_MAX, "two bytes hold a lane's number");
 
 /* So many lanes are merged together.  A priority has a merge's order above its lane among them. */

@@ -135,7 +135,7 @@ static int
 note_merges(struct bpe_builder *b)
 {
 	const struct bpe *bpe = &b->model->subword.bpe;
-	uint16_t *bytes = calloc(b->tables->id_count, sizeof(*bytes)); /* by id, plus one */
+	uint16_t *bytes = calloc(b->tables->id_count + 1, sizeof(*bytes)); /* by id, plus one */
 
 	if (bytes == NULL ||
 	    (b->byte_pairs = malloc(BYTE_PAIRS * sizeof(*b->byte_pairs))) == NULL) {
@@ -281,7 +281,7 @@ sort_makers(struct bpe_builder *b)
 {
 	size_t ranks = max_size(b->model->subword.bpe.merge_count, b->model->vocab.indexed);
 
-	if ((b->made = calloc(ranks, sizeof(*b->made))) == NULL)
+	if ((b->made = calloc(ranks + 1, sizeof(*b->made))) == NULL)
 		return -1;
 	for (uint32_t id = 0; id < b->tables->id_count; id++)
 		if (b->tokens[id].rank != BPE_NO_RANK)

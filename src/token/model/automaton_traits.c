@@ -6,7 +6,7 @@
 static uint64_t
 all_classes(const struct automaton *a)
 {
-	return UINT64_MAX >> (64 - a->class_count);
+	return a->class_count < 64 ? (UINT64_C(1) << a->class_count) - 1 : UINT64_MAX;
 }
 
 static uint64_t
