@@ -8,7 +8,7 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	for name in bert-uncased roberta qwen mistral unigram; do answers $name >$name.json; done
-	for name in t5.model llama.model; do answers $name >$name; done
+	for name in t5.model llama.model; do answers $name >made && mv made $name; done
 	mkdir edited gaining converted
 	tokenizer_json | tee edited/tokenizer.json >replaced.json
 	cp "$ROOT/tests/data/vocab.txt" . && cp vocab.txt gaining
@@ -42,7 +42,7 @@ entries() {
 		same "$model $cached $indexes" "$model 2 0"
 		as_if_off vocab -v "$model"
 		as_if_off vocab -v "$model" --export
-		wptok -q -v "$model" -F ids "$M/text" >ids && as_if_off decode -v "$model" ids
+		wptok -q -v "$model" -F ids "$M/text" >rows && as_if_off decode -v "$model" rows
 	done
 }
 

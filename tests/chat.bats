@@ -22,7 +22,7 @@ talk() {
 
 # shows INPUT TEXT ARG...: the text, with the learned part marked.
 shows() {
-	wptok -f pretty "${CHAT[@]}" "${@:3}" <<<"$1" >shown && same "$(<shown)" "$2"
+	wptok -f pretty -i jsonl --chat "${columns:-messages}" --chat-template t.jinja "${@:3}" <<<"$1" >shown && same "$(<shown)" "$2"
 }
 
 @test "the assistant's turns are learned, less the opening that the prompt gives" {
@@ -75,10 +75,10 @@ shows() {
 		"$(jq -c '.messages |= tojson' <<<"$PAIR" | sed 's/\\/\\\\/g')"; do
 		gives "$record\n" "$ROW" "${CHAT[@]}" --lm-labels -F ids
 	done
-	shows '{"a": "red", "b": "blue", "c": "kite"}' '[CLS] one red\n\nblue [SEP][CLS] two⟪ kite [SEP]⟫' --chat a,b,c
-	shows '{"a": "red", "b": "", "c": "kite"}' '[CLS] one red [SEP][CLS] two⟪ kite [SEP]⟫' --chat a,b,c
-	shows "$(jq -c '{a: .messages, b: "blue", c: .messages[1:]}' <<<"$PAIR")" \
-		'[CLS] one red [SEP][CLS] two kite [SEP][CLS] one blue [SEP][CLS] two⟪ kite [SEP]⟫' --chat a,b,c
+	columns=a,b,c shows '{"a": "red", "b": "blue", "c": "kite"}' '[CLS] one red\n\nblue [SEP][CLS] two⟪ kite [SEP]⟫'
+	columns=a,b,c shows '{"a": "red", "b": "", "c": "kite"}' '[CLS] one red [SEP][CLS] two⟪ kite [SEP]⟫'
+	columns=a,b,c shows "$(jq -c '{a: .messages, b: "blue", c: .messages[1:]}' <<<"$PAIR")" \
+		'[CLS] one red [SEP][CLS] two kite [SEP][CLS] one blue [SEP][CLS] two⟪ kite [SEP]⟫'
 }
 
 @test "a column may be absent from some records, but not the answer's, and not from all" {
@@ -87,6 +87,7 @@ shows() {
 	gives '{"q": "red", "a": "kite"}\n' "$ROW" "${args[@]}" --chat q,input,a --tools tools
 	fails 1 'no record has the column "inptu" that --chat names' '{"q": "red", "a": "kite"}\n' "${args[@]}" --chat q,inptu,a
 	fails 1 'no record has the column "tols"' "$PAIR\n" "${args[@]}" --chat messages --tools tols
+	fails 1 'the column "a", which has the answer, is null' '{"q": "red", "a": null}\n' "${args[@]}" --chat q,a
 	fails 1 'there is no key "a"' '{"q": "red"}\n' "${args[@]}" --chat q,a
 }
 
@@ -95,10 +96,13 @@ shows() {
 	jq -r '["id", "messages"], [1, (.messages | tojson)] | @csv' <<<"$PAIR" >json.csv
 	sed "s/\"\"/'/g" json.csv >pandas.csv
 	jq -r '"messages", (.messages | tojson)' <<<"$PAIR" >raw.tsv
-	for file in json.csv pandas.csv raw.tsv; do
+	jq -r '"messages", (.messages | map({weight: 1} + .) | tojson)' <<<"$PAIR" >other-keys.tsv
+	for file in json.csv pandas.csv raw.tsv other-keys.tsv; do
 		gives '' "$ROW" --chat messages --chat-template t.jinja --lm-labels -F ids $file
 	done
 	gives 'q,a\nred,kite\n' "$ROW" -i csv --chat q,a --chat-template t.jinja --lm-labels -F ids
+	printf 'q\ta\nred\t[{"role": "admin"}]\n' >answer.tsv
+	has "$(wptok --chat q,a --chat-template t.jinja -f pretty answer.tsv)" 'two⟪ [{"role": "admin"}] [SEP]⟫'
 	fails 1 'a list of messages that is not valid JSON' 'messages\n"[{""role"": ""user"", "\n' -i csv --chat messages --chat-template t.jinja
 }
 
@@ -126,6 +130,8 @@ shows() {
 	fails 1 'drops a tool call of message 1' '{"messages": [{"role": "assistant", "tool_calls": [{"function": {"name": "f", "arguments": {}}}]}]}\n' "${CHAT[@]}"
 	fails 1 'message 1 has a part that is not text' '{"messages": [{"role": "user", "content": [{"type": "image"}]}]}\n' "${CHAT[@]}"
 	fails 1 'has no turn of the assistant' "$(talk user red)\n" "${CHAT[@]}" --lm-labels
+	fails 1 'templates do not read its "text"' '{"messages": [{"role": "user", "text": "red"}]}\n' "${CHAT[@]}"
+	fails 1 'drops a tool call' '{"messages": [{"role": "assistant", "function_call": {"name": "f"}}]}\n' "${CHAT[@]}"
 	fails 1 'has no messages' '{"messages": []}\n' "${CHAT[@]}"
 	template "{{ m.content[:3] if m.role == 'tool' else m.content }}"
 	fails 1 'drops the content of message 1' "$(talk tool 'red kite')\n" "${CHAT[@]}"

@@ -93,6 +93,7 @@ mixed_text() {
 }
 
 # tokenizer_json [MEMBER...]: a small tokenizer.json.  Later members override earlier ones.
+# shellcheck disable=SC2120 # its members are optional
 tokenizer_json() {
 	printf '{"model": {"unk_token": "[UNK]", "continuing_subword_prefix": "##",
 	    "max_input_chars_per_word": 9, "vocab": {"[UNK]": 0, "[CLS]": 1, "[SEP]": 2,

@@ -130,9 +130,9 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 @test "the new keys of a chunk are split together, by each family" {
 	seq 5000 | tr 0-9 a-j | sed 's/^/the red/' >text
 	for model in bert-uncased roberta qwen mistral unigram t5.model llama.model; do
-		answers $model >model
+		answers $model >made
 		for fields in ids ids,offsets; do
-			counters -v model -F $fields text
+			counters -v made -F $fields text
 			((batched + whole_keys > 2000))
 		done
 	done
@@ -141,15 +141,15 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 @test "BPE lays out a new key as it stands" {
 	seq 5000 | tr 0-9 a-j | sed 's/^/the 東京red/' >text
 	for model in roberta qwen mistral llama.model; do
-		answers $model >model
-		counters -v model text
+		answers $model >made
+		counters -v made text
 		((whole_keys > 2000))
 	done
 }
 
 @test "a .model file's Unigram is cut into keys, and its normalizer is a table" {
-	answers t5.model >t5.model
-	counters -v t5.model <(seq 5000 | tr 0-9 a-j | sed 's/^/the the red/')
+	answers t5.model >made
+	counters -v made <(seq 5000 | tr 0-9 a-j | sed 's/^/the the red/')
 	((uncut == 0 && hits > 10000 && normalized < 10 && resplit < 500))
 }
 

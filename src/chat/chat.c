@@ -208,8 +208,8 @@ load_json(struct chat *c, struct chat_template *t, struct span json, struct erro
 
 	if (json_type(json) != JSON_STRING)
 		return error_usage(err,
-		    "%s has no chat template; name the model's folder with -v, or a template with --chat-template",
-		    c->loaded->about.source.data);
+		    "the model has no chat template, which would be in its folder's chat_template.jinja or "
+		    "tokenizer_config.json; name one with --chat-template");
 
 	struct span source = json_text(json, &store, &lone);
 	int rc = buf_check(&store, err) < 0 ? -1 : load_source(c, t, source, err);

@@ -132,6 +132,15 @@ take_text(struct conversation *c, const struct text_store *s, struct error *err)
 	return 0;
 }
 
+static bool
+has_answer(const struct messages *m)
+{
+	for (size_t i = 0; i < m->trace_count; i++)
+		if (m->traces[i].is_assistant)
+			return true;
+	return false;
+}
+
 static int
 take_turns(struct conversation *c, const struct attempt *a, struct error *err)
 {
@@ -151,7 +160,10 @@ take_turns(struct conversation *c, const struct attempt *a, struct error *err)
 	c->turns = (struct turns){
 	    c->ranges, count, is_whole || t->parsed->has_generation, t->prompt, t->prompt_count};
 	if (how->needs_turns && count == 0)
-		return error_set(err, "the conversation has no turn of the assistant's to learn");
+		return error_set(err, "the conversation has no turn of the assistant's to learn%s",
+		    total == 0 && has_answer(&a->messages) ?
+			", since the template writes that text outside a loop over the messages; mark it with {% generation %}" :
+			"");
 	if (how->needs_turns && !c->turns.are_exact && !t->has_prompt)
 		return error_fatal(err,
 		    "%s does not render a prompt of one user's message, which would show how a turn opens; "

@@ -188,6 +188,21 @@ is_assistant(struct jinja *j, struct value message)
 	return span_is(member(j, message, "role").text->bytes, "assistant");
 }
 
+/* A message that has nothing for the template must not have its text under another key. */
+static void
+check_empty(struct jinja *j, const struct dict *message, size_t number)
+{
+	for (const struct dict_entry *e = message->entries; e < message->entries + message->count;
+	     e++)
+		if (e->value.type >= JINJA_TEXT && value_is_true(e->value) &&
+		    !span_starts(e->key.text->bytes, span_of("tool")) &&
+		    !span_is_listed(e->key.text->bytes,
+			"role name id function_call reasoning_content thinking reasoning"))
+			jinja_fail(j,
+			    "message %zu has no content, and templates do not read its \"%.*s\"",
+			    number, SPAN_SHOWN(e->key.text->bytes));
+}
+
 static void
 finish_message(struct jinja *j, struct messages *m, struct value *message, size_t number)
 {
@@ -203,7 +218,15 @@ finish_message(struct jinja *j, struct messages *m, struct value *message, size_
 	if (content.type == JINJA_TEXT &&
 	    text_trim(j, content.text->bytes, NULL, false, true).end > 0)
 		put(j, message->dict, "content", trace(j, m, content, what));
+	if (content.type == JINJA_NONE && !value_is_true(calls))
+		check_empty(j, message->dict, number);
 	what.is_call = true;
+
+	/* OpenAI's older logs have one call under this key. */
+	struct value older = member(j, *message, "function_call");
+
+	if (member(j, older, "name").type == JINJA_TEXT && !value_is_true(calls))
+		put(j, older.dict, "name", trace(j, m, member(j, older, "name"), what));
 	for (size_t i = 0; calls.type == JINJA_LIST && i < calls.list->count; i++)
 		read_call(j, m, calls.list->items[i], what);
 	if (m->tidies)
@@ -229,23 +252,37 @@ parse_text(struct jinja *j, const struct messages *m, struct span text)
 }
 
 static bool
-opens_messages(struct span text)
+is_message(struct jinja *j, struct value v)
 {
-	text = span_trim(text);
-	if (!span_skip(&text, "["))
-		return false;
-	text = span_trim(text);
-	if (!span_skip(&text, "{"))
-		return span_is(text, "]");
-	text = span_trim(text);
-	if (text.len == 0 || !ascii_is_in(text.data[0], "'\""))
-		return false;
+	static const char *const pairs[][2] = {
+	    {"role", "content"}, {"role", "tool_calls"}, {"from", "value"}};
 
-	char quote = text.data[0];
+	for (size_t i = 0; v.type == JINJA_DICT && i < COUNT_OF(pairs); i++)
+		if (dict_find_text(j, v.dict, span_of(pairs[i][0])) != NULL &&
+		    dict_find_text(j, v.dict, span_of(pairs[i][1])) != NULL)
+			return true;
+	return false;
+}
 
-	text = span_from(text, 1);
-	return span_is_listed(span_take(&text, quote),
-	    "role content from value name tool_calls reasoning reasoning_content thinking");
+/* A text is a list if it has messages; or if it is the only column, and opens as any list of
+ * objects. */
+static struct value
+read_text(struct jinja *j, const struct messages *m, struct span text)
+{
+	struct value plain = VALUE(TEXT, text, text_of(j, text, ORIGIN_DATA));
+	struct span rest = span_trim(text);
+
+	if (!span_skip(&rest, "[") || (rest = span_trim(rest)).len == 0 ||
+	    !ascii_is_in(rest.data[0], "{]"))
+		return plain;
+
+	struct value v = parse_text(j, m, text);
+	bool has_roles = memmem(text.data, text.len, "role", strlen("role")) != NULL;
+
+	if (m->cells->count == 1 && (v.type == JINJA_LIST || has_roles))
+		return v;
+	return v.type == JINJA_LIST && v.list->count > 0 && is_message(j, v.list->items[0]) ? v :
+											      plain;
 }
 
 /* In JSON, a string beside other columns is always plain text. */
@@ -254,11 +291,9 @@ read_column(struct jinja *j, const struct messages *m, size_t i)
 {
 	const struct cell *cell = &m->cells->columns[i];
 	bool is_text = cell->kind == CELL_TEXT || cell->kind == CELL_VERBATIM;
-	bool may_be_list =
-	    m->cells->count == 1 || (cell->json.len == 0 && !span_is(cell->text, "[]"));
+	bool may_be_list = m->cells->count == 1 || cell->json.len == 0;
 	struct value v = !is_text ? value_from_json(j, cell->json, m->reading) :
-	    may_be_list && opens_messages(cell->text) ?
-				    parse_text(j, m, cell->text) :
+	    may_be_list           ? read_text(j, m, cell->text) :
 				    VALUE(TEXT, text, text_of(j, cell->text, ORIGIN_DATA));
 
 	if (v.type != JINJA_LIST && v.type != JINJA_TEXT && v.type != JINJA_NONE)
@@ -279,6 +314,9 @@ messages_read(struct jinja *j, struct messages *m)
 		struct value v = read_column(j, m, i);
 		bool is_answer = i > 0 && i + 1 == m->cells->count;
 
+		if (is_answer && v.type == JINJA_NONE)
+			jinja_fail(j, "the column \"%.*s\", which has the answer, is null",
+			    SPAN_SHOWN(m->cells->names[i]));
 		for (size_t k = 0; is_answer && k < l->count; k++)
 			m->earlier_turns += is_assistant(j, l->items[k]);
 		if (v.type == JINJA_LIST) {

@@ -273,8 +273,10 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 	cell->json = value;
 	if (rc == 0 && role->is_text && cell->kind != CELL_TEXT && !r->spec->reads_ids)
 		return error_set(err,
-		    "the text \"%.*s\" is %.*s, not a string or an array of strings",
-		    SPAN_SHOWN(name), SPAN_SHOWN(value));
+		    "the text \"%.*s\" is %.*s, not a string or an array of strings%s",
+		    SPAN_SHOWN(name), SPAN_SHOWN(value),
+		    json_type(json_index(value, 0)) == JSON_OBJECT ? "; for messages, use --chat" :
+								     "");
 	return rc;
 }
 
