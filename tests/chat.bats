@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --chat: messages, turns, bad records, and the rows and formats around them.  jinja.bats has the language.
+# shellcheck disable=SC2154 # `counters` sets the variables
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
@@ -176,6 +177,16 @@ shows() {
 	same "$(wptok stats --json "${CHAT[@]}" <<<"$PAIR" | jq .tokens)" 8
 }
 
+@test "turns between added tokens are found without offsets, and others with them" {
+	template
+	counters "${CHAT[@]}" --lm-labels <<<"$PAIR"
+	same "$unplaced" 0
+	template "$OPENING{{ m.content }} [SEP]{{ ' .' if m.role == 'assistant' }}"
+	counters "${CHAT[@]}" --lm-labels <<<"$PAIR"
+	same "$unplaced" 1
+	gives "$PAIR\n" "${ROW%|*} 9|${ROW#*|} 9" "${CHAT[@]}" --lm-labels -F ids
+}
+
 @test "the rows are the same on both paths and any threads, and a long conversation works" {
 	answers qwen >qwen.json
 	template '<|a|>{{ m.role }}: {{ m.content }}<|b|> '
@@ -185,4 +196,5 @@ shows() {
 	wptok "${args[@]}" -j4 >rows
 	same "$(wc -l <rows)" 1001
 	WPTOK_SIMD=plain wptok "${args[@]}" -j1 | cmp - rows
+	cmp <(wptok "${args[@]}" -n 100) <(WPTOK_SIMD=plain wptok "${args[@]}" -n 100)
 }

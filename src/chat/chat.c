@@ -272,6 +272,18 @@ chat_load(struct chat *c, const struct loaded_model *loaded, struct error *err)
 	return load_templates(c, err);
 }
 
+/* Its prompt then closes the user's turn with one, and opens the assistant's with another. */
+bool
+chat_closes_turns(const struct chat *c)
+{
+	const struct model *m = &c->loaded->model;
+	size_t count = 0;
+
+	for (size_t i = 0; i < c->plain.prompt_count && (count > 0 || i == 0); i++)
+		count += added_has_id(&m->added, &m->vocab, c->plain.prompt[i]);
+	return count >= 2 && !c->plain.parsed->has_generation && c->settings.learning != LEARN_ALL;
+}
+
 void
 chat_free(struct chat *c)
 {

@@ -47,6 +47,9 @@ struct chat {
 /* Takes a zeroed struct, but for its settings.  Call chat_free even after a failure. */
 int chat_load(struct chat *c, const struct loaded_model *loaded, struct error *err);
 
+/* Whether its turns are likely to start at an added token, and end in another. */
+bool chat_closes_turns(const struct chat *c);
+
 /* Render under jinja_try, with a struct jinja of one's own that chat_begin has reset. */
 void chat_begin(const struct chat *c, struct jinja *j, size_t bytes);
 struct rendering chat_render(struct jinja *j, const struct chat_template *t, struct value messages,

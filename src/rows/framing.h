@@ -50,6 +50,8 @@ struct framing {
 	bool lm_labels, positions;
 	bool is_packed; /* so the packer makes labels and positions */
 	bool detailed;  /* some field needs words or offsets */
+	struct plan
+	    *plan; /* if set, turns are found by places, and it is for the texts where that fails */
 	bool offsets;
 	enum unit unit;
 };

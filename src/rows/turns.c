@@ -13,6 +13,37 @@ tokens_before(const struct tokens *t, size_t byte)
 	return low;
 }
 
+/* The same by the places, from the nth on, which moves past those that end by then; or NO_LIMIT. */
+static size_t
+tokens_before_place(const struct encoding *text, size_t *n, size_t byte)
+{
+	while (*n < text->place_count && text->places[*n].bytes.end <= byte)
+		++*n;
+	if (*n < text->place_count && text->places[*n].bytes.start == byte)
+		return text->places[*n].token;
+	if (*n > 0 && text->places[*n - 1].bytes.end == byte)
+		return text->places[*n - 1].token + 1;
+	return byte == text->cell->text.len && text->tokens.count < text->limit ?
+	    text->tokens.count :
+	    NO_LIMIT;
+}
+
+bool
+turns_are_placed(const struct turns *turns, const struct encoding *text)
+{
+	size_t n = 0;
+
+	for (const struct range *turn = turns->items; turn < turns->items + turns->count; turn++)
+		if (tokens_before_place(text, &n, turn->start) == NO_LIMIT ||
+		    tokens_before_place(text, &n, turn->end) == NO_LIMIT || n == 0 ||
+		    text->places[n - 1].bytes.start < turn->start ||
+		    unicode_trim(
+			span_slice(text->cell->text, text->places[n - 1].bytes.end, turn->end))
+			    .len > 0)
+			return false;
+	return true;
+}
+
 /* The most of a turn's first tokens that stand anywhere in the prompt. */
 static size_t
 opening_length(const struct turns *turns, const int32_t *ids, size_t count)
@@ -47,18 +78,25 @@ is_closed(const struct model *m, struct span text, const struct tokens *t, size_
 }
 
 void
-turns_fill_labels(const struct turns *turns, const struct model *m, struct span text,
-    const struct tokens *t, int32_t *labels)
+turns_fill_labels(
+    const struct turns *turns, const struct model *m, const struct encoding *text, int32_t *labels)
 {
-	for (size_t i = 0; i < t->count; i++)
+	const struct tokens *t = &text->tokens;
+	size_t n = 0;
+
+	for (size_t i = 0, count = t->count; i < count; i++)
 		labels[i] = ROW_NO_LABEL;
 	for (const struct range *turn = turns->items; turn < turns->items + turns->count; turn++) {
-		size_t start = tokens_before(t, turn->start), end = tokens_before(t, turn->end);
+		size_t start = t->detailed ? tokens_before(t, turn->start) :
+					     tokens_before_place(text, &n, turn->start);
+		size_t end = t->detailed ? tokens_before(t, turn->end) :
+					   tokens_before_place(text, &n, turn->end);
 
 		if (!turns->are_exact) {
 			/* Some templates end a turn only with the token that opens the next. */
-			bool takes_next = end < t->count && is_added(m, t->ids[end]) &&
-			    !is_closed(m, text, t, start, end);
+			bool takes_next = t->detailed && end < t->count &&
+			    is_added(m, t->ids[end]) &&
+			    !is_closed(m, text->cell->text, t, start, end);
 
 			start += opening_length(turns, t->ids + start, end - start);
 			end += takes_next;

@@ -11,8 +11,14 @@
 
 #include "rows/row.h"
 
-/* Write a label for each token, whose offsets must not be trimmed. */
-void turns_fill_labels(const struct turns *turns, const struct model *m, struct span text,
-    const struct tokens *t, int32_t *labels);
+/*
+ * Whether the places of a text's added tokens show where its turns are, so that it needs no
+ * offsets.  Each turn must start at one, and end in one and perhaps white space.
+ */
+bool turns_are_placed(const struct turns *turns, const struct encoding *text);
+
+/* Write a label for each token of such a text, or of one with offsets that are not trimmed. */
+void turns_fill_labels(
+    const struct turns *turns, const struct model *m, const struct encoding *text, int32_t *labels);
 
 #endif

@@ -9,6 +9,7 @@
 enum detail {
 	DETAIL_COUNT, /* only how many tokens there are, so a long text needs little memory */
 	DETAIL_IDS,
+	DETAIL_PLACES, /* ids, and where added tokens stand, which costs far less than offsets */
 	DETAIL_OFFSETS /* ids, word indexes and offsets */
 };
 

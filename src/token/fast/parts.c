@@ -54,11 +54,21 @@ take_shared(const struct parts *p, const struct text_part *part, size_t n)
 }
 
 static int
-add_added(const struct parts *p, int32_t id, struct range bytes)
+add_added(struct parts *p, int32_t id, struct range bytes, size_t origin)
 {
-	return p->plan->words != NULL ?
-	    0 :
-	    tokens_push_word(p->sink.tokens, id, bytes.start, bytes.end);
+	struct encoding *text = p->open;
+
+	if (p->plan->words != NULL)
+		return 0;
+	if (p->lists_places) {
+		if (ARRAY_RESERVE(p->places, p->place_cap, p->place_count + 1) < 0)
+			return -1;
+		text->first_place = p->place_count - text->place_count++;
+		p->places[p->place_count++] = (struct added_place){
+		    {bytes.start + (uint32_t)origin, bytes.end + (uint32_t)origin},
+		    (uint32_t)(p->sink.tokens->count - text->first)};
+	}
+	return tokens_push_word(p->sink.tokens, id, bytes.start, bytes.end);
 }
 
 static int
@@ -73,7 +83,7 @@ encode_alone(struct parts *p, struct added_search search)
 			return -1;
 		if (step.id < 0 || p->sink.tokens->count >= p->sink.stop)
 			return 0;
-		if (add_added(p, step.id, step.match) < 0)
+		if (add_added(p, step.id, step.match, search.origin) < 0)
 			return -1;
 	}
 }
@@ -88,7 +98,7 @@ run_unshared(struct parts *p, const struct text_part *part)
 	size_t first = p->sink.tokens->count;
 
 	if (part->kind == PART_ADDED)
-		return add_added(p, part->value, bytes);
+		return add_added(p, part->value, bytes, 0);
 
 	int rc = part->kind == PART_ALONE ?
 	    encode_alone(p, raw_search(p, cell, bytes)) :

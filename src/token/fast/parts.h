@@ -42,7 +42,10 @@ struct parts {
 	const struct plan *plan;
 	struct engine *engine;
 	struct token_sink sink;
-	const struct encoding *open; /* the last text that was given tokens */
+	bool lists_places;
+	struct added_place *places;
+	size_t place_count, place_cap;
+	struct encoding *open; /* the last text that was given tokens */
 
 	size_t shared_count, shared_bytes; /* of the chunk's stretches */
 	struct tokens shared;

@@ -5,6 +5,12 @@
 #include "token/model/added.h"
 #include "token/stages/tokens.h"
 
+/* A raw added token of a text. */
+struct added_place {
+	struct range bytes;
+	uint32_t token; /* its index */
+};
+
 struct encoding {
 	/* Each item of a list is tokenized alone, and counts as one word. */
 	const struct cell *cell;
@@ -19,6 +25,10 @@ struct encoding {
 	struct tokens tokens; /* they lie in the batch's store, from `first` on */
 	size_t first;
 	const char *problem; /* why the model refuses the text, or NULL */
+
+	/* With DETAIL_PLACES: some or all of its raw added tokens, in order. */
+	const struct added_place *places;
+	size_t first_place, place_count;
 
 	/* Line n's tokens lie between the places line_ends[n] and [n + 1]; line_ends[0] is -1. */
 	size_t line_count;
