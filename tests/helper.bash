@@ -13,7 +13,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	mkdir bin && ln -s "$WPTOK" bin/wptok
-	export PATH=$PWD/bin:$PATH HOME=$PWD/home WPTOK_CACHE=$PWD/cache WPTOK_VOCAB=$ROOT/tests/data/vocab.txt
+	export PATH=$PWD/bin:$PATH HOME=$PWD/home WPTOK_CACHE=${TEST_CACHE:-$PWD/cache} WPTOK_VOCAB=$ROOT/tests/data/vocab.txt
 	unset WPTOK_SIMD WPTOK_WITHOUT WPTOK_BATCH_BYTES NO_COLOR XDG_DATA_HOME XDG_CACHE_HOME
 	unset "${!HF_@}" HUGGINGFACE_HUB_CACHE HUGGING_FACE_HUB_TOKEN TRANSFORMERS_OFFLINE WPTOK_COUNTERS
 	mkdir work && cd work || return

@@ -4,6 +4,10 @@
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/helper.bash"
 
+# Or the counters would change once a model's file is two seconds old.
+# shellcheck disable=SC2034 # setup reads it
+TEST_CACHE=off
+
 @test "threads start as the input calls for them" {
 	mixed_text 200 >small
 	for _ in {1..30}; do cat small; done >large

@@ -3,6 +3,10 @@
 # shellcheck source=tests/helper.bash
 source "$BATS_TEST_DIRNAME/../helper.bash"
 
+# Or a model's file would not be read once it is two seconds old.
+# shellcheck disable=SC2034 # setup reads it
+TEST_CACHE=off
+
 faulty() {
 	[ -x "$BUILD/wptok-faulty" ] || skip 'this linker has no --wrap'
 	FAULT=$1 FAULT_MARK=../fired WPTOK_BATCH_BYTES=2000 "$BUILD/wptok-faulty" "${@:2}"
@@ -87,5 +91,21 @@ survives() {
 	for model in qwen mistral unigram; do
 		answers $model >t.json
 		survives -j1 -v t.json --offsets text
+	done
+}
+
+@test "conversations survive every fault" {
+	printf '%s' '{% for m in messages %}[CLS] {{ m.role }} {{ m.content }} [SEP]{{ "." if loop.index == 4 }}{% endfor %}' \
+		'{{ "[CLS] assistant" if add_generation_prompt }}' >t.jinja
+	mixed_text 12 | jq -Rc '{m: [{from: "human", value: "a\n"}, {from: "gpt", value: .}]} | ., (.m += .m)' >a.jsonl
+	survives -j1 a.jsonl --chat m --chat-template t.jinja --lm-labels
+}
+
+@test "the cache, a .model file and BPE's tables survive every fault" {
+	seq 3000 | tr 0-9 a-j | sed 's/^/the 東red/' | xargs -n 300 >text
+	answers t5.model >unigram && answers qwen >bpe && sleep 2.1
+	for model in unigram bpe; do
+		survives -j1 -v ./$model -F ids text
+		WPTOK_CACHE=$PWD/../cache survives -j1 -v ./$model -F ids text
 	done
 }
