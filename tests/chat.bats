@@ -104,6 +104,7 @@ shows() {
 	gives 'q,a\nred,kite\n' "$ROW" -i csv --chat q,a --chat-template t.jinja --lm-labels -F ids
 	printf 'q\ta\nred\t[{"role": "admin"}]\n' >answer.tsv
 	has "$(wptok --chat q,a --chat-template t.jinja -f pretty answer.tsv)" 'two⟪ [{"role": "admin"}] [SEP]⟫'
+	fails 1 'a list of messages that is not valid JSON' 'q\ta\nred\t[{"from": "gpt", "val\n' -i tsv --chat q,a --chat-template t.jinja
 	fails 1 'a list of messages that is not valid JSON' 'messages\n"[{""role"": ""user"", "\n' -i csv --chat messages --chat-template t.jinja
 }
 

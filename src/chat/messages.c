@@ -264,8 +264,21 @@ is_message(struct jinja *j, struct value v)
 	return false;
 }
 
-/* A text is a list if it has messages; or if it is the only column, and opens as any list of
- * objects. */
+static bool
+has_key_of_message(struct span text)
+{
+	static const char *const keys[] = {"\"role\"", "'role'", "\"from\"", "'from'"};
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		if (memmem(text.data, text.len, keys[i], strlen(keys[i])) != NULL)
+			return true;
+	return false;
+}
+
+/*
+ * A text is a list if it has messages, or if it has any objects and is the only column.  A list of
+ * messages that is broken, as when a spreadsheet has cut it short, gives an undefined value.
+ */
 static struct value
 read_text(struct jinja *j, const struct messages *m, struct span text)
 {
@@ -277,12 +290,12 @@ read_text(struct jinja *j, const struct messages *m, struct span text)
 		return plain;
 
 	struct value v = parse_text(j, m, text);
-	bool has_roles = memmem(text.data, text.len, "role", strlen("role")) != NULL;
 
-	if (m->cells->count == 1 && (v.type == JINJA_LIST || has_roles))
-		return v;
-	return v.type == JINJA_LIST && v.list->count > 0 && is_message(j, v.list->items[0]) ? v :
-											      plain;
+	if (v.type != JINJA_LIST)
+		return has_key_of_message(text) ? UNDEFINED : plain;
+	return m->cells->count == 1 || (v.list->count > 0 && is_message(j, v.list->items[0])) ?
+	    v :
+	    plain;
 }
 
 /* In JSON, a string beside other columns is always plain text. */

@@ -266,25 +266,25 @@ apply_sides(struct folder *f, struct error *err)
 	    config, config->text, "truncation_side", sides, &about->truncate_left, err);
 }
 
-/* A chat template may use any of them.  Each is a string, or an object that has one as `content`.
- */
+/* A chat template may use any of them.  Each is a string, or an object with one as `content`. */
 static int
 list_named_tokens(const struct folder *f, struct buf *out, struct error *err)
 {
 	struct json j = json_open(f->files[FOLDER_CONFIG].text);
+	struct span key;
 
-	for (struct span key; j.text.len > 0 && (j.at > 0 || json_enter(&j, JSON_OBJECT)) &&
-	     json_member(&j, &key);) {
+	if (j.text.len == 0 || !json_enter(&j, JSON_OBJECT))
+		return 0;
+	while (json_member(&j, &key)) {
 		struct span value = json_value(&j);
 
-		if (span_ends(key, "_token\"") && json_type(value) == JSON_OBJECT)
-			value = json_get(value, "content");
-		if (!span_ends(key, "_token\"") || json_type(value) != JSON_STRING)
+		if (!span_ends(json_unquoted(key), "_token"))
 			continue;
-		buf_add_char(out, out->len > 0 ? ',' : '{');
-		buf_add(out, key);
-		buf_add_char(out, ':');
-		buf_add(out, value);
+		if (json_type(value) == JSON_OBJECT)
+			value = json_get(value, "content");
+		if (json_type(value) == JSON_STRING)
+			buf_printf(out, "%c%.*s:%.*s", out->len > 0 ? ',' : '{', (int)key.len,
+			    key.data, (int)value.len, value.data);
 	}
 	if (out->len > 0)
 		buf_add_char(out, '}');
