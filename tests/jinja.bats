@@ -27,10 +27,13 @@ repeated() {
 	refuses '}} is expected, not b' '{{ a b }}'
 }
 
-@test "a template that loops, recurses or nests without end is refused" {
-	skip_if_checking_threads
+@test "a template that loops without end is refused" {
+	skip_if_sanitized
 	refuses 'the template takes too many steps' '{% set r = range(99999) %}{% for a in r %}{% for b in r %}{% endfor %}{% endfor %}'
 	refuses 'the template takes too many steps' "{% set s = 'a' * 999999 %}{% for a in range(99999) %}{{ 'b' in s }}{% endfor %}"
+}
+
+@test "a template that recurses or nests without end is refused" {
 	refuses 'the template nests or recurses too deeply' '{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}'
 	for use in 'ns.l' 'ns.l | tojson' 'ns.l == ns.l' 'ns.l < [ns.l]'; do
 		refuses 'the template nests or recurses too deeply' \

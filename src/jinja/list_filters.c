@@ -59,7 +59,8 @@ filter_items(const struct call *c)
 					 list_new(c->j, LIST_GENERATOR));
 }
 
-/* The variant says whether it is the last.  A generator gives only its first, and keeps the rest.
+/*
+ * The variant says whether it is the last.  A generator gives only its first, and keeps the rest.
  */
 struct value
 filter_end(const struct call *c)

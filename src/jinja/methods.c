@@ -297,7 +297,8 @@ const struct builtin builtin_methods[] = {
 };
 /* clang-format on */
 
-/* Those that would change their owner are left out, since Jinja's sandbox has none of them either.
+/*
+ * Those that would change their owner are left out, since Jinja's sandbox has none of them either.
  */
 const struct builtin *
 builtin_find_method(struct span name)

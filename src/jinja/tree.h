@@ -34,8 +34,7 @@ enum node_kind {
 	NODE_FOR,    /* a NODE_PASSES, its statements, and those for no pass; `slot` has `loop` */
 	NODE_PASSES, /* for a in b, and perhaps a NODE_SET whose value is the condition */
 	NODE_SET,    /* a = b, where a is a variable, a list of them, or a namespace's attribute */
-	NODE_MACRO,  /* a list of NODE_SETs with the defaults, and a NODE_CAPTURE; see `slot_count`
-		      */
+	NODE_MACRO,  /* a NODE_SET for each parameter's default, and a NODE_CAPTURE */
 	NODE_GENERATION,
 	NODE_BREAK,
 	NODE_CONTINUE

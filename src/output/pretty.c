@@ -1,4 +1,5 @@
-/* Rows for eyes: the original text, with its pieces marked; or if it has labels, what is learned.
+/*
+ * Rows for eyes: the original text, with its pieces marked; or if it has labels, what is learned.
  */
 #include "base/escape.h"
 #include "output/writer.h"

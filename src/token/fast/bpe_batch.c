@@ -61,7 +61,8 @@ replace_wholes_in_keys(struct engine *e, struct bpe_batch *b)
 	return 0;
 }
 
-/* Offsets come from the stages.  So does an added token that may match the mark for a key's space.
+/*
+ * Offsets come from the stages.  So does an added token that may match the mark for a key's space.
  */
 bool
 bpe_takes_misses(const struct engine *e)
@@ -115,8 +116,10 @@ replace_wholes_in_words(struct keys *k, const struct word_queue *q, const struct
 	return 0;
 }
 
-/* The last token runs to the word's end, since an entry that is taken whole may have another
- * length. */
+/*
+ * The last token runs to the word's end, since an entry that is taken whole may have another
+ * length.
+ */
 static void
 add_offsets(const struct bpe_tables *tables, const struct queued_word *word, struct tokens *t)
 {

@@ -8,8 +8,7 @@ struct sides {
 	uint32_t *starts; /* by id, in `list` */
 	struct side {
 		uint32_t rank;
-		uint64_t partners; /* the bits of the other part, and of those of the id's earlier
-				      makers */
+		uint64_t partners; /* the other part's bits, with those of earlier makers */
 	} * list;
 };
 

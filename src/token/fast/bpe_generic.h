@@ -159,7 +159,8 @@ rank_pairs(struct bpe_batch *b, size_t count)
 	}
 }
 
-/* Move the live lanes to `to`, and make the ends those of tokens.  Say whether any is BPE_UNSURE.
+/*
+ * Move the live lanes to `to`, and make the ends those of tokens.  Say whether any is BPE_UNSURE.
  */
 static PASS bool
 pack_lanes(struct bpe_batch *b, uint32_t *to)

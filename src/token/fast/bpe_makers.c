@@ -129,8 +129,10 @@ trial_step(const struct bpe_builder *b, struct trial *t)
 	return rank;
 }
 
-/* A token that only one merge names needs no trial.  If that merge can never happen, it is
- * harmless. */
+/*
+ * A token that only one merge names needs no trial.  If that merge can never happen, it is
+ * harmless.
+ */
 static int
 note_merges(struct bpe_builder *b)
 {
@@ -172,8 +174,10 @@ by_value(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-/* Rank the pieces by score.  How a tie is broken depends on more than the piece, so those are
- * unsure. */
+/*
+ * Rank the pieces by score.  How a tie is broken depends on more than the piece, so those are
+ * unsure.
+ */
 static int
 rank_pieces(struct bpe_builder *b)
 {

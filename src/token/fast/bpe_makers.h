@@ -15,7 +15,8 @@ struct bpe_token {
 	bool is_first;              /* a word may start with it as a symbol */
 	bool is_unsure;             /* its maker stands for BPE_UNSURE */
 
-	/* For a model that takes bytes: its bits in a `before` and an `after` of struct bpe_char.
+	/*
+	 * For a model that takes bytes: its bits in a `before` and an `after` of struct bpe_char.
 	 */
 	uint64_t as_before, as_after;
 };
@@ -47,7 +48,8 @@ uint32_t trial_step(const struct bpe_builder *b, struct trial *t);
 /* The id that merging starts from for a character of a model that does not take bytes, or -1. */
 int32_t bpe_char_id(const struct model *m, struct span character);
 
-/* These fail only for want of memory.  Fill `tokens`, `made`, and the tables' lengths and wholes.
+/*
+ * These fail only for want of memory.  Fill `tokens`, `made`, and the tables' lengths and wholes.
  */
 int bpe_find_makers(struct bpe_builder *b);
 

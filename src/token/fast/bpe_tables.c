@@ -6,7 +6,9 @@
 #include "token/fast/tables.h"
 #include "token/stages/pretokenize/byte_level.h"
 
-/* Trying an entry takes steps by the square of its length.  Real vocabularies need a tenth of this.
+/*
+ * Trying an entry takes steps by the square of its length.  Real vocabularies need a tenth of
+ * this.
  */
 #define TRIAL_STEPS_MAX ((uint64_t)1 << 29)
 
@@ -111,7 +113,8 @@ list_neighbours(const struct bpe_builder *b, struct pair_list *list)
 	return 0;
 }
 
-/* A user-defined piece is found before any merge, so leave its first two characters to the stage.
+/*
+ * A user-defined piece is found before any merge, so leave its first two characters to the stage.
  */
 static int
 list_user_defined(const struct bpe_builder *b, struct pair_list *list)

@@ -34,8 +34,10 @@ struct bpe_char {
 	uint8_t count;   /* or 0 if the stage must see it */
 	uint8_t class;   /* for the word automaton */
 
-	/* A bit for each byte on that side that might cut in.  The character then starts from its
-	 * bytes. */
+	/*
+	 * A bit for each byte on that side that might cut in.  The character then starts from its
+	 * bytes.
+	 */
 	uint64_t before, after;
 };
 
@@ -47,7 +49,8 @@ struct bpe_tables {
 	struct bpe_char *chars;
 	size_t char_count;
 
-	/* The first has every two first symbols that are not cut, and the second has every maker.
+	/*
+	 * The first has every two first symbols that are not cut, and the second has every maker.
 	 */
 	struct pair_table neighbours, makers;
 
@@ -75,7 +78,8 @@ bpe_whole_bit(const void *word, size_t len)
 	    (64 - BPE_WHOLE_BITS);
 }
 
-/* The bit in `after` of the character that starts here.  Its second byte says more than its first.
+/*
+ * The bit in `after` of the character that starts here.  Its second byte says more than its first.
  */
 static inline unsigned
 bpe_next_bit(const uint8_t *bytes)

@@ -13,8 +13,10 @@
 /* The MEMO_DOUBT bits of a word, from the least that its best tiling leads by at a piece's end. */
 uint8_t sums_doubt(const struct model *m, double lead, size_t chars);
 
-/* Settle the chunk's doubts, and leave e->sum right if the text goes on.  Return as keys_split
- * does. */
+/*
+ * Settle the chunk's doubts, and leave e->sum right if the text goes on.  Return as keys_split
+ * does.
+ */
 int sums_follow(struct engine *e, bool goes_on);
 
 #endif

@@ -104,7 +104,8 @@ automaton_is_linear(const struct automaton *a)
 	return count == a->state_count - AUTOMATON_START;
 }
 
-/* Whether every attempt that has taken a `left` character treats a `right` one as the text's end.
+/*
+ * Whether every attempt that has taken a `left` character treats a `right` one as the text's end.
  */
 static bool
 stops_between(const struct automaton *a, uint64_t left, uint64_t right)

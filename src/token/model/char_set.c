@@ -6,7 +6,8 @@
 #define CLASS_DEPTH_MAX 4
 #define NO_LITERAL UINT32_MAX
 
-/* Truth tables.  A character's bit is 1 if it is in the first set, plus 2 if it is in the second.
+/*
+ * Truth tables.  A character's bit is 1 if it is in the first set, plus 2 if it is in the second.
  */
 enum operation { UNION = 0xe, INTERSECTION = 0x8, EITHER_ALONE = 0x6 };
 

@@ -97,7 +97,8 @@ struct subword_kind {
 
 	int (*split)(struct subword_state *state, struct span word, struct tokens *out);
 
-	/* Optional: whether a word may be cut before CUT_MARK, except after one of the crossings.
+	/*
+	 * Optional: whether a word may be cut before CUT_MARK, except after one of the crossings.
 	 */
 	bool (*cuts_before_marks)(const struct model *m);
 };

@@ -31,8 +31,10 @@ struct stream_word {
 	bool continues;   /* the word before the cut, so it has no number of its own */
 };
 
-/* Start on a stretch of the text.  With `with_sources`, its words have sources, counted from its
- * start. */
+/*
+ * Start on a stretch of the text.  With `with_sources`, its words have sources, counted from its
+ * start.
+ */
 int word_stream_open(
     struct word_stream *s, struct span text, struct range stretch, bool with_sources);
 

@@ -68,7 +68,8 @@ int subword_add_unknown(
 /* Whether a word is unknown for its length alone. */
 bool wordpiece_too_long(const struct wordpiece *w, struct span word);
 
-/* Return the length of the longest first or later piece that starts `rest`, and set its id; or 0.
+/*
+ * Return the length of the longest first or later piece that starts `rest`, and set its id; or 0.
  */
 typedef size_t wordpiece_finder(const void *pieces, bool is_first, struct span rest, int32_t *id);
 

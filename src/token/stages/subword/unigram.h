@@ -38,7 +38,8 @@ struct piece_list {
 /* Append those that start `rest` to an empty list. */
 typedef void piece_lister(const void *pieces, struct span rest, struct piece_list *found);
 
-/* Append the pieces of SentencePiece's best tiling.  Each has its length where HF's has its start.
+/*
+ * Append the pieces of SentencePiece's best tiling.  Each has its length where HF's has its start.
  */
 int sentencepiece_emit(
     const struct subword_state *state, struct tiling *best, struct span text, struct tokens *out);
