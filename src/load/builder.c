@@ -30,6 +30,28 @@ builder_set_prefix_space(struct model_builder *b, bool wanted)
 }
 
 int
+builder_make_byte_level(struct model_builder *b, const char *expression, struct error *err)
+{
+	struct model *m = &b->model;
+	struct steps *steps = &m->pretokenizer;
+
+	m->subword.kind = &subword_bpe;
+	b->template = "A";
+	b->case_known = b->drops_unknown = b->about.own_pretokenizer = true;
+	steps_free(&m->decoder.steps);
+	if (expression != NULL &&
+	    (steps_add(steps, &stage_pretokenizer, "Split",
+		 (struct step){.behavior = SPLIT_ISOLATED}, err) < 0 ||
+		pattern_init(&steps_last(steps)->pattern, span_of(expression), true, err) < 0))
+		return -1;
+	if (steps_add(steps, &stage_pretokenizer, "ByteLevel",
+		(struct step){.splits = expression == NULL}, err) < 0 ||
+	    steps_add(&m->decoder.steps, &stage_decoder, "ByteLevel", (struct step){0}, err) < 0)
+		return -1;
+	return builder_own_normalizer(b, err);
+}
+
+int
 builder_own_normalizer(struct model_builder *b, struct error *err)
 {
 	b->about.own_normalizer.len = 0;

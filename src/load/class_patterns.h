@@ -1,4 +1,4 @@
-/* The regular expressions that transformers' classes put in the steps that they build. */
+/* The regular expressions that no file states: those of transformers' classes, and tiktoken's. */
 #ifndef LOAD_CLASS_PATTERNS_H
 #define LOAD_CLASS_PATTERNS_H
 
@@ -19,5 +19,15 @@
 #define PATTERN_CLIP                             \
 	"<\\|startoftext\\|>|<\\|endoftext\\|>|" \
 	"'s|'t|'re|'ve|'m|'ll|'d|[\\p{L}]+|[\\p{N}]|[^\\s\\p{L}\\p{N}]+"
+
+/* Oniguruma reads tiktoken's {1,3}+ and $ in other ways, so this has {1,3} and \z. */
+#define PATTERN_CL100K       \
+	PATTERN_CONTRACTIONS \
+	"|" PATTERN_LEAD     \
+	"\\p{L}+|\\p{N}{1,3}| ?[^\\s\\p{L}\\p{N}]+[\\r\\n]*|\\s++\\z|" PATTERN_SPACES
+#define PATTERN_O200K                                    \
+	PATTERN_LOWER_WORD PATTERN_CONTRACTIONS          \
+	    "?|" PATTERN_UPPER_WORD PATTERN_CONTRACTIONS \
+	    "?|\\p{N}{1,3}| ?[^\\s\\p{L}\\p{N}]+[\\r\\n/]*|" PATTERN_SPACES
 
 #endif
