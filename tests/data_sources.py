@@ -1,7 +1,11 @@
 """Where the conformance check and the benchmark find models and text."""
 
 import argparse
+import base64
+import hashlib
+import json
 import lzma
+import os
 import subprocess
 import sys
 import zipfile
@@ -86,6 +90,30 @@ def llm_folder(llms, name):
     """The one that has this in its name, or else the first."""
     folders = llm_folders(llms)
     return next((folder for folder in folders if name in folder.name), folders[0])
+
+
+def gpt2_ranks():
+    """OpenAI's two older rank files, which follow from GPT-2's vocabulary."""
+    from transformers.convert_slow_tokenizer import bytes_to_unicode
+
+    byte_of = {char: byte for byte, char in bytes_to_unicode().items()}
+    vocab = json.loads(hub_file("openai-community/gpt2", "tokenizer.json").read_bytes())["model"]["vocab"]
+    tokens = sorted((rank, bytes(byte_of[c] for c in token)) for token, rank in vocab.items())[:-1]
+    spaces = [(50255 + count, b" " * count) for count in range(2, 26)]
+    for name, ranks in ("r50k_base", tokens), ("p50k_base", tokens + spaces):
+        yield name, b"".join(b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in ranks)
+
+
+def rank_files(llms, folder):
+    """Put OpenAI's files in a folder, where tiktoken finds them too, and checks their digests."""
+    files = dict(gpt2_ranks()) | {p.stem: p.read_bytes() for p in (llms.glob("*/*.tiktoken") if llms else [])}
+    folder.mkdir(parents=True, exist_ok=True)
+    os.environ["TIKTOKEN_CACHE_DIR"] = str(folder)
+    for name, data in files.items():
+        url = f"https://openaipublic.blob.core.windows.net/encodings/{name}.tiktoken"
+        for file in f"{name}.tiktoken", hashlib.sha1(url.encode()).hexdigest():
+            (folder / file).write_bytes(data)
+    return {name: folder / f"{name}.tiktoken" for name in sorted(files)}
 
 
 def trl_templates(folder):

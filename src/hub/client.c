@@ -33,18 +33,6 @@ endpoint(void)
 	return env_get("HF_ENDPOINT") != NULL ? env_get("HF_ENDPOINT") : DEFAULT_ENDPOINT;
 }
 
-/* In http://ann:12/34@host curl would look up the host ann, and then name it and its port. */
-static int
-check_endpoint(struct error *err)
-{
-	struct span userinfo = url_userinfo(span_of(endpoint()));
-
-	if (span_has(userinfo, '/') || span_has(userinfo, '?') || span_has(userinfo, '#'))
-		return error_usage(err,
-		    "HF_ENDPOINT has a /, ? or # before an @; in a password write those as %%2F, %%3F and %%23, and in a path write @ as %%40");
-	return 0;
-}
-
 int
 hub_client_start(struct hub_client *c, struct error *err)
 {
@@ -56,7 +44,7 @@ hub_client_start(struct hub_client *c, struct error *err)
 	if (env_is_true(offline))
 		return error_set(
 		    err, "%s is set, so %s is not fetched; unset it", offline, c->name);
-	if (check_endpoint(err) < 0)
+	if (url_check_endpoint("HF_ENDPOINT", endpoint(), err) < 0)
 		return -1;
 	if (env_is_true("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
 		return 0;

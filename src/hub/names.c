@@ -7,6 +7,7 @@
 
 #include "base/env.h"
 #include "base/file.h"
+#include "hub/openai.h"
 #include "hub/snapshot.h"
 #include "load/folder.h"
 
@@ -77,8 +78,12 @@ names_repository(const char *name)
 bool
 names_is_name(const char *model)
 {
-	return names_is_valid(model) && !span_ends(span_of(model), ".txt") &&
-	    !span_ends(span_of(model), ".json") && !span_ends(names_subfolder(model), ".model");
+	struct span s = span_of(model);
+	bool is_exact;
+
+	return (names_is_valid(model) || openai_encoding_of(model, &is_exact) != NULL) &&
+	    !span_ends(s, ".txt") && !span_ends(s, ".json") && !span_ends(s, ".tiktoken") &&
+	    !span_ends(names_subfolder(model), ".model");
 }
 
 static void
@@ -249,26 +254,59 @@ search_owners(struct search *search, const struct store *s, struct error *err)
 	return rc;
 }
 
+static int
+search_encoding(
+    struct search *search, const struct store *own, const char *encoding, struct error *err)
+{
+	const char *name = search->name;
+
+	search->name = encoding;
+
+	int rc = search_name(search, own, span_of(""), err);
+
+	search->name = name;
+	return rc;
+}
+
+static int
+search_cache(struct search *search, const struct store *cache, struct error *err)
+{
+	bool fetched = search->count > 0;
+
+	if (search_name(search, cache, span_of(""), err) < 0)
+		return -1;
+	return search->count > 0 && !fetched ? 0 : search_owners(search, cache, err);
+}
+
 /*
  * A name means the model that the hub calls so, if that is here, as gpt2 does beside ann/gpt2.
  * But what Python happens to download must not take the place of a model that was fetched.
+ * A name that only starts like OpenAI's, as gpt-5-distilled does, means any other model first.
  */
 static int
 search_stores(
     struct search *search, const struct store *own, const struct store *cache, struct error *err)
 {
+	bool is_exact;
+	const char *encoding = openai_encoding_of(search->name, &is_exact);
+
 	if (search_name(search, own, span_of(""), err) < 0)
 		return -1;
 	if (search->count > 0)
 		return 0;
 	if (search_owners(search, own, err) < 0)
 		return -1;
-
-	bool fetched = search->count > 0;
-
-	if (search_name(search, cache, span_of(""), err) < 0)
+	if (search->count == 0 && is_exact) {
+		if (search_encoding(search, own, encoding, err) < 0)
+			return -1;
+		if (search->count > 0)
+			return 0;
+	}
+	if (search_cache(search, cache, err) < 0)
 		return -1;
-	return search->count > 0 && !fetched ? 0 : search_owners(search, cache, err);
+	return search->count == 0 && encoding != NULL ?
+	    search_encoding(search, own, encoding, err) :
+	    0;
 }
 
 /* A long name that starts in a folder here is more likely a mistyped path than a model. */

@@ -25,7 +25,8 @@ bool names_is_name(const char *model);
 int names_store_folder(const char *name, struct buf *folder, struct error *err);
 
 /*
- * Set `folder` to that of a valid name: one that was fetched, else one in the cache.
+ * Set `folder` to that of a name: one that was fetched, else one in the cache.  The name of one of
+ * OpenAI's models stands for its encoding.
  * It is an error if a bare name fits two models, or the cache has only a part of the model.
  */
 int names_find(const char *name, struct buf *folder, struct error *err);

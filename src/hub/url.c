@@ -47,3 +47,16 @@ url_show(struct span url, char *shown, size_t size)
 	(void)snprintf(shown, size, "%.*s%.*s", (int)start, url.data, (int)rest.len, rest.data);
 	return strlen(shown);
 }
+
+/* In http://ann:12/34@host curl would look up the host ann, and then name it and its port. */
+int
+url_check_endpoint(const char *variable, const char *url, struct error *err)
+{
+	struct span userinfo = url_userinfo(span_of(url));
+
+	if (span_has(userinfo, '/') || span_has(userinfo, '?') || span_has(userinfo, '#'))
+		return error_usage(err,
+		    "%s has a /, ? or # before an @; in a password write those as %%2F, %%3F and %%23, and in a path write @ as %%40",
+		    variable);
+	return 0;
+}

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from conformance import arrow, cases, chats, encoders, folders, json_reader, llms, models, rows, text, training
+from conformance import arrow, cases, chats, encoders, folders, json_reader, llms, models, openai, rows, text, training
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
@@ -19,6 +19,7 @@ SECTIONS = {
     "encoders": encoders.check_texts,
     "encoder-scalars": encoders.check_scalars,
     "templates": chats.check_templates,
+    "openai": openai.check_openai,
     "jinja": chats.check_jinja,
     "scalars": text.check_scalars,
     "mixes": text.check_mixes,
