@@ -25,6 +25,9 @@ parquet() {
 	done
 	gives '' 'two|2 14 3' in.parquet --text "it's" --keep image.path -F ids
 	fails 1 'duckdb failed' '' in.parquet --text raw
+	fails 1 'the column l is binary' '' in.parquet --text t --keep '*'
+	parquet "SELECT 7 AS id, 'one' AS t"
+	gives '' '{"id":7,"t":"one","length":3}' in.parquet --text t --keep '*' -F length --json
 }
 
 @test "Parquet columns that differ only in case are refused, if one is wanted" {

@@ -132,6 +132,8 @@ add_columns(struct input_spec *spec, size_t *cap, const struct options *o, enum 
 	for (; items_next(&items, &name); count++) {
 		if (name.len == 0)
 			return option_error(o, id, err, "has an empty column name");
+		if (id == OPT_KEEP && span_is(name, "*"))
+			return option_error(o, id, err, "takes '*' only by itself");
 		if (add_column(spec, cap, name, err) < 0)
 			return -1;
 	}
@@ -167,6 +169,50 @@ add_prefix_columns(struct input_spec *spec, size_t *cap, const struct options *o
 	return 0;
 }
 
+static bool
+has_types(const struct options *o)
+{
+	return o->command == CMD_CHUNK || option_is(o, OPT_FORMAT, "json") ||
+	    option_is(o, OPT_FORMAT, "arrow");
+}
+
+/* A column's name may have an "=" of its own, so the type follows the last. */
+static struct span
+typed_column(struct span item)
+{
+	size_t after = span_through_last(item, '=');
+
+	return span_trim(span_slice(item, 0, after - (after > 0)));
+}
+
+/* With --keep '*', only the columns of --types must be found by name. */
+static int
+add_all_columns(struct input_spec *spec, size_t *cap, const struct options *o, struct error *err)
+{
+	struct items items = option_items(o, OPT_TYPES);
+	struct span item;
+
+	if ((spec->all = calloc(1, sizeof(*spec->all))) == NULL)
+		return error_memory(err);
+	spec->all->are_fixed = o->command == CMD_CHUNK ? option_is(o, OPT_FORMAT, "arrow") :
+							 !option_is(o, OPT_FORMAT, "json");
+	while (has_types(o) && items_next(&items, &item))
+		if (add_column(spec, cap, typed_column(item), err) < 0)
+			return -1;
+	return 0;
+}
+
+static int
+add_role(struct input_spec *spec, size_t *cap, const struct options *o, enum column_role role,
+    struct error *err)
+{
+	if (role == COLUMN_PREFIX)
+		return add_prefix_columns(spec, cap, o, err);
+	if (role == COLUMN_KEPT && option_is(o, OPT_KEEP, "*"))
+		return add_all_columns(spec, cap, o, err);
+	return add_columns(spec, cap, o, role, err);
+}
+
 static int
 choose_columns(struct input_spec *spec, const struct options *o, struct error *err)
 {
@@ -175,8 +221,7 @@ choose_columns(struct input_spec *spec, const struct options *o, struct error *e
 	for (enum column_role role = 0; role < COLUMN_ROLES; role++) {
 		size_t before = spec->column_count;
 
-		if ((role == COLUMN_PREFIX ? add_prefix_columns(spec, &cap, o, err) :
-					     add_columns(spec, &cap, o, role, err)) < 0)
+		if (add_role(spec, &cap, o, role, err) < 0)
 			return -1;
 		spec->counts[role] = spec->column_count - before;
 	}
@@ -184,13 +229,12 @@ choose_columns(struct input_spec *spec, const struct options *o, struct error *e
 	return input_spec_index(spec) < 0 ? error_memory(err) : 0;
 }
 
-/* A column's name may have an "=" of its own, so the type follows the last. */
 static int
 choose_type(struct input_spec *spec, const struct options *o, struct span item, struct error *err)
 {
 	size_t after = span_through_last(item, '='), kept = 0;
 	const struct span *names = spec->columns + spec->counts[COLUMN_TEXT];
-	struct span column = span_trim(span_slice(item, 0, after - (after > 0)));
+	struct span column = typed_column(item);
 	enum cell_type type = TYPE_INT;
 
 	while (
@@ -216,8 +260,7 @@ choose_types(struct input_spec *spec, const struct options *o, struct error *err
 	struct items items = option_items(o, OPT_TYPES);
 	struct span item;
 
-	if (o->command != CMD_CHUNK && !option_is(o, OPT_FORMAT, "json") &&
-	    !option_is(o, OPT_FORMAT, "arrow"))
+	if (!has_types(o))
 		return option_is_insisted(o, OPT_TYPES, OPT_FORMAT) ?
 		    option_error(
 			o, OPT_TYPES, err, "is for -f json and -f arrow, which have types") :

@@ -152,7 +152,10 @@ output_kept_names(struct kept_names *kept, const struct options *o, const struct
 	int rc = 0;
 
 	*kept = (struct kept_names){in->columns + in->counts[COLUMN_TEXT], in->counts[COLUMN_KEPT],
-	    in->with_file, in->types};
+	    in->with_file, in->types, in->all};
+	for (size_t k = 0; in->all != NULL && k < key_count; k++)
+		if (strset_add(&in->all->replaced, span_of(keys[k])) < 0)
+			return error_memory(err);
 	for (size_t i = 0; i < kept->count && rc == 0; i++)
 		if (strset_add(&seen, kept->names[i]) < 0)
 			rc = error_memory(err);

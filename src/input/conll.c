@@ -238,6 +238,35 @@ add_word(struct reader *r, struct span line, struct error *err)
 	return 0;
 }
 
+/* The sentence's first word says how many columns there are. */
+static int
+add_extra_items(struct reader *r, struct span line, bool is_first, struct error *err)
+{
+	struct word_cells cells = word_cells(r->layout, line);
+	size_t index = 0, column;
+
+	for (struct span cell; next_cell(&cells, &cell); index++) {
+		bool is_named =
+		    r->layout->format == &format_conllu && index < COUNT_OF(conllu_columns);
+
+		column = r->spec->column_count + index;
+		if (is_first &&
+		    reader_add_extra(r,
+			is_named ? span_of(conllu_columns[index]) : (struct span){0}, &column,
+			err) < 0)
+			return -1;
+		if (is_first)
+			reader_begin_list(r, column);
+		if (index < r->extra_count && reader_add_item(r, column, cell, err) < 0)
+			return -1;
+	}
+	if (index != r->extra_count)
+		return error_set(err,
+		    "the line has other columns than its sentence's first word: %.*s",
+		    SPAN_SHOWN(line));
+	return 0;
+}
+
 /* Where spaces part the cells, a word that has one of its own shows as a line of another width. */
 static int
 check_word(const struct layout *l, struct span line, size_t width, struct error *err)
@@ -278,7 +307,8 @@ parse_sentence(struct reader *r, struct span rest, struct error *err)
 			width = count_cells(r->layout, line.text);
 		r->word_lines[words++] = number;
 		if (add_word(r, line.text, err) < 0 ||
-		    check_word(r->layout, line.text, width, err) < 0) {
+		    check_word(r->layout, line.text, width, err) < 0 ||
+		    (r->spec->all != NULL && add_extra_items(r, line.text, words == 1, err) < 0)) {
 			r->line += number;
 			return -1;
 		}

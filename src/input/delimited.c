@@ -113,6 +113,31 @@ check_short_row(const struct reader *r, struct error *err)
 	return 0;
 }
 
+/* Empty cells past the header's last name are no columns, and those that a row lacks are empty. */
+static int
+add_cells(struct reader *r, struct span row, struct error *err)
+{
+	const struct layout *l = r->layout;
+	struct cells c = {layout_dialect(l), row}, header = {c.dialect, buf_span(&l->header)};
+	size_t width = r->spec->header ? l->first_filled : l->first_cells, column;
+
+	for (struct cells ahead = c; width < l->width && cells_next(&ahead);)
+		width = span_trim_end(ahead.text).len > 0 ? max_size(width, ahead.count) : width;
+	while (r->extra_count < width) {
+		struct span name =
+		    cells_next(&header) ? span_trim(cells_text(&header, &r->scratch)) : span_of("");
+
+		if (buf_check(&r->scratch, err) < 0 ||
+		    reader_add_extra(r, name.len > 0 ? name : (struct span){0}, &column, err) < 0)
+			return -1;
+		if (!cells_next(&c))
+			r->cells[column] = (struct cell){CELL_TEXT, span_from(row, row.len)};
+		else if (reader_take_cell(r, column, &c, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 static int
 parse_row(struct reader *r, struct span row, struct error *err)
 {
@@ -126,7 +151,7 @@ parse_row(struct reader *r, struct span row, struct error *err)
 		return error_fatal(err,
 		    "this is a header with other columns, or another order, than the first; "
 		    "if cat joined the files, name each of them instead");
-	return 0;
+	return r->spec->all != NULL ? add_cells(r, row, err) : 0;
 }
 
 const struct format format_tsv = {.name = "tsv",

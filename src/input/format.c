@@ -93,6 +93,9 @@ input_spec_free(struct input_spec *spec)
 	column_index_free(&spec->folded);
 	free(spec->columns);
 	free(spec->types);
+	if (spec->all != NULL)
+		all_columns_free(spec->all);
+	free(spec->all);
 }
 
 static int

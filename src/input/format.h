@@ -6,7 +6,7 @@
 #include "base/record.h"
 #include "base/simd/simd.h"
 #include "base/utf8.h"
-#include "input/columns.h"
+#include "input/all_columns.h"
 
 /* Whether a table's cells may be quoted.  In TSV, quotes.h decides unless the user has. */
 enum quoting { QUOTES_UNDECIDED, QUOTES_CSV, QUOTES_NONE, QUOTES_DETECTED };
@@ -38,6 +38,7 @@ struct input_spec {
 	size_t column_count, counts[COLUMN_ROLES];
 	enum cell_type *types;             /* of each kept column; or NULL */
 	struct column_index exact, folded; /* filled by input_spec_index */
+	struct all_columns *all;           /* with --keep '*'; else NULL */
 
 	char separator; /* of CSV; 0 to find it out */
 	enum quoting quoting;

@@ -256,6 +256,33 @@ find_unnamed_neighbours(struct layout *l, struct span row)
 	}
 }
 
+/* If all columns are kept, one of two with the same name would be lost. */
+static int
+check_names_differ(const struct layout *l, struct span row, struct error *err)
+{
+	struct strset seen = {0};
+	struct buf number = {0};
+	int rc = 0;
+
+	for (struct cells c = {layout_dialect(l), row}; rc == 0 && cells_next(&c);) {
+		number.len = 0;
+		buf_add_number(&number, (int64_t)c.count);
+
+		struct span name =
+		    span_trim(c.text).len > 0 ? span_trim(c.text) : buf_span(&number);
+
+		if (number.failed || strset_add(&seen, name) < 0)
+			rc = error_memory(err);
+		else if (seen.count < c.count)
+			rc = error_set(err,
+			    "several columns are named \"%.*s\"; in place of '*', give --keep their numbers, with --header",
+			    SPAN_SHOWN(name));
+	}
+	strset_free(&seen);
+	buf_free(&number);
+	return rc;
+}
+
 static enum head
 settle(const struct candidate *h, const struct trial *t, struct error *err)
 {
@@ -281,6 +308,8 @@ settle(const struct candidate *h, const struct trial *t, struct error *err)
 	layout_sort_columns(l);
 	if (!spec->header)
 		return HEAD_RECORD;
+	if (spec->all != NULL && check_names_differ(l, h->row, err) < 0)
+		return HEAD_FAILED;
 	find_unnamed_neighbours(l, h->row);
 	return remember_header(l, h->row, err) < 0 ? HEAD_FAILED : HEAD_HEADER;
 }

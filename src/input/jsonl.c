@@ -246,38 +246,74 @@ fill_list(struct reader *r, size_t column, struct span array, struct error *err)
 }
 
 static int
+take_value(struct reader *r, size_t column, struct span value, bool as_list, struct error *err)
+{
+	struct cell *cell = &r->cells[column];
+	int rc = 0;
+
+	*cell = (struct cell){json_type(value) == JSON_NULL ? CELL_NULL : CELL_OTHER, value};
+	if (json_type(value) == JSON_STRING) {
+		cell->kind = CELL_TEXT;
+		rc = read_string(r, value, &r->stores[column].text, &cell->text, err);
+	} else if (json_type(value) == JSON_ARRAY && as_list) {
+		rc = fill_list(r, column, value, err);
+	}
+	cell->json = value;
+	return rc;
+}
+
+static int
 fill_cell(struct reader *r, struct span object, size_t column, struct error *err)
 {
 	struct cell *cell = &r->cells[column];
 	struct span name = r->spec->columns[column], value = cell->json;
 	bool is_last;
 	const struct role_def *role = &role_table[input_role_of(r->spec, column, &is_last)];
-	int rc = 0;
 
 	if (value.len == 0) {
 		r->absent |= input_optional_bit(r->spec, column);
-		if (!role->may_be_absent && input_optional_bit(r->spec, column) == 0)
+		if (!role->may_be_absent && input_optional_bit(r->spec, column) == 0 &&
+		    !(role == &role_table[COLUMN_KEPT] && r->spec->all != NULL &&
+			r->spec->all->are_settled))
 			return missing_key(r, object, column, err);
 		value = span_of("null");
 	}
 	if (role->not_null && json_type(value) == JSON_NULL &&
 	    cell == r->record.cells[role - role_table])
 		return error_set(err, "the %s is null", role->option);
-	*cell = (struct cell){json_type(value) == JSON_NULL ? CELL_NULL : CELL_OTHER, value};
-	if (json_type(value) == JSON_STRING) {
-		cell->kind = CELL_TEXT;
-		rc = read_string(r, value, &r->stores[column].text, &cell->text, err);
-	} else if (json_type(value) == JSON_ARRAY && !role->keeps_json) {
-		rc = fill_list(r, column, value, err);
-	}
-	cell->json = value;
-	if (rc == 0 && role->is_text && cell->kind != CELL_TEXT && !r->spec->reads_ids)
+	if (take_value(r, column, value, !role->keeps_json, err) < 0)
+		return -1;
+	if (role->is_text && cell->kind != CELL_TEXT && !r->spec->reads_ids)
 		return error_set(err,
 		    "the text \"%.*s\" is %.*s, not a string or an array of strings%s",
 		    SPAN_SHOWN(name), SPAN_SHOWN(value),
 		    json_type(json_index(value, 0)) == JSON_OBJECT ? "; for messages, use --chat" :
 								     "");
-	return rc;
+	return 0;
+}
+
+/* A string that goes back to JSON is not unescaped, and only words have a use for a list's items.
+ */
+static int
+add_members(struct reader *r, struct span object, struct error *err)
+{
+	bool has_words = r->cells[0].is_list || r->spec->pretokenized;
+	struct json j = json_open(object);
+	struct span key;
+	size_t column;
+
+	for (json_enter(&j, JSON_OBJECT); json_member(&j, &key);) {
+		struct span value = json_value(&j);
+
+		if (read_string(r, key, &r->scratch, &key, err) < 0 ||
+		    reader_add_extra(r, key, &column, err) < 0)
+			return -1;
+		if (json_type(value) == JSON_STRING && !r->spec->all->are_fixed)
+			r->cells[column] = (struct cell){CELL_OTHER, value, value};
+		else if (take_value(r, column, value, has_words, err) < 0)
+			return -1;
+	}
+	return 0;
 }
 
 /* Strip an element of the array's own punctuation, which must be complete. */
@@ -353,7 +389,7 @@ parse_object(struct reader *r, struct span entry, struct error *err)
 	for (size_t i = 0; i < r->spec->column_count; i++)
 		if (fill_cell(r, entry, i, err) < 0)
 			return -1;
-	return 0;
+	return r->spec->all != NULL ? add_members(r, entry, err) : 0;
 }
 
 const struct format format_jsonl = {.name = "jsonl",

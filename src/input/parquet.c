@@ -21,14 +21,20 @@ static const char refuse_renamed[] =
  * DuckDB would spell a binary value with escapes.  Older writers store text so,
  * and a wanted one is read as that.  Others, such as images, are left out.
  */
-static const char copy[] =
+static const char choose[] =
     "CREATE TABLE uses AS FROM described LEFT JOIN wanted"
     " ON starts_with(path || '.', lower(trim(name)) || '.');"
     "SET VARIABLE names = (SELECT list(name) FROM described"
     " WHERE name IN (SELECT name FROM uses WHERE path IS NOT NULL) OR NOT contains(type, 'BLOB'));"
     "SET VARIABLE as_text = EXISTS (FROM uses WHERE contains(type, 'BLOB') AND path IS NOT NULL"
     " AND (path = lower(trim(name)) OR starts_with(type, 'BLOB')"
-    "  OR contains(replace(lower(type), '\"', ''), string_split(path, '.')[-1] || ' blob')));"
+    "  OR contains(replace(lower(type), '\"', ''), string_split(path, '.')[-1] || ' blob')));";
+
+static const char refuse_left_out[] =
+    "CREATE TABLE lost AS SELECT error('the column ' || name || ' is binary, so it cannot be kept;"
+    " name the others in --keep') FROM described WHERE NOT list_contains(getvariable('names'), name);";
+
+static const char copy[] =
     "COPY (SELECT COLUMNS(getvariable('names'))"
     " FROM read_parquet('/dev/stdin', binary_as_string = getvariable('as_text')))"
     " TO '/dev/stdout' (FORMAT json)";
@@ -50,6 +56,7 @@ parquet_query(const struct input_spec *spec, struct buf *out)
 		add_quoted(out, spec->columns[i]);
 		buf_add_char(out, ',');
 	}
-	buf_printf(out, "])) AS path;%s%s%s", settings, refuse_renamed, copy);
+	buf_printf(out, "])) AS path;%s%s%s%s%s", settings, refuse_renamed, choose,
+	    spec->all != NULL ? refuse_left_out : "", copy);
 	return buf_string(out);
 }

@@ -69,7 +69,8 @@ write_schema(const struct output_spec *spec, uint64_t body_bytes, struct buf *ou
 	    [TYPE_BOOL] = ARROW_BOOL,
 	    [TYPE_STRING] = ARROW_STRING};
 	struct arrow_stream *s = spec->shared;
-	size_t kept = kept_count(spec->kept), width = kept + spec->fields.count;
+	struct kept_names names = kept_in(spec->kept, NULL);
+	size_t kept = kept_count(names), width = kept + spec->fields.count;
 
 	(void)body_bytes;
 	if (ARRAY_RESERVE(s->schema.types, s->schema.cap, width) < 0) {
@@ -79,7 +80,7 @@ write_schema(const struct output_spec *spec, uint64_t body_bytes, struct buf *ou
 	s->schema.count = width;
 	for (size_t i = 0; i < kept; i++)
 		s->schema.types[i] = (struct arrow_type){
-		    kept_name(spec->kept, i), items[kept_type(spec->kept, i)], sizeof(int64_t)};
+		    kept_name(names, i), items[kept_type(names, i)], sizeof(int64_t)};
 	for (size_t i = 0; i < spec->fields.count; i++)
 		s->schema.types[kept + i] = type_of(spec, spec->fields.list[i]);
 	arrow_write_schema(&s->schema, out);
@@ -177,12 +178,16 @@ hand_over(struct arrow_writer *w, struct arrow_stream *s, struct sink *out)
 	return sink_end_record(out);
 }
 
+/* A column that was named and has no type spells its null out, as TSV does. */
 static void
-put_kept(struct arrow_column *c, enum cell_type type, const struct cell *cell)
+put_kept(struct arrow_column *c, struct kept_names kept, const struct record *r, size_t i)
 {
-	bool is_null = type != TYPE_AS_READ && cell->kind == CELL_NULL;
+	const struct cell *cell = kept_cell(kept, r, i);
+	enum cell_type type = kept_type(kept, i);
+	bool has_nulls = type != TYPE_AS_READ || kept.all != NULL;
+	bool is_null = has_nulls && cell->kind == CELL_NULL;
 
-	if (type != TYPE_AS_READ)
+	if (has_nulls)
 		buf_add_binary(&c->items, !is_null, 1);
 	if (type != TYPE_AS_READ &&
 	    type != TYPE_STRING) /* a double's bits are read as an integer's */
@@ -318,9 +323,10 @@ write_row(struct writer *w, const struct row *row, struct sink *out, struct erro
 		return error_memory(err);
 
 	struct arrow_column *c = arrow->table.columns;
+	struct kept_names kept = kept_in(spec->kept, NULL);
 
-	for (size_t i = 0; i < kept_count(spec->kept); i++)
-		put_kept(c++, kept_type(spec->kept, i), kept_cell(spec->kept, row->record, i));
+	for (size_t i = 0; i < kept_count(kept); i++)
+		put_kept(c++, kept, row->record, i);
 	for (size_t i = 0; i < spec->fields.count; i++)
 		if (put_field(spec, row, spec->fields.list[i], c++, err) < 0)
 			return -1;

@@ -101,6 +101,7 @@ cell_of_item(const struct cell *list, size_t i)
 void
 line_kept(struct line *l, struct kept_names kept, const struct record *r, size_t word)
 {
+	kept = kept_in(kept, r);
 	for (size_t i = 0; i < kept_count(kept); i++) {
 		struct cell cell = *kept_cell(kept, r, i);
 
@@ -121,6 +122,7 @@ line_kept(struct line *l, struct kept_names kept, const struct record *r, size_t
 void
 line_header(struct buf *out, struct kept_names kept, const char *const *keys, size_t count)
 {
+	kept = kept_in(kept, NULL);
 	for (size_t i = 0; i < kept_count(kept); i++) {
 		escape_tsv(out, kept_name(kept, i));
 		buf_add_char(out, '\t');

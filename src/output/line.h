@@ -4,13 +4,33 @@
 
 #include "base/buf.h"
 #include "base/record.h"
+#include "input/all_columns.h"
 
 struct kept_names {
 	const struct span *names;
 	size_t count;
-	bool with_file;              /* a column `file` goes before those */
-	const enum cell_type *types; /* or NULL */
+	bool with_file;                /* a column `file` goes before those */
+	const enum cell_type *types;   /* or NULL */
+	const struct all_columns *all; /* if set, kept_in gives the names */
 };
+
+/* The columns of a record, or if that is NULL, of the output's head. */
+static inline struct kept_names
+kept_in(struct kept_names kept, const struct record *r)
+{
+	if (kept.all != NULL) {
+		kept.names = r != NULL ? r->kept_names : kept.all->list;
+		kept.count = r != NULL ? r->kept_count : kept.all->names.count;
+		kept.types = kept.all->types;
+	}
+	return kept;
+}
+
+static inline bool
+kept_any(struct kept_names kept)
+{
+	return kept.count > 0 || kept.with_file || kept.all != NULL;
+}
 
 static inline size_t
 kept_count(struct kept_names kept)

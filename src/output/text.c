@@ -192,7 +192,7 @@ write_row(struct writer *w, const struct row *row, struct sink *out, struct erro
 {
 	struct row_cursor c = {w, row, out, {&out->buf, w->spec->format == &output_json, false}};
 
-	if (kept_count(w->spec->kept) > 0)
+	if (kept_any(w->spec->kept))
 		line_kept(&c.line, w->spec->kept, row->record, SIZE_MAX);
 	for (size_t i = 0; i < w->spec->fields.count; i++) {
 		c.row = field_row(w->spec->fields.list[i], row);

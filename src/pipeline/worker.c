@@ -136,8 +136,9 @@ worker_try_record(const struct pipeline_settings *settings, const struct job *jo
 	struct sink out = {.calls = &calls, .may_discard = true};
 	struct worker_thread *w = worker_new(settings, job);
 
-	job->settle(job->command, record);
-	if (job->output->format->begin != NULL)
+	if (job->settle != NULL)
+		job->settle(job->command, record);
+	if (job->output != NULL && job->output->format->begin != NULL)
 		job->output->format->begin(job->output, 0, &out.buf);
 
 	int rc = w == NULL || out.buf.failed ? error_memory(err) : start(w, err);
