@@ -201,13 +201,36 @@ outfile_write(struct outfile *o, struct span bytes, struct error *err)
 }
 
 int
+outfile_write_at(struct outfile *o, uint64_t place, struct span bytes, struct error *err)
+{
+	return lseek(o->fd, (off_t)place, SEEK_SET) < 0 ? error_system(err, o->name) :
+							  outfile_write(o, bytes, err);
+}
+
+int
+outfile_read_at(struct outfile *o, uint64_t place, void *bytes, size_t size, struct error *err)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t got =
+		    pread(o->fd, (char *)bytes + done, size - done, (off_t)(place + done));
+
+		if (got == 0)
+			return error_set(err, "%s: the file shrank while it was written", o->name);
+		if (got < 0 && errno != EINTR)
+			return error_system(err, o->name);
+		done += got > 0 ? (size_t)got : 0;
+	}
+	return 0;
+}
+
+int
 outfile_rewind(struct outfile *o, struct error *err)
 {
 	return lseek(o->fd, 0, SEEK_SET) < 0 ? error_system(err, o->name) : 0;
 }
 
-int
-outfile_commit(struct outfile *o, struct error *err)
+static int
+close_file(struct outfile *o, struct error *err)
 {
 	int fd = o->fd;
 
@@ -216,11 +239,44 @@ outfile_commit(struct outfile *o, struct error *err)
 		return error_system(err, o->name);
 	o->fd = -1;
 	/* Some file systems report a full disk only now. */
-	if (close(fd) < 0 ||
-	    (o->temporary.len > 0 && rename(o->temporary.data, o->target.data) < 0))
+	return close(fd) < 0 ? error_system(err, o->name) : 0;
+}
+
+static int
+put_in_place(struct outfile *o, struct error *err)
+{
+	if (o->temporary.len > 0 && rename(o->temporary.data, o->target.data) < 0)
 		return error_system(err, o->name);
 	o->temporary.len = 0;
 	return 0;
+}
+
+int
+outfile_commit(struct outfile *o, struct error *err)
+{
+	return close_file(o, err) < 0 ? -1 : put_in_place(o, err);
+}
+
+/* The old first file keeps a second name until both are in place, where links are possible. */
+int
+outfile_commit_both(struct outfile *first, struct outfile *second, struct error *err)
+{
+	struct buf old = {0};
+
+	if (close_file(first, err) < 0 || close_file(second, err) < 0)
+		return -1;
+	buf_printf(&old, "%s-old", first->temporary.data);
+
+	bool is_linked = buf_string(&old) != NULL && link(first->target.data, old.data) == 0;
+	int rc = old.failed ? error_memory(err) : put_in_place(first, err);
+
+	if (rc == 0 && (rc = put_in_place(second, err)) < 0 &&
+	    (!is_linked || rename(old.data, first->target.data) < 0))
+		(void)unlink(first->target.data);
+	if (is_linked)
+		(void)unlink(old.data);
+	buf_free(&old);
+	return rc;
 }
 
 void

@@ -38,11 +38,18 @@ int outfile_open(struct outfile *o, struct error *err);
 
 int outfile_write(struct outfile *o, struct span bytes, struct error *err);
 
+/* For a file that will be replaced: write at a place, or read what was written there. */
+int outfile_write_at(struct outfile *o, uint64_t place, struct span bytes, struct error *err);
+int outfile_read_at(struct outfile *o, uint64_t place, void *bytes, size_t size, struct error *err);
+
 /* Go back to the start, to write over what is there. */
 int outfile_rewind(struct outfile *o, struct error *err);
 
 /* Close the file and put it in place.  If it replaces another, it is synced first. */
 int outfile_commit(struct outfile *o, struct error *err);
+
+/* The same for two files that will be replaced.  If either fails, neither is new. */
+int outfile_commit_both(struct outfile *first, struct outfile *second, struct error *err);
 
 /* Remove the temporary file, if it is still there. */
 void outfile_free(struct outfile *o);

@@ -7,8 +7,9 @@
 #include "base/staging.h"
 #include "load/textfile.h"
 
-/* The output, and the rejects. */
-static const char *volatile unfinished_files[2];
+enum { OUTPUT, INDEX, REJECTS, FILE_COUNT };
+
+static const char *volatile unfinished_files[FILE_COUNT];
 static bool committed;
 
 static void
@@ -65,19 +66,49 @@ destination_open(struct outfile *out, const struct options *o, struct error *err
 {
 	if (outfile_choose(out, option_text(o, OPT_OUTPUT), err) < 0)
 		return -1;
-	return open_file(out, o, &unfinished_files[0], err);
+	return open_file(out, o, &unfinished_files[OUTPUT], err);
+}
+
+static int
+choose_part(struct outfile *part, struct buf *name, const char *extension, const struct options *o,
+    struct error *err)
+{
+	buf_printf(name, "%s%s", option_text(o, OPT_OUTPUT), extension);
+	if (buf_string(name) == NULL)
+		return error_memory(err);
+	if (outfile_choose(part, name->data, err) < 0)
+		return -1;
+	return part->kind == OUTFILE_REPLACED ?
+	    0 :
+	    error_usage(err, "%s: that is not a file; choose another prefix with -o", name->data);
 }
 
 int
-destination_open_rejects(
-    struct outfile *rejects, const struct outfile *out, const struct options *o, struct error *err)
+destination_open_indexed(struct outfile *out, struct outfile *index, struct buf names[2],
+    const struct options *o, struct error *err)
+{
+	if (choose_part(out, &names[OUTPUT], ".bin", o, err) < 0 ||
+	    choose_part(index, &names[INDEX], ".idx", o, err) < 0)
+		return -1;
+	if (outfile_same_target(out, index))
+		return error_usage(err, "%s and %s are one file; choose another prefix with -o",
+		    out->name, index->name);
+	return open_file(out, o, &unfinished_files[OUTPUT], err) < 0 ?
+	    -1 :
+	    open_file(index, o, &unfinished_files[INDEX], err);
+}
+
+int
+destination_open_rejects(struct outfile *rejects, const struct outfile *out,
+    const struct outfile *index, const struct options *o, struct error *err)
 {
 	if (outfile_choose(rejects, option_text(o, OPT_REJECTS), err) < 0)
 		return -1;
-	if (outfile_same_target(out, rejects))
+	if (outfile_same_target(out, rejects) ||
+	    (index != NULL && outfile_same_target(index, rejects)))
 		return option_error(
 		    o, OPT_REJECTS, err, "names the output's own file; choose another");
-	return open_file(rejects, o, &unfinished_files[1], err);
+	return open_file(rejects, o, &unfinished_files[REJECTS], err);
 }
 
 bool
@@ -106,12 +137,23 @@ destination_commit(struct outfile *out, struct error *err)
 	return 0;
 }
 
+int
+destination_commit_indexed(struct outfile *out, struct outfile *index, struct error *err)
+{
+	signals_hold(true);
+	if (outfile_commit_both(out, index, err) < 0)
+		return -1;
+	committed = true;
+	return 0;
+}
+
 void
 destination_free(struct outfile *out)
 {
 	signals_hold(true);
 	signals_on_fatal(NULL);
-	unfinished_files[0] = unfinished_files[1] = NULL;
+	for (size_t i = 0; i < FILE_COUNT; i++)
+		unfinished_files[i] = NULL;
 	outfile_free(out);
 	signals_hold(committed);
 }

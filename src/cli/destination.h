@@ -12,20 +12,25 @@
  */
 int destination_open(struct outfile *out, const struct options *o, struct error *err);
 
+/* The same for PREFIX.bin and PREFIX.idx.  `names` keeps those for messages. */
+int destination_open_indexed(struct outfile *out, struct outfile *index, struct buf names[2],
+    const struct options *o, struct error *err);
+
 /* Whether it is a terminal.  This opens nothing but a device. */
 bool destination_is_terminal(const struct options *o);
 
 /* Put the file in place.  From then on, no signal changes the exit status. */
 int destination_commit(struct outfile *out, struct error *err);
+int destination_commit_indexed(struct outfile *out, struct outfile *index, struct error *err);
 
 void destination_free(struct outfile *out);
 
 /* All three, for a command whose whole output is at hand. */
 int destination_print(const struct options *o, const struct buf *text, struct error *err);
 
-/* The same as destination_open, for --rejects.  `out` is open. */
-int destination_open_rejects(
-    struct outfile *rejects, const struct outfile *out, const struct options *o, struct error *err);
+/* The same as destination_open, for --rejects.  `out` is open, and so is any `index`. */
+int destination_open_rejects(struct outfile *rejects, const struct outfile *out,
+    const struct outfile *index, const struct options *o, struct error *err);
 
 /* What -o names, if that ends in a slash; else NULL. */
 const char *destination_folder(const struct options *o);

@@ -44,7 +44,8 @@ report(const struct encode_job *e, const struct loaded_model *loaded, const stru
 
 	report_stats(e);
 	/* Bare ids have no rows to be too long. */
-	if (long_rows > 0 && e->output.format != &output_bin)
+	if (long_rows > 0 && e->output.format != &output_bin &&
+	    e->output.format != &output_megatron)
 		message_note(
 		    "%" PRIu64
 		    " row%s longer than the model's limit of %zu tokens; -n model cuts rows to it",

@@ -99,7 +99,8 @@ extension_choose_format(struct options *o, struct error *err)
 
 	if (e != NULL && e->remedy != NULL && refuse(o, OPT_REJECTS, e, err) < 0)
 		return -1;
-	if ((e = extension_named(o, OPT_OUTPUT)) == NULL || o->command == CMD_FETCH)
+	if ((e = extension_named(o, OPT_OUTPUT)) == NULL || o->command == CMD_FETCH ||
+	    option_is(o, OPT_FORMAT, "megatron"))
 		return 0;
 	if (e->format == NULL)
 		return refuse(o, OPT_OUTPUT, e, err);

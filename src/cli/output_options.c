@@ -2,6 +2,7 @@
 #include "cli/setup.h"
 
 #include "base/env.h"
+#include "base/file.h"
 #include "cli/destination.h"
 
 /* The options that add a field.  A field that is `theirs` exists only with one of them. */
@@ -82,6 +83,23 @@ check_rewindable(const char *format, const struct options *o, struct error *err)
 	return rc;
 }
 
+/* A folder of that name may lie beside the two files. */
+static int
+check_prefix(const char *format, const struct options *o, struct error *err)
+{
+	struct outfile out;
+	int rc = outfile_choose(&out, option_text(o, OPT_OUTPUT), err);
+
+	if (rc == 0 &&
+	    (destination_folder(o) != NULL ||
+		(out.kind != OUTFILE_REPLACED &&
+		    !(out.kind == OUTFILE_DIRECT && file_is_directory(out.name)))))
+		rc = error_usage(
+		    err, "-f %s needs -o PREFIX, for the files PREFIX.bin and PREFIX.idx", format);
+	outfile_free(&out);
+	return rc;
+}
+
 static int
 check_rectangular(const struct output_spec *out, const struct options *o, struct error *err)
 {
@@ -134,7 +152,11 @@ check_format(struct output_spec *out, const struct options *o, struct error *err
 		return option_error(o, OPT_PRINT_HEADER, err, "is for -f tsv");
 	if (option_is_insisted(o, OPT_DTYPE, OPT_FORMAT) && !format->binary)
 		return option_error(o, OPT_DTYPE, err, "is for -f npy and -f bin, and for arrow");
-	if ((format->head_is_rewritten && check_rewindable(format->name, o, err) < 0) ||
+	if (option_is_insisted(o, OPT_DTYPE, OPT_FORMAT) && format->choose_dtype != NULL)
+		return option_error(o, OPT_DTYPE, err,
+		    "has no place in -f %s, where the vocabulary's size decides", format->name);
+	if ((format->finish_index != NULL && check_prefix(format->name, o, err) < 0) ||
+	    (format->head_is_rewritten && check_rewindable(format->name, o, err) < 0) ||
 	    (format->rectangular && check_rectangular(out, o, err) < 0) ||
 	    (format->only_field != NULL && keep_only_field(out, o, err) < 0))
 		return -1;

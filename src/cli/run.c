@@ -15,7 +15,8 @@
 #include "pipeline/stream.h"
 
 struct destinations {
-	struct outfile out, rejects;
+	struct outfile out, index, rejects;
+	struct buf names[2]; /* of the first two, if there is an index */
 	struct pipeline_report report;
 	bool is_complete; /* all the input was read, whatever the verdict */
 };
@@ -87,6 +88,8 @@ run_to(struct destinations *d, const struct options *o, const struct run *run, s
 	d->is_complete = true;
 	if (run->verdict != NULL && run->verdict(run->job.command, err) < 0)
 		return -1;
+	if (d->index.fd >= 0)
+		return destination_commit_indexed(&d->out, &d->index, err);
 	return run->folder != NULL ? destination_commit_folder(run->folder, err) :
 				     destination_commit(&d->out, err);
 }
@@ -104,11 +107,16 @@ report_rejects(const struct destinations *d)
 int
 run_job(const struct options *o, const struct run *run, struct error *err)
 {
-	struct destinations d = {.rejects.fd = -1};
-	int rc = destination_open(&d.out, o, err);
+	struct destinations d = {.out.fd = -1, .index.fd = -1, .rejects.fd = -1};
+	bool has_index = run->job.output != NULL && run->job.output->format->finish_index != NULL;
+	int rc = has_index ? destination_open_indexed(&d.out, &d.index, d.names, o, err) :
+			     destination_open(&d.out, o, err);
 
+	if (has_index)
+		run->job.output->index = &d.index;
 	if (rc == 0 && option_is_set(o, OPT_REJECTS))
-		rc = destination_open_rejects(&d.rejects, &d.out, o, err);
+		rc = destination_open_rejects(
+		    &d.rejects, &d.out, has_index ? &d.index : NULL, o, err);
 	if (rc == 0)
 		rc = run_to(&d, o, run, err);
 	/* A failed run gets its one line, and nothing that depends on timing. */
@@ -118,7 +126,10 @@ run_job(const struct options *o, const struct run *run, struct error *err)
 		report_rejects(&d);
 	signals_hold(true);
 	outfile_free(&d.rejects);
+	outfile_free(&d.index);
 	destination_free(&d.out);
+	buf_free(&d.names[0]);
+	buf_free(&d.names[1]);
 	buf_free(&d.report.notes);
 	return rc;
 }

@@ -32,6 +32,17 @@ store_values(char *to, struct values v, size_t size)
 	return bits;
 }
 
+/* Report the first value that an unsigned dtype cannot hold, if there is one. */
+static int
+check_values(
+    const struct dtype *dtype, const struct field *field, struct values v, struct error *err)
+{
+	for (size_t i = 0; i < v.count; i++)
+		if (values_at(v, i) < 0 || values_at(v, i) > dtype->max)
+			return writer_overflow(dtype, field->name, values_at(v, i), err);
+	return 0;
+}
+
 int
 array_write_values(const struct dtype *dtype, const struct field *field, struct values v,
     struct sink *out, struct error *err)
@@ -45,11 +56,12 @@ array_write_values(const struct dtype *dtype, const struct field *field, struct 
 
 		if (to == NULL)
 			return error_memory(err);
-		if (store_values(to, step, size) > UINT16_MAX && size == sizeof(uint16_t)) {
-			while (step.items != NULL && (uint32_t)*step.items <= UINT16_MAX)
-				step.items++;
-			return writer_overflow(dtype, field->name, values_at(step, 0), err);
-		}
+
+		bool may_overflow =
+		    store_values(to, step, size) > UINT16_MAX || size == sizeof(uint32_t);
+
+		if (dtype->min == 0 && may_overflow && check_values(dtype, field, step, err) < 0)
+			return -1;
 		out->buf.len += step.count * size;
 	}
 	return 0;
@@ -140,7 +152,7 @@ array_write_field(const struct dtype *dtype, const struct row *row, const struct
 	case FIELD_INTEGERS:
 	case FIELD_FLAGS:
 	case FIELD_INDEXES:
-		if (dtype->size == sizeof(int32_t) && row->padded_length <= WRITER_STEP)
+		if (dtype->min == INT32_MIN && row->padded_length <= WRITER_STEP)
 			return put_short_row(row, field, out, err);
 		for (; part < end && rc == 0; part++)
 			rc = array_write_values(dtype, field, field->values(row, part), out, err);

@@ -3,13 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const struct output_format *const formats[] = {
-    &output_tsv, &output_json, &output_npy, &output_bin, &output_arrow, &output_pretty};
+static const struct output_format *const formats[] = {&output_tsv, &output_json, &output_npy,
+    &output_bin, &output_arrow, &output_megatron, &output_pretty};
 
 static const struct dtype dtypes[] = {
     {"int32", "<i4", 4, INT32_MIN, INT32_MAX},
     {"int64", "<i8", 8, INT64_MIN, INT64_MAX},
     {"uint16", "<u2", 2, 0, UINT16_MAX},
+    {"uint32", "<u4", 4, 0, UINT32_MAX},
 };
 
 const struct output_format *
@@ -22,6 +23,15 @@ const struct dtype *
 output_dtype_at(size_t i)
 {
 	return i < COUNT_OF(dtypes) ? &dtypes[i] : NULL;
+}
+
+void
+output_fit_ids(struct output_spec *spec, size_t id_limit)
+{
+	spec->id_limit = id_limit;
+	for (size_t i = 0; spec->format->choose_dtype != NULL && i < COUNT_OF(dtypes); i++)
+		if (strcmp(dtypes[i].name, spec->format->choose_dtype(id_limit)) == 0)
+			spec->dtype = &dtypes[i];
 }
 
 int
@@ -39,7 +49,7 @@ writer_init(struct writer *w, const struct output_spec *spec)
 static bool
 is_narrow(const struct output_spec *spec)
 {
-	return spec->format->binary && spec->dtype->max < INT32_MAX;
+	return spec->format->binary && (spec->dtype->min == 0 || spec->dtype->max < INT32_MAX);
 }
 
 static bool

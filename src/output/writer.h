@@ -2,6 +2,7 @@
 #ifndef OUTPUT_WRITER_H
 #define OUTPUT_WRITER_H
 
+#include "base/outfile.h"
 #include "base/sink.h"
 #include "output/line.h"
 #include "output/numerals.h"
@@ -23,11 +24,12 @@ struct output_spec {
 	const struct dtype *dtype;
 	struct fields fields;
 	struct kept_names kept;
-	size_t row_length; /* 0 if rows are not padded */
-	size_t set_size;   /* of FIELD_VECTOR, or the length of a target */
-	size_t id_limit;   /* every id is less */
-	void *shared;      /* the format's own */
-	bool keep_unknown; /* `tokens` shows an unknown word's text */
+	size_t row_length;     /* 0 if rows are not padded */
+	size_t set_size;       /* of FIELD_VECTOR, or the length of a target */
+	size_t id_limit;       /* every id is less */
+	void *shared;          /* the format's own */
+	struct outfile *index; /* open, if the format has one */
+	bool keep_unknown;     /* `tokens` shows an unknown word's text */
 	bool print_header, colour;
 };
 
@@ -47,7 +49,8 @@ struct output_format {
 	bool rectangular;       /* it holds only numbers, in rows of one length */
 	bool needs_texts;       /* of the record, so that it cannot show a packed row */
 	bool holds_chunks;
-	char list_separator; /* of a format that writes numbers as text */
+	char list_separator;                          /* of a format that writes numbers as text */
+	const char *(*choose_dtype)(size_t id_limit); /* if the user does not */
 
 	/* The sizes of what it keeps for the whole run, and for each thread.  Both start zeroed. */
 	size_t shared_size, state_size;
@@ -58,10 +61,11 @@ struct output_format {
 
 	int (*row)(struct writer *w, const struct row *row, struct sink *out, struct error *err);
 
-	/* A format that holds rows back has all three of these. */
+	/* A format that holds anything back has the first two of these, and one of the others. */
 	void (*end_record)(struct writer *w, bool keep);
 	int (*end_batch)(struct writer *w, bool failed, struct sink *out, struct error *err);
 	void (*finish)(const struct output_spec *spec, bool abandoned, struct buf *out);
+	int (*finish_index)(const struct output_spec *spec, struct error *err); /* a second file */
 
 	/* Optional: free what those two own. */
 	void (*free_state)(struct writer *w);
@@ -69,11 +73,14 @@ struct output_format {
 };
 
 extern const struct output_format output_tsv, output_json, output_npy, output_bin, output_arrow,
-    output_pretty;
+    output_megatron, output_pretty;
 
 /* The ith of each table, or NULL past the last.  The first is the default. */
 const struct output_format *output_format_at(size_t i);
 const struct dtype *output_dtype_at(size_t i);
+
+/* Call once the model is known. */
+void output_fit_ids(struct output_spec *spec, size_t id_limit);
 
 /* Takes a zeroed struct, and fails only for want of memory. */
 int writer_init(struct writer *w, const struct output_spec *spec);
