@@ -58,3 +58,13 @@ numbers() {
 	fails 1 'invalid UTF-8' 'one\n\xff\n' -n 4 -f npy -o /dev/fd/5 5>out.npy
 	same "$(head -c 64 out.npy | tr -d '\0')" ''
 }
+
+@test "uint32 holds what int32 does, but for negative numbers" {
+	mixed_text 50 >in.txt
+	wptok -f bin --dtype uint32 in.txt | cmp - <(wptok -f bin in.txt)
+	wptok -q -n 8 -F ids --dtype uint32 -o rows.npy in.txt
+	has "$(head -c 64 rows.npy | tr -d '\0')" "'descr': '<u4'"
+	same "$(echo red | wptok -F ids -f arrow --dtype uint32 | from_arrow | jq -c .)" '{"input_ids":[2,24,3]}'
+	fails 1 'the value -1 in words does not fit --dtype uint32' 'red\n' -n 4 -F words --dtype uint32 -o rows.npy
+	fails 2 'an unsigned --dtype cannot hold' '' --lm-labels --dtype uint32 -f arrow
+}

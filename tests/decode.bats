@@ -45,3 +45,48 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives 'low\n' '0 9 2' -v t.json -F ids
 	fails 1 'cannot reproduce the decoder "CTC"' '9\n' decode -v t.json
 }
+
+@test "ids may be printed as Python prints them, and -100 is passed over" {
+	gives "[2, 5, 6, 3]\n[]\n[-100, 24,]\n5, 6\n[ 5  6]\n-100 24\narray([5, 6], dtype=int32)\ntensor([[5, 6]], device='cuda:0')\n" \
+		'hello world//red/hello world/hello world/red/hello world/hello world' decode
+	gives '{"labels":[-100,5]}\n' hello decode -i jsonl --text labels
+	fails 1 'a list of several rows' '[[5], [6]]\n' decode
+	fails 1 'does not end on its line' '[5,\n 6]\n' decode
+	fails 1 '"6" follows the list' '[5] 6\n' decode
+	fails 1 '"" is not an id' '[5,,6]\n' decode
+	fails 1 '"5 6" is not an id' '7,5 6\n' decode
+	fails 1 '"..." is not an id' 'tensor([5, ..., 6])\n' decode
+	fails 1 '"-1" is not an id' '[-1]\n' decode
+}
+
+@test "-i bin reads what -f bin wrote, a row up to each closing token" {
+	mixed_text 300 >in.txt
+	for dtype in int32 int64 uint16 uint32; do
+		for length in '' -n9; do
+			wptok -q $length -f bin --dtype $dtype in.txt >ids.bin
+			for bytes in 7 4096; do
+				WPTOK_BATCH_BYTES=$bytes wptok decode -i bin --dtype $dtype --keep-special ids.bin |
+					cmp - <(wptok -q $length in.txt | wptok decode --keep-special)
+			done
+		done
+	done
+	gives '\5\0\0\0\234\377\377\377\6\0\0\0' 'hello world' decode -i bin
+	gives '\5\0\3\0\6\0' 'hello [SEP] world' decode -i bin --dtype uint16 --no-special
+	gives '' '' decode -i bin
+}
+
+@test "ids that look like a BOM, a line end or a compressed file are still ids" {
+	{ printf '[UNK]\n' && seq 65535; } >vocab.txt
+	for id in 65279 35615 2573 3338; do
+		gives "$(printf '\\0%o\\0%o' $((id % 256)) $((id / 256)))" $id decode -v vocab.txt --no-special -i bin --dtype uint16
+	done
+}
+
+@test "-i bin says what is wrong with the file or the options" {
+	fails 1 'stdin:2: the file ends inside an id of 4 bytes' '\5\0\0\0\3\0\0\0\6' decode -i bin
+	fails 1 'outside the vocabulary; check --dtype' '\5\0\6\0' decode -i bin
+	fails 2 'is for -i bin' '' decode --dtype uint16
+	fails 2 'it is for decode' '' -i bin
+	fails 2 'does not apply to bin input' '' decode -i bin --text 1
+	fails 2 'say -i bin' '' decode ids.bin
+}

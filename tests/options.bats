@@ -123,3 +123,11 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 		run -1 grep '.\{81\}' help
 	done
 }
+
+@test "--model and -f jsonl are other tools' names" {
+	printf '[UNK]\nred\n' >other.txt
+	gives 'red\n' '{"input_ids":[1]}' --model other.txt --no-special -F ids -f jsonl
+	printf 'model: other.txt\nformat: jsonl\n' >settings.yaml
+	gives 'red\n' '{"input_ids":[1]}' -c settings.yaml --no-special -F ids --json
+	gives 'red\n' '{"text":"red"}' words -F text -f jsonl
+}

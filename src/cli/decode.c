@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "cli/run.h"
 #include "cli/setup.h"
+#include "input/ids.h"
 
 struct decode {
 	struct input_spec spec;
@@ -56,39 +57,15 @@ unframed(const struct model *m, const struct tokens *row)
 	return (struct slice){first, end - first};
 }
 
-static int
-read_id(const struct model *m, struct span word, int32_t *id, struct error *err)
+static void
+drop_framing(const struct model *m, struct tokens *row)
 {
-	uint64_t number;
+	size_t kept = 0;
 
-	if (!span_number(word, UINT64_MAX, &number))
-		return error_set(err, "\"%.*s\" is not an id%s", SPAN_SHOWN(word),
-		    word.data[0] == '{'               ? "; JSON needs -i jsonl" :
-			ascii_is_letter(word.data[0]) ? "; --header skips a header" :
-							"");
-	if (!vocab_has(&m->vocab, number))
-		return error_set(err, "the id %.*s is outside the vocabulary", SPAN_SHOWN(word));
-	*id = (int32_t)number;
-	return 0;
-}
-
-static int
-read_ids(const struct decode *d, struct span text, struct tokens *tokens, struct error *err)
-{
-	const struct model *m = &d->loaded.model;
-	int32_t id;
-
-	tokens->count = 0;
-	if (tokens_reserve(tokens, 0) < 0)
-		return error_memory(err);
-	for (struct span word; (word = span_take_word(&text)).len > 0;) {
-		if (read_id(m, word, &id, err) < 0)
-			return -1;
-		if ((d->keep_special || d->raw || !is_framing(m, id)) &&
-		    tokens_push(tokens, id, 0, 0) < 0)
-			return error_memory(err);
-	}
-	return 0;
+	for (size_t i = 0; i < row->count; i++)
+		if (!is_framing(m, row->ids[i]))
+			row->ids[kept++] = row->ids[i];
+	row->count = kept;
 }
 
 static int
@@ -99,8 +76,10 @@ decode_record(void *worker, const struct record *record, const struct encoding *
 	const struct model *m = &w->decode->loaded.model;
 
 	(void)texts;
-	if (read_ids(w->decode, record->texts[0].text, &w->tokens, err) < 0)
+	if (ids_read(&w->decode->spec, &m->vocab, record->texts[0].text, &w->tokens, err) < 0)
 		return -1;
+	if (!w->decode->keep_special && !w->decode->raw)
+		drop_framing(m, &w->tokens);
 
 	struct slice text = w->decode->raw && !w->decode->keep_special ?
 	    unframed(m, &w->tokens) :
@@ -138,6 +117,26 @@ check_decoder(const struct description *about, struct error *err)
 	    about->decoder_error.data);
 }
 
+static int
+prepare(struct decode *d, struct options *o, struct error *err)
+{
+	const struct dtype *dtype = output_dtype_at(option_number(o, OPT_DTYPE, 0));
+	const struct model *m = &d->loaded.model;
+
+	if (option_is_typed(o, OPT_FIELDS) && !d->pieces)
+		return option_error(o, OPT_FIELDS, err, "takes only tokens here");
+	if (option_is_typed(o, OPT_DTYPE) && !option_is(o, OPT_INPUT, "bin"))
+		return option_error(o, OPT_DTYPE, err, "is for -i bin");
+	if (input_from_options(&d->spec, o, err) < 0 || model_from_options(&d->loaded, o, err) < 0)
+		return -1;
+
+	const struct template_slot *last = &m->templates[0].slots[m->templates[0].count - 1];
+
+	d->spec.bin = (struct bin_spec){
+	    dtype->size, dtype->min < 0, last->text < 0 ? last->id : -1, m->pad_id};
+	return d->pieces ? 0 : check_decoder(&d->loaded.about, err);
+}
+
 int
 decode_main(struct options *o, struct error *err)
 {
@@ -149,14 +148,8 @@ decode_main(struct options *o, struct error *err)
 	struct run run = {&d.spec,
 	    {&d, sizeof(struct worker), .worker_init = worker_init, .record = decode_record,
 		.worker_free = worker_free}};
-	int rc = -1;
+	int rc = prepare(&d, o, err) < 0 ? -1 : run_job(o, &run, err);
 
-	if (option_is_typed(o, OPT_FIELDS) && !d.pieces)
-		option_format_error(o, OPT_FIELDS, err, "takes only tokens here");
-	else if (input_from_options(&d.spec, o, err) == 0 &&
-	    model_from_options(&d.loaded, o, err) == 0 &&
-	    (d.pieces || check_decoder(&d.loaded.about, err) == 0))
-		rc = run_job(o, &run, err);
 	input_spec_free(&d.spec);
 	loaded_model_free(&d.loaded);
 	return rc;

@@ -299,9 +299,14 @@ check_format(const struct input_spec *spec, const struct format *f, const struct
 	    [OPT_DELIMITER] = f != &format_csv,
 	    [OPT_QUOTES] = f->head == NULL && (!option_is_set(o, OPT_PAIR) || spec->nul_ends),
 	    [OPT_PAIR] = f != &format_lines,
-	    [OPT_NULL] = f != &format_lines};
+	    [OPT_NULL] = f != &format_lines,
+	    [OPT_ENCODING] = f->is_binary,
+	    [OPT_INVALID] = f->is_binary};
 	size_t index;
 
+	if (f->is_binary && !spec->reads_ids)
+		return option_error(
+		    o, OPT_INPUT, err, "%s holds ids, so it is for decode", f->name);
 	for (enum column_role role = 0; role < COLUMN_ROLES; role++)
 		refused[option_of(role)] =
 		    !f->tabular && (!f->per_word || role_table[role].needs_table);
@@ -338,6 +343,17 @@ refuse_tables_as_lines(const struct options *o, struct error *err)
 	return 0;
 }
 
+static int
+refuse_bin_as_text(const struct options *o, struct error *err)
+{
+	for (size_t i = 0; i < o->operand_count; i++)
+		if (path_has_extension(span_of(o->operands[i]), ".bin"))
+			return error_usage(err,
+			    "%s: this holds bare ids, by its name; say -i bin, and their --dtype",
+			    o->operands[i]);
+	return 0;
+}
+
 int
 input_from_options(struct input_spec *spec, struct options *o, struct error *err)
 {
@@ -358,6 +374,7 @@ input_from_options(struct input_spec *spec, struct options *o, struct error *err
 	if (choose_encoding(spec, o, err) < 0 || choose_format(spec, o, err) < 0 ||
 	    (spec->format == &format_lines && !option_is_set(o, OPT_INPUT) &&
 		refuse_tables_as_lines(o, err) < 0) ||
+	    (spec->reads_ids && !option_is_set(o, OPT_INPUT) && refuse_bin_as_text(o, err) < 0) ||
 	    choose_columns(spec, o, err) < 0 || choose_types(spec, o, err) < 0 ||
 	    choose_separator(spec, o, err) < 0)
 		return -1;

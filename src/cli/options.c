@@ -109,6 +109,8 @@ options_set(struct options *o, enum option_id id, struct setting s, struct error
 	if (id == OPT_CONFIG && option_is_typed(o, id))
 		return option_error(
 		    o, id, err, "is given twice; a file's config key can name another");
+	if (id == OPT_FORMAT && strcmp(s.value, "jsonl") == 0)
+		s.value = "json";
 	o->settings[id] = s;
 	return check_value(o, id, err);
 }

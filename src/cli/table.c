@@ -122,7 +122,7 @@ const struct command_def command_table[] = {
 
 const struct option_def option_table[] = {
 	[OPT_VOCAB] = {"vocab", 'v', RULES, VALUE_PATH, "MODEL",
-	    "file, folder or name (else $WPTOK_VOCAB, builtin)"},
+	    "file, folder or name (else $WPTOK_VOCAB, builtin)", .other_name = "model"},
 	[OPT_CONFIG] = {"config", 'c', RULES, VALUE_PATH, "FILE",
 	    "YAML options, or classic, android, tfjs or word-lm"},
 	[OPT_CASED] = {"cased", 0, RULES, VALUE_FLAG, NULL,
@@ -282,8 +282,8 @@ const struct option_def option_table[] = {
 	    "the output format", .choice_at = output_format_name},
 	[OPT_JSON] = {"json", 0, ENCODE | DECODE | COUNT | CHUNK | WORDS | STATS, VALUE_FLAG, NULL,
 	    "print JSON"},
-	[OPT_DTYPE] = {"dtype", 0, ENCODE, VALUE_CHOICE, NULL,
-	    "of npy, bin and arrow", .choice_at = dtype_name},
+	[OPT_DTYPE] = {"dtype", 0, ENCODE | DECODE, VALUE_CHOICE, NULL,
+	    "the numbers of a binary format", .choice_at = dtype_name},
 	[OPT_PRINT_HEADER] = {"print-header", 0, ENCODE, VALUE_FLAG, NULL,
 	    "name the TSV columns"},
 	[OPT_OUTPUT] = {"output", 'o', ALL, VALUE_PATH, "PATH",
@@ -321,7 +321,7 @@ const struct option_def option_table[] = {
 	[OPT_PAD_SEGMENT] = {"pad-segment", 0, ENCODE, VALUE_CHOICE, CHOICES("zero", "next")},
 };
 
-#define MASKS_NEED_SIGN "gives labels of -100, which --dtype uint16 cannot hold"
+#define MASKS_NEED_SIGN "gives labels of -100, which an unsigned --dtype cannot hold"
 #define NEEDS_PAIR "needs a pair of texts; use --pair, or two columns in --text"
 
 const struct option_conflict option_conflicts[] = {
@@ -354,8 +354,8 @@ const struct option_conflict option_conflicts[] = {
 	    "put the prompt in --prefix, as in --prefix '{COL}'"},
 	{OPT_LM_LABELS, OPT_PACK, "needs --pack=stream or --pack=whole, which keep each record's own template",
 	    NULL, "framed"},
-	{OPT_LM_LABELS, OPT_DTYPE, MASKS_NEED_SIGN, NULL, "uint16"},
-	{OPT_TARGET, OPT_DTYPE, MASKS_NEED_SIGN, NULL, "uint16"},
+	{OPT_LM_LABELS, OPT_DTYPE, MASKS_NEED_SIGN, NULL, "uint16 uint32"},
+	{OPT_TARGET, OPT_DTYPE, MASKS_NEED_SIGN, NULL, "uint16 uint32"},
 	{OPT_TRUNCATE_SIDE, OPT_TRUNCATE, "has no effect with --truncate error", NULL, "error", true},
 	/* Windows slide over the second text, so that rule alone agrees with them. */
 	{OPT_TRUNCATE, OPT_OVERLAP, "cannot be used with --overlap, which cuts nothing",
@@ -404,7 +404,7 @@ const struct option_need option_needs[] = {
 static bool
 spells(struct span typed, const char *name)
 {
-	if (typed.len != strlen(name))
+	if (name == NULL || typed.len != strlen(name))
 		return false;
 	for (size_t i = 0; i < typed.len; i++)
 		if ((typed.data[i] == '_' ? '-' : typed.data[i]) != name[i])
@@ -417,7 +417,8 @@ option_named(struct span name)
 {
 	enum option_id id = 0;
 
-	while (id < OPT_COUNT && !spells(name, option_table[id].name))
+	while (id < OPT_COUNT && !spells(name, option_table[id].name) &&
+	    !spells(name, option_table[id].other_name))
 		id++;
 	return id;
 }

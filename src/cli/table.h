@@ -163,6 +163,8 @@ struct option_def {
 	 */
 	const char *const *choices;
 	const char *(*choice_at)(size_t i);
+
+	const char *other_name; /* by which other tools know it */
 };
 
 /* In a conflict, these stand for how many texts a record has. */

@@ -5,7 +5,7 @@
 #include "input/unpacker.h"
 
 static const struct format *const formats[] = {&format_lines, &format_files, &format_tsv,
-    &format_csv, &format_jsonl, &format_conll, &format_conllu};
+    &format_csv, &format_jsonl, &format_conll, &format_conllu, &format_bin};
 
 const struct format *
 format_at(size_t i)

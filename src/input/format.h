@@ -15,6 +15,22 @@ enum quoting { QUOTES_UNDECIDED, QUOTES_CSV, QUOTES_NONE, QUOTES_DETECTED };
 
 struct chat;
 
+/* How to read -i bin. */
+struct bin_spec {
+	size_t size; /* of an id, in bytes */
+	bool is_signed;
+	int32_t closing_id, pad_id; /* or -1 */
+};
+
+static inline int64_t
+bin_id(const struct bin_spec *bin, const char *bytes)
+{
+	size_t unused = 64 - 8 * bin->size;
+	uint64_t top = load64(bytes) << unused;
+
+	return bin->is_signed ? (int64_t)top >> unused : (int64_t)(top >> unused);
+}
+
 /* The input options. */
 struct input_spec {
 	const struct simd *simd;
@@ -46,6 +62,7 @@ struct input_spec {
 	bool by_name;   /* some column is not given by number */
 	bool as_is;     /* input that only looks wrong is read as it is */
 	bool reads_ids; /* so an empty row is a record, and an array may hold numbers */
+	struct bin_spec bin;
 };
 
 struct role_def {
@@ -162,6 +179,7 @@ struct format {
 	const char *extensions[4]; /* ending with NULL; for --text, so only if it has columns */
 	bool tabular;              /* empty rows are skipped, and counted in a note */
 	bool per_word;             /* a column has a value for each word */
+	bool is_binary;            /* so nothing in it is a BOM, a magic number or UTF-8 */
 
 	/* What a CR without an LF is.  CSV's cut sees to it, since there quotes decide. */
 	enum { CR_IS_TEXT, CR_ENDS_LINE, CR_AS_FIRST_LINE_SAYS, CR_ENDS_UNQUOTED } lone_cr;
@@ -188,7 +206,7 @@ struct format {
 };
 
 extern const struct format format_lines, format_files, format_tsv, format_csv, format_jsonl,
-    format_conll, format_conllu;
+    format_conll, format_conllu, format_bin;
 
 /* The ith of the table, or NULL past the last.  The first is the default. */
 const struct format *format_at(size_t i);

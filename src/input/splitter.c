@@ -29,7 +29,7 @@ open_file(struct splitter *s, const char *file, struct error *err)
 	layout->quoting = QUOTES_NONE; /* unless the format's `open` says otherwise */
 	layout->earlier = s->layout;
 	s->layout = layout;
-	s->stage = AT_BOM;
+	s->stage = layout->format->is_binary ? AT_RECORDS : AT_BOM;
 	s->carry.len = 0; /* of a file that failed */
 	s->line = 1;
 	s->empty_rows = s->repeated_headers = 0;
@@ -104,8 +104,8 @@ join(struct splitter *s, struct batch *b)
 	const struct format *format = s->layout->format;
 	size_t carried = s->carry.len, seen = s->magic_len;
 
-	if (refuse_binary(s, b) < 0 || (s->stage == AT_BOM && choose_encoding(s, b, seen) < 0) ||
-	    prepend_carry(s, b) < 0)
+	if ((!format->is_binary && refuse_binary(s, b) < 0) ||
+	    (s->stage == AT_BOM && choose_encoding(s, b, seen) < 0) || prepend_carry(s, b) < 0)
 		return -1;
 	if (format->lone_cr == CR_ENDS_LINE || format->lone_cr == CR_AS_FIRST_LINE_SAYS)
 		line_ends_rewrite(&s->line_ends, &b->in, b->start + carried, b->ends_file);
@@ -248,7 +248,8 @@ cut_entry(struct splitter *s, struct span rest, bool last, struct error *err)
 		}
 	}
 	if (is_whole)
-		s->after_cr = s->entry.size == rest.len && rest.data[rest.len - 1] == '\r';
+		s->after_cr = s->entry.size == rest.len && !l->format->is_binary &&
+		    rest.data[rest.len - 1] == '\r';
 	return is_whole;
 }
 
