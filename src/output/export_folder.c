@@ -33,6 +33,32 @@ add_role(const struct loaded_model *l, enum role role, struct buf *out)
 	buf_add_string(out, ",\n");
 }
 
+/* A chat template may use any key that ends in _token, and not only those of the roles. */
+static void
+add_other_names(const struct loaded_model *l, struct buf *out)
+{
+	struct json j = json_open(buf_span(&l->about.named_tokens));
+	struct buf store = {0};
+	struct span key;
+
+	if (j.text.len == 0 || !json_enter(&j, JSON_OBJECT))
+		return;
+	while (json_member(&j, &key)) {
+		struct span value = json_value(&j);
+		const struct added_token *added =
+		    added_find(&l->model.added, json_text(value, &store, &(bool){0}));
+		bool is_wanted = added != NULL && added->special;
+
+		for (enum role role = 0; role < ROLE_COUNT; role++)
+			is_wanted &= !json_is(key, role_key(role));
+		if (is_wanted)
+			buf_printf(out, "  %.*s: %.*s,\n", (int)key.len, key.data, (int)value.len,
+			    value.data);
+	}
+	out->failed |= store.failed;
+	buf_free(&store);
+}
+
 static void
 add_config(const struct loaded_model *l, struct buf *out)
 {
@@ -43,6 +69,7 @@ add_config(const struct loaded_model *l, struct buf *out)
 	    "{\n  \"tokenizer_class\": \"PreTrainedTokenizerFast\",\n  \"added_tokens_decoder\": {},\n");
 	for (enum role role = 0; role < ROLE_COUNT; role++)
 		add_role(l, role, out);
+	add_other_names(l, out);
 	if (l->about.own_normalizer.len == 0)
 		buf_printf(out, "  \"do_lower_case\": %s,\n  \"strip_accents\": %s,\n",
 		    json_boolean(l->about.recipe.lowercase),
