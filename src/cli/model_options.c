@@ -113,6 +113,9 @@ add_tokens(struct model_builder *b, const struct options *o, struct error *err)
 	struct model *m = &b->model;
 	struct span token;
 
+	/* A new vocabulary gives them its own ids. */
+	if (o->command == CMD_TRAIN && !option_is_set(o, OPT_ADD))
+		return 0;
 	while (items_next(&items, &token)) {
 		if (token.len == 0)
 			return option_error(o, OPT_ADD_TOKEN, err, "has an empty token");

@@ -48,6 +48,20 @@ progress_update(void *progress, uint64_t done)
 }
 
 void
+progress_learned(void *progress, size_t done, size_t total)
+{
+	struct progress *p = progress;
+	double time = p->enabled ? now() : 0;
+
+	if (time < p->next)
+		return;
+	(void)fprintf(
+	    stderr, WIPE "wptok: learning, %.0f%% done", 100 * (double)done / (double)total);
+	p->shown = true;
+	p->next = time + INTERVAL;
+}
+
+void
 progress_end(struct progress *p)
 {
 	if (p->shown)

@@ -3,6 +3,7 @@
 #define CLI_PROGRESS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct progress {
@@ -13,6 +14,9 @@ struct progress {
 
 void progress_start(struct progress *p, bool enabled, uint64_t total);
 void progress_update(void *progress, uint64_t done); /* as the pipeline calls it */
+
+/* The same for a trainer's steps. */
+void progress_learned(void *progress, size_t done, size_t total);
 
 /* Wipe the line, if there is one. */
 void progress_end(struct progress *p);

@@ -107,9 +107,10 @@ const struct command_def command_table[] = {
 	    stats_main, "json"},
 	[CMD_TRAIN] = {"train", "[file ...]", "corpus to vocabulary",
 	    "  wptok train --size 30000 -o vocab.txt corpus.txt\n"
-	    "  wptok train -v bert-base-cased --add 2000 -o extended/ corpus.txt\n"
+	    "  wptok train -v gpt2 --size 32000 -o new/ corpus.txt\n"
+	    "  wptok train -v MODEL --add 2000 -o extended/ corpus.txt\n"
 	    "  wptok train -c word-lm -o words.txt corpus.txt\n",
-	    train_main, ""},
+	    train_main, "json"},
 	[CMD_VOCAB] = {"vocab", "", "look up, describe or export a vocabulary",
 	    "  wptok vocab -v bert-base-uncased --token hello\n"
 	    "  wptok vocab -v vocab.txt --export -o tokenizer.json\n",
@@ -151,7 +152,7 @@ const struct option_def option_table[] = {
 	    "read [MASK] and the like in the text as plain text"},
 	[OPT_ALLOW_SPECIAL] = {"allow-special", 0, ENCODE | COUNT | STATS, VALUE_FLAG, NULL,
 	    "read them as tokens, even with --prefix or --chat"},
-	[OPT_ADD_TOKEN] = {"add-token", 0, MODEL, VALUE_LIST, "TOKEN,...",
+	[OPT_ADD_TOKEN] = {"add-token", 0, RULES, VALUE_LIST, "TOKEN,...",
 	    "match these as special tokens"},
 	[OPT_PREFIX_SPACE] = {"prefix-space", 0, MODEL & ~DECODE, VALUE_FLAG, NULL,
 	    "put a space before each text, for byte-level BPE"},
@@ -258,7 +259,7 @@ const struct option_def option_table[] = {
 	[OPT_MAX_UNKNOWN] = {"max-unknown", 0, STATS, VALUE_TEXT, "RATE",
 	    "exit 1 above this share of unknown tokens"},
 	[OPT_SIZE] = {"size", 0, TRAIN, VALUE_NUMBER, "N",
-	    "how many entries to learn", 1, VOCAB_ID_MAX},
+	    "how many entries to learn; with -v, of its kind of BPE", 1, VOCAB_ID_MAX},
 	[OPT_ADD] = {"add", 0, TRAIN, VALUE_NUMBER, "N",
 	    "or how many pieces to add to the model of -v", 1, VOCAB_ID_MAX},
 	[OPT_MIN_COUNT] = {"min-count", 0, TRAIN, VALUE_NUMBER, "K",

@@ -1,30 +1,11 @@
 /* wptok train: corpus to vocabulary. */
-#include <inttypes.h>
+#include "cli/train.h"
 
-#include "cli/destination.h"
+#include <inttypes.h>
+#include <unistd.h>
+
 #include "cli/message.h"
 #include "cli/run.h"
-#include "cli/setup.h"
-#include "load/bare_case.h"
-#include "load/load.h"
-#include "output/export.h"
-#include "train/extension.h"
-#include "train/marks.h"
-#include "train/trainer.h"
-
-struct train {
-	const struct options *options;
-	struct input_spec spec;
-	struct out_folder folder; /* if it has a path, it takes the place of a vocab.txt */
-	struct model_builder builder;
-	struct loaded_model loaded; /* the model to extend, or the new one for a folder */
-	struct extension_cost before;
-	uint64_t saved;
-	struct trainer trainer;
-	struct word_counts counts;
-	bool strips_unasked; /* accents, so the marks are counted */
-	struct mark_count marks;
-};
 
 struct worker {
 	const struct train *train;
@@ -40,7 +21,7 @@ worker_init(void *command, void *worker, struct encoder **encoder)
 	struct worker *w = worker;
 
 	w->train = t;
-	w->plan = plan_new(t->trainer.model, &w->counts.words);
+	w->plan = plan_new(t->reads, &w->counts.words);
 	*encoder = w->plan != NULL ? encoder_new(w->plan, DETAIL_IDS) : NULL;
 	return *encoder == NULL ? -1 : 0;
 }
@@ -79,73 +60,9 @@ merge(void *command, void *worker, struct error *err)
 
 	t->marks.marks += w->marks.marks;
 	t->marks.bytes += w->marks.bytes;
-	/* The search needs the memory.  The plan stays, since the worker's encoder still has it. */
+	/* Learning needs the memory.  The plan stays, since the worker's encoder still has it. */
 	word_counts_free(&w->counts);
 	w->counts = (struct word_counts){0};
-	return rc;
-}
-
-static int
-write_new_folder(struct train *t, struct error *err)
-{
-	const struct strset *entries = &t->trainer.entries;
-	struct model_builder *b = &t->builder;
-
-	for (size_t i = 0; i < entries->count; i++)
-		if (vocab_add(&b->model.vocab, strset_get(entries, i),
-			option_number(t->options, OPT_FIRST_ID, 0) + i, err) < 0)
-			return -1;
-	b->case_known = true;
-	buf_add_string(&b->about.source, t->folder.path);
-	if (buf_string(&b->about.source) == NULL)
-		return error_memory(err);
-	if (builder_index(b, err) < 0 || builder_finish(b, &t->loaded, err) < 0)
-		return -1;
-	return export_folder(&t->loaded, t->folder.contents, err);
-}
-
-/* `extended` borrows all but its vocabulary. */
-static int
-write_extension(struct train *t, struct loaded_model *extended, struct buf *out, struct error *err)
-{
-	uint64_t known = t->before.known_tokens;
-	struct extension_cost after;
-
-	if (extension_vocabulary(
-		&t->loaded.model, &t->trainer.entries, &extended->model.vocab, err) < 0)
-		return -1;
-	if (extension_sift(&extended->model, &t->counts, &after) < 0)
-		return error_memory(err);
-	t->saved = known > after.tokens ? known - after.tokens : 0;
-	if (t->folder.path != NULL)
-		return export_folder(extended, t->folder.contents, err);
-
-	struct recipe as_read = {0};
-
-	bare_case_infer(&as_read, &extended->model.vocab);
-	if (as_read.lowercase != (steps_find(&extended->model.normalizer, "Lowercase") != NULL))
-		return error_set(err,
-		    "as a vocab.txt, this would be read back as %scased, which the model is not; use -o DIR/",
-		    as_read.lowercase ? "un" : "");
-	export_list(&extended->model, extended->about.first_id, true, out);
-	return 0;
-}
-
-static int
-extend(struct train *t, struct buf *out, struct error *err)
-{
-	struct loaded_model extended = t->loaded;
-
-	if (extension_sift(&t->loaded.model, &t->counts, &t->before) < 0)
-		return error_memory(err);
-	if (trainer_extend(&t->trainer, &t->counts, err) < 0)
-		return -1;
-	extended.model.vocab = (struct vocab){0};
-	extended.model.added.first_entry = SIZE_MAX; /* that vocabulary will hold no patterns */
-
-	int rc = write_extension(t, &extended, out, err);
-
-	vocab_free(&extended.model.vocab);
 	return rc;
 }
 
@@ -153,148 +70,122 @@ static int
 finish(void *command, struct sink *out, struct error *err)
 {
 	struct train *t = command;
-	const struct strset *entries = &t->trainer.entries;
 
 	if (t->counts.count == 0)
 		return error_set(err, "the corpus has no words");
-	if (option_is_set(t->options, OPT_ADD))
-		return extend(t, &out->buf, err);
-	if (marks_check(t->marks, err) < 0 || trainer_learn(&t->trainer, &t->counts, err) < 0)
+
+	int rc = t->kind->learn(t, &out->buf, err);
+
+	progress_end(&t->progress);
+	return rc;
+}
+
+bool
+train_exports(const struct train *t)
+{
+	return t->folder.path != NULL || option_is(t->options, OPT_FORMAT, "json");
+}
+
+int
+train_export(struct train *t, const struct loaded_model *l, struct buf *out, struct error *err)
+{
+	return t->folder.path != NULL ? export_folder(l, t->folder.contents, err) :
+					export_model(l, out, err);
+}
+
+int
+train_check_export(struct train *t, const struct recipe *recipe, struct error *err)
+{
+	if (export_check(t->reads, recipe, err) < 0)
 		return -1;
-	if (t->folder.path != NULL)
-		return write_new_folder(t, err);
-	for (size_t i = 0; i < entries->count; i++) {
-		buf_add(&out->buf, strset_get(entries, i));
-		buf_add_char(&out->buf, '\n');
+	return t->folder.path != NULL ?
+	    destination_check_folder(&t->folder, t->options, t->reads, err) :
+	    0;
+}
+
+int
+train_reserve_tokens(const struct train *t, struct strset *tokens, struct error *err)
+{
+	struct items items = option_items(t->options, OPT_ADD_TOKEN);
+
+	for (struct span token; items_next(&items, &token);) {
+		if (token.len == 0 || token.len > ADDED_BYTES_MAX || span_has(token, '\n') ||
+		    span_has(token, '\r'))
+			return option_error(t->options, OPT_ADD_TOKEN, err,
+			    "takes tokens of 1 to %d bytes, with no line end", ADDED_BYTES_MAX);
+		if (strset_add(tokens, token) < 0)
+			return error_memory(err);
 	}
 	return 0;
 }
 
-static int
-prepare_stages(struct train *t, struct error *err)
+int
+train_check_size(const struct train *t, size_t least, struct error *err)
 {
-	struct model_builder *b = &t->builder;
-
-	builder_init(b);
-	b->about.recipe.lowercase = true;
-	if (model_apply_options(b, t->options, err) < 0)
-		return -1;
-	t->strips_unasked = b->about.recipe.lowercase && b->about.recipe.accents == ACCENTS_BY_CASE;
-	builder_compose(b);
-	if (cuts_find(&b->model.cuts, &b->model) < 0)
-		return error_memory(err);
-	return builder_special_tokens(b, &t->trainer.entries, err);
+	if (least > option_number(t->options, OPT_SIZE, NO_LIMIT))
+		return option_error(t->options, OPT_SIZE, err,
+		    "must be at least %zu, for the entries that are always there", least);
+	return 0;
 }
 
-static int
-check_folder(struct train *t, const struct recipe *recipe, struct error *err)
+void
+train_note_size(const struct train *t, size_t size)
 {
-	const char *output = option_text(t->options, OPT_OUTPUT);
+	size_t asked = option_number(t->options, OPT_SIZE, 0);
 
-	if (t->folder.path == NULL)
-		return output != NULL ? load_check_case(output, recipe->lowercase, err) : 0;
-	if (export_check(t->trainer.model, recipe, err) < 0)
-		return -1;
-	return destination_check_folder(&t->folder, t->options, t->trainer.model, err);
-}
-
-static int
-prepare_extension(struct train *t, struct options *o, struct error *err)
-{
-	const struct model *m = &t->loaded.model;
-
-	t->trainer =
-	    (struct trainer){m, option_number(o, OPT_ADD, 0), option_number(o, OPT_MIN_COUNT, 1)};
-	if (input_from_options(&t->spec, o, err) < 0 || model_from_options(&t->loaded, o, err) < 0)
-		return -1;
-	if (m->subword.kind != &subword_wordpiece)
-		return option_error(o, OPT_ADD, err,
-		    "extends only WordPiece, and this model is %s; see --add-token",
-		    m->subword.kind->name);
-	return check_folder(t, &t->loaded.about.recipe, err);
-}
-
-static int
-prepare(struct train *t, struct options *o, struct error *err)
-{
-	t->trainer = (struct trainer){.model = &t->builder.model,
-	    .size = option_number(o, OPT_SIZE, VOCAB_ID_MAX),
-	    .min_count = option_number(o, OPT_MIN_COUNT, 1)};
-	if (option_is_typed(o, OPT_VOCAB))
-		return option_error(o, OPT_VOCAB, err,
-		    "is for extending a model; say by how many pieces with --add");
-	if (!option_is_set(o, OPT_SIZE) && !option_is_set(o, OPT_WHOLE_WORDS))
-		return error_usage(
-		    err, "train needs --size, the number of entries, or -v and --add");
-	if (input_from_options(&t->spec, o, err) < 0 || prepare_stages(t, err) < 0 ||
-	    trainer_add_ascii(&t->trainer, err) < 0)
-		return -1;
-	if (t->trainer.entries.count > t->trainer.size)
-		return option_error(o, OPT_SIZE, err,
-		    "must be at least %zu, for the entries that are always there",
-		    t->trainer.entries.count);
-	return check_folder(t, &t->builder.about.recipe, err);
-}
-
-/* A vocab.txt shows only its case, so name the other settings that are not the defaults. */
-static void
-note_settings(const struct train *t)
-{
-	static const enum option_id carried[] = {OPT_CONFIG, OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS,
-	    OPT_UNK_TOKEN, OPT_CLS_TOKEN, OPT_SEP_TOKEN, OPT_PAD_TOKEN};
-	struct error list = {0};
-
-	for (size_t i = 0; i < COUNT_OF(carried); i++) {
-		const char *value = option_text(t->options, carried[i]);
-
-		if (option_is_typed(t->options, carried[i]))
-			error_append(&list, " --%s%s%s", option_table[carried[i]].name,
-			    *value != '\0' ? " " : "", value);
-	}
-	if (list.text[0] != '\0' && t->folder.path == NULL)
+	if (size < asked)
 		message_note(
-		    "a vocab.txt does not state its settings, so use this one with%s; -o DIR/ would keep them",
-		    list.text);
+		    "the corpus ran out: the vocabulary has %zu entries, not %zu", size, asked);
 }
 
-static void
-note_extension(const struct train *t)
+void
+train_note_savings(const struct train *t)
 {
-	const struct loaded_model *l = &t->loaded;
-	size_t added = t->trainer.entries.count;
+	size_t asked = option_number(t->options, OPT_ADD, 0);
 
-	if (added < t->trainer.size)
-		message_note("the corpus ran out: there are %zu new pieces, not %zu", added,
-		    t->trainer.size);
+	if (t->added < asked)
+		message_note(
+		    "the corpus ran out: there are %zu new pieces, not %zu", t->added, asked);
 	message_note("%zu new piece%s saved %" PRIu64 " of the corpus's %" PRIu64
 		     " tokens (%.1f%%); "
 		     "resize the model's embeddings to %zu, and train the new ones",
-	    added, plural(added), t->saved, t->before.tokens,
-	    100 * (double)t->saved / (double)t->before.tokens, l->model.vocab.id_limit + added);
-	if (t->before.unknown_words > 0)
-		message_note(
-		    "%" PRIu64
-		    " word%s unknown to the model and left aside, since no piece saves tokens there",
-		    t->before.unknown_words, t->before.unknown_words == 1 ? " is" : "s are");
-	if (t->folder.path == NULL && !l->about.case_guessed)
-		message_note(
-		    "a vocab.txt does not state the model's settings and added tokens; -o DIR/ would keep them");
+	    t->added, plural(t->added), t->saved, t->tokens,
+	    100 * (double)t->saved / (double)(t->tokens + (t->tokens == 0)),
+	    t->loaded.model.vocab.id_limit + t->added);
 }
 
-static void
-note_result(const struct train *t)
+/* A model from the environment or a configuration is for the other commands, unless with --add. */
+static int
+choose_kind(struct train *t, struct options *o, struct error *err)
 {
-	const struct trainer *trainer = &t->trainer;
+	bool extends = option_is_set(o, OPT_ADD);
 
-	if (option_is_set(t->options, OPT_SIZE) && trainer->entries.count < trainer->size)
-		message_note("the corpus ran out: the vocabulary has %zu entries, not %zu",
-		    trainer->entries.count, trainer->size);
-	if (trainer->chars_left_out > 0)
-		message_note(
-		    "the characters alone fill the vocabulary, and %zu rarer ones are left out; "
-		    "raise --size or --min-count",
-		    trainer->chars_left_out);
-	note_settings(t);
+	t->kind = extends ? &train_wordpiece_extension : &train_wordpiece;
+	if (!extends && !option_is_set(o, OPT_SIZE) &&
+	    (option_is_typed(o, OPT_VOCAB) || !option_is_set(o, OPT_WHOLE_WORDS)))
+		return error_usage(
+		    err, "train needs --size, the number of entries, or -v and --add");
+	if (input_from_options(&t->spec, o, err) < 0)
+		return -1;
+	if (!extends && !option_is_typed(o, OPT_VOCAB))
+		return 0;
+	if (model_from_options(&t->loaded, o, err) < 0)
+		return -1;
+	if (extends && t->loaded.model.subword.kind == &subword_wordpiece)
+		return 0;
+
+	const char *obstacle = bpe_trainer_obstacle(&t->loaded.model);
+
+	t->kind = extends ? &train_bpe_extension : &train_bpe;
+	if (obstacle != NULL && extends)
+		return option_error(o, OPT_ADD, err,
+		    "extends only WordPiece and byte-level BPE, and this model is %s; see --add-token",
+		    obstacle);
+	if (obstacle != NULL)
+		return option_error(o, OPT_VOCAB, err,
+		    "with --size needs byte-level BPE, and this model is %s; for WordPiece leave it out, or extend it with --add",
+		    obstacle);
+	return 0;
 }
 
 int
@@ -305,18 +196,20 @@ train_main(struct options *o, struct error *err)
 	    {&t, sizeof(struct worker), .worker_init = worker_init, .record = count_words,
 		.merge = merge, .finish = finish, .worker_free = worker_free},
 	    .folder = t.folder.path != NULL ? &t.folder : NULL};
-	int rc = (option_is_set(o, OPT_ADD) ? prepare_extension : prepare)(&t, o, err);
+	int rc = choose_kind(&t, o, err) < 0 ? -1 : t.kind->prepare(&t, err);
 
+	progress_start(&t.progress, !option_is_set(o, OPT_QUIET) && isatty(STDERR_FILENO), 0);
 	/* A folder is written at the end, and nothing goes to the stream. */
 	if (run.folder != NULL)
 		o->settings[OPT_OUTPUT].value = "/dev/null";
 	if (rc == 0)
 		rc = run_job(o, &run, err);
 	if (rc == 0)
-		(option_is_set(o, OPT_ADD) ? note_extension : note_result)(&t);
+		t.kind->note(&t);
 	destination_free_folder(&t.folder);
 	word_counts_free(&t.counts);
 	strset_free(&t.trainer.entries);
+	bpe_trainer_free(&t.bpe);
 	input_spec_free(&t.spec);
 	builder_free(&t.builder);
 	loaded_model_free(&t.loaded);

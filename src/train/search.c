@@ -1,9 +1,12 @@
 #include "train/search.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* In tokens: what it costs to make a word unknown, which loses its text. */
 #define LOSS 100
+
+#define TARGETS_MAX 40
 
 /* What a pass needs of each candidate, kept small for the CPU's cache. */
 struct node {
@@ -151,15 +154,22 @@ move_to(struct search *s, size_t target)
  * come back in steps.
  */
 static void
-run(struct search *s, size_t room)
+run(struct search *s, size_t room, struct train_report report)
 {
+	size_t targets[TARGETS_MAX], count = 0;
+
 	for (size_t share = 16; share > 0; share /= 2)
-		move_to(s, room / share);
+		targets[count++] = room / share;
 	for (size_t step = room * 3 / 4; step > room / 30; step = step * 3 / 5) {
-		move_to(s, room + step);
-		move_to(s, room + step / 2);
-		move_to(s, room + step / 5);
-		move_to(s, room);
+		assert(count + 4 <= TARGETS_MAX);
+		targets[count++] = room + step;
+		targets[count++] = room + step / 2;
+		targets[count++] = room + step / 5;
+		targets[count++] = room;
+	}
+	for (size_t i = 0; i < count; i++) {
+		report.tell(report.listener, i, count);
+		move_to(s, targets[i]);
 	}
 }
 
@@ -190,14 +200,14 @@ prepare(struct search *s, uint64_t min_count)
 }
 
 int
-search_pieces(
-    const struct lattice *l, size_t room, uint64_t min_count, uint32_t *chosen, size_t *count)
+search_pieces(const struct lattice *l, size_t room, uint64_t min_count, struct train_report report,
+    uint32_t *chosen, size_t *count)
 {
 	struct search s = {.lattice = l};
 	int rc = prepare(&s, min_count);
 
 	if (rc == 0) {
-		run(&s, room);
+		run(&s, room, report);
 		*count = rank(&s, true);
 		qsort(s.ranks, *count, sizeof(*s.ranks), by_rank);
 		for (size_t i = 0; i < *count; i++)

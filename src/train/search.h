@@ -11,12 +11,13 @@
 #define TRAIN_SEARCH_H
 
 #include "train/lattice.h"
+#include "train/report.h"
 
 /*
  * Write up to `room` candidates of several characters to `chosen`, most useful
  * first, and set *count.  Fails only for want of memory.
  */
-int search_pieces(
-    const struct lattice *l, size_t room, uint64_t min_count, uint32_t *chosen, size_t *count);
+int search_pieces(const struct lattice *l, size_t room, uint64_t min_count,
+    struct train_report report, uint32_t *chosen, size_t *count);
 
 #endif

@@ -85,7 +85,7 @@ add_pieces(struct trainer *t, const struct lattice *l, struct buf *spelling)
 	size_t room = min_size(t->size - t->entries.count, l->candidate_count), count = 0;
 	uint32_t *chosen = calloc(room + 1, sizeof(*chosen));
 	int rc = chosen == NULL ? -1 :
-	    room > 0            ? search_pieces(l, room, t->min_count, chosen, &count) :
+	    room > 0            ? search_pieces(l, room, t->min_count, t->report, chosen, &count) :
 				  0;
 
 	for (size_t i = 0; i < count && rc == 0; i++) {

@@ -3,12 +3,14 @@
 #define TRAIN_TRAINER_H
 
 #include "token/encoder.h"
+#include "train/report.h"
 #include "train/word_counts.h"
 
 struct trainer {
 	const struct model *model; /* its stages say what words and pieces are */
 	size_t size;
 	uint64_t min_count;
+	struct train_report report;
 	struct strset entries; /* the result, in order; the special tokens go in first */
 	size_t chars_left_out; /* for want of room */
 };

@@ -20,7 +20,7 @@ int
 bpe_add_merge(
     struct bpe *b, const struct vocab *v, struct span left, struct span right, struct error *err)
 {
-	char joined[4 * PIECE_BYTES_MAX];
+	char joined[BPE_TOKEN_BYTES_MAX];
 	struct bpe_merge merge;
 
 	if (find_part(v, left, &merge.left, err) < 0 || find_part(v, right, &merge.right, err) < 0)

@@ -11,6 +11,9 @@
 #define BPE_ID_BITS 21
 #define BPE_RANK_BITS (64 - 2 * BPE_ID_BITS)
 
+#define BPE_IDS_MAX ((1 << BPE_ID_BITS) - 2)
+#define BPE_TOKEN_BYTES_MAX 4096
+
 /* The ids of characters below this are kept in an array. */
 #define BPE_LISTED_CHARS 0x10000
 

@@ -16,7 +16,7 @@ build_index(struct model *m, struct error *err)
 	struct bpe *b = &m->subword.bpe;
 	const struct vocab *v = &m->vocab;
 
-	if (v->id_limit >= (1 << BPE_ID_BITS) - 1 || b->merge_count >= BPE_NO_RANK)
+	if (v->id_limit > BPE_IDS_MAX || b->merge_count >= BPE_NO_RANK)
 		return error_set(
 		    err, "a BPE model may have two million ids and four million merges");
 	/* Hugging Face spells the markers out too, and then gives offsets beyond the text. */
