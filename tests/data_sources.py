@@ -116,13 +116,18 @@ def rank_files(llms, folder):
     return {name: folder / f"{name}.tiktoken" for name in sorted(files)}
 
 
-def trl_templates(folder):
-    """Unpack the chat templates of TRL's wheel there."""
+def wheel_files(requirement, ending, folder):
+    """Unpack there the files of a package's wheel whose names end so."""
+    kind = ["--python-version=3.11", "--platform=manylinux_2_28_x86_64"]
     subprocess.run(
-        [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", folder, "trl==1.20.0"], check=True
+        [sys.executable, "-m", "pip", "download", "-q", "--no-deps", *kind, "-d", folder, requirement], check=True
     )
-    with zipfile.ZipFile(next(folder.glob("trl-*.whl"))) as wheel:
-        return sorted(Path(wheel.extract(name, folder)) for name in wheel.namelist() if name.endswith(".jinja"))
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        return sorted(Path(wheel.extract(name, folder)) for name in wheel.namelist() if name.endswith(ending))
+
+
+def trl_templates(folder):
+    return wheel_files("trl==1.20.0", ".jinja", folder)
 
 
 @cache

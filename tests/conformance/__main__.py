@@ -9,7 +9,22 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from conformance import arrow, cases, chats, encoders, folders, json_reader, llms, models, openai, rows, text, training
+from conformance import (
+    arrow,
+    bpe_training,
+    cases,
+    chats,
+    encoders,
+    folders,
+    json_reader,
+    llms,
+    megatron,
+    models,
+    openai,
+    rows,
+    text,
+    training,
+)
 from conformance.harness import Harness
 from data_sources import argument_parser, parse_arguments
 
@@ -20,6 +35,7 @@ SECTIONS = {
     "encoder-scalars": encoders.check_scalars,
     "templates": chats.check_templates,
     "openai": openai.check_openai,
+    "bpe-training": bpe_training.check_bpe_training,
     "jinja": chats.check_jinja,
     "scalars": text.check_scalars,
     "mixes": text.check_mixes,
@@ -31,6 +47,7 @@ SECTIONS = {
     "arrays": rows.check_arrays,
     "arrow": arrow.check_arrow,
     "failed-arrow": arrow.check_failed_arrow,
+    "megatron": megatron.check_megatron,
     "parquet": arrow.check_parquet,
     "files": models.check_files,
     "transformers": models.check_transformers,
