@@ -80,7 +80,7 @@ model() {
 
 @test "any other rank file is refused" {
 	printf 'IQ== 0\r\nIg== 1\r\n' | tee ranks.tiktoken >tokenizer.model
-	fails 1 "none of OpenAI's four, and does not say how to split text; give the model's tokenizer.json" '' -v ranks.tiktoken
+	fails 1 "none of OpenAI's four encodings" '' -v ranks.tiktoken
 	fails 1 "none of OpenAI's four" '' -v .
 	echo '{"tokenizer_class": "LlamaTokenizer"}' >tokenizer_config.json
 	fails 1 'which the config beside it would split in its own way' '' -v .

@@ -125,15 +125,15 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	fails 1 'would have the vocab.txt read as cased' 'Red\n' train --size 200 -o m/vocab.txt
 }
 
-@test "--add-token reserves special tokens, and -o may name a tokenizer.json" {
+@test "--add-token reserves special tokens, and an extension may be a tokenizer.json" {
 	gives 'red\n' '' train --size 200 --add-token '<e>,[MASK]' -o v.txt
 	has "$err" 'use this one with --add-token <e>,[MASK]'
 	same "$(sed -n 5,7p v.txt | xargs)" '[MASK] <e> !'
-	for output in new/ new.json; do
-		quietly 'red\n' '' train --size 112 --add-token '<E>' -o $output -q
-		gives 'Red<E>\n' '110 5' -v $output --no-special -F ids
+	quietly 'red\n' '' train --size 111 --add-token '<E>' -o new/
+	gives 'Red<E>\n' '110 5' -v new --no-special -F ids
+	for output in more/ more.json; do
+		gives 'kitekite\n' '' train -v "$WPTOK_VOCAB" --add 1 --add-token '<e>' -o $output
+		gives '<e>\n' 58 -v $output --no-special -F ids
 	done
-	gives 'kitekite\n' '' train -v "$WPTOK_VOCAB" --add 1 --add-token '<e>' -o more/
-	gives '<e>\n' 58 -v more --no-special -F ids
 	fails 2 'with no line end' '' train --size 200 --add-token $'a\nb'
 }

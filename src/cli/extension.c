@@ -91,6 +91,14 @@ refuse(const struct options *o, enum option_id id, const struct extension *e, st
 	return rc;
 }
 
+/* As a tokenizer.json, if the name says so. */
+static bool
+writes_model(const struct options *o)
+{
+	return option_is_set(o, OPT_EXPORT) || option_is_set(o, OPT_ADD) ||
+	    (o->command == CMD_TRAIN && option_is_typed(o, OPT_VOCAB));
+}
+
 int
 extension_choose_format(struct options *o, struct error *err)
 {
@@ -105,8 +113,7 @@ extension_choose_format(struct options *o, struct error *err)
 	if (e->format == NULL)
 		return refuse(o, OPT_OUTPUT, e, err);
 	if (option_is_set(o, OPT_FORMAT) || option_is_set(o, OPT_JSON) ||
-	    option_is_set(o, OPT_RAW) ||
-	    (option_is_set(o, OPT_EXPORT) && strcmp(e->format, "json") == 0))
+	    option_is_set(o, OPT_RAW) || (writes_model(o) && strcmp(e->format, "json") == 0))
 		return 0;
 	if (!span_is_listed(span_of(e->format), command_table[o->command].formats))
 		return refuse(o, OPT_OUTPUT, e, err);

@@ -31,7 +31,7 @@ static const struct {
     {OPT_MAX_LENGTH, OPT_NO_PAD, "tokens in a row; only truncate"},
     {OPT_SPANS, OPT_ALIGN, "add span labels; on which pieces"},
     {OPT_ANSWER, OPT_POSITION_UNIT, "add an answer"},
-    {OPT_DTYPE, OPT_PRINT_HEADER, "binary numbers; TSV's names"},
+    {OPT_JSON, OPT_PRINT_HEADER, "print JSON; or TSV with its columns' names"},
     {OPT_CHAT, OPT_TOOLS, "in place of --text: messages; their tools"},
     {OPT_CHAT_TEMPLATE, OPT_CHAT_VARS, "another template; its variables"},
     {OPT_TRUNCATE_SIDE, OPT_PAD_SIDE, "which end to cut, and to pad"},
@@ -44,12 +44,12 @@ static const struct {
 
 /* Append an option's value, unless the next one on its line has the same. */
 static void
-describe_value(enum option_id id, bool has_next, struct buf *out)
+describe_value(enum command command, enum option_id id, bool has_next, struct buf *out)
 {
 	const struct option_def *def = &option_table[id];
 	char room[OPTION_ARGUMENT_BYTES], next_room[OPTION_ARGUMENT_BYTES];
-	const char *value = option_argument(def, room),
-		   *next = has_next ? option_argument(def + 1, next_room) : NULL;
+	const char *value = option_argument(command, id, room),
+		   *next = has_next ? option_argument(command, id + 1, next_room) : NULL;
 
 	if (value != NULL && (next == NULL || strcmp(value, next) != 0))
 		buf_printf(out, def->kind == VALUE_OPTIONAL_CHOICE ? "[=%s]" : " %s", value);
@@ -67,14 +67,16 @@ describe_option(enum command command, enum option_id id, struct buf *out)
 		buf_printf(out, "  -%c, --%s", def->letter, def->name);
 	else
 		buf_printf(out, "      --%s", def->name);
+	if (def->other_name != NULL)
+		buf_printf(out, ", --%s", def->other_name);
 	for (size_t i = 0; i < COUNT_OF(families); i++)
 		while (id >= families[i].first && id < families[i].last &&
 		    command_takes(command, families[i].last)) {
-			describe_value(id, true, out);
+			describe_value(command, id, true, out);
 			buf_printf(out, ", --%s", option_table[++id].name);
 			help = families[i].help;
 		}
-	describe_value(id, false, out);
+	describe_value(command, id, false, out);
 
 	int used = (int)(out->len - start);
 

@@ -60,7 +60,7 @@ check_choice(struct options *o, enum option_id id, struct error *err)
 			return 0;
 		}
 	return option_error(
-	    o, id, err, "takes %s, not \"%s\"", option_argument(def, room), s->value);
+	    o, id, err, "takes %s, not \"%s\"", option_argument(o->command, id, room), s->value);
 }
 
 static int

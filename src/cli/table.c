@@ -87,10 +87,10 @@ const struct command_def command_table[] = {
 	    encode_main, "tsv json npy bin arrow"},
 	[CMD_DECODE] = {"decode", "[file ...]", "ids to text",
 	    "  echo '101 7592 102' | wptok decode -v bert-base-uncased\n"
-	    "  wptok decode -v vocab.txt -i jsonl -F tokens out.jsonl\n",
+	    "  wptok decode -v MODEL --eos -i bin --dtype uint16 train.bin\n",
 	    decode_main, "tsv json"},
 	[CMD_COUNT] = {"count", "[file ...]", "how many tokens each file has",
-	    "  git ls-files -z | xargs -0 wptok count -v MODEL\n"
+	    "  wptok fetch gpt-4o && wptok count -v gpt-4o *.md\n"
 	    "  wptok count -v MODEL --text text shards/*.jsonl.zst\n",
 	    count_main, "tsv json"},
 	[CMD_CHUNK] = {"chunk", "[file ...]", "text to passages that fit a token budget",
@@ -110,20 +110,21 @@ const struct command_def command_table[] = {
 	    "  wptok train -v gpt2 --size 32000 -o new/ corpus.txt\n"
 	    "  wptok train -v MODEL --add 2000 -o extended/ corpus.txt\n"
 	    "  wptok train -c word-lm -o words.txt corpus.txt\n",
-	    train_main, "json"},
+	    train_main, ""},
 	[CMD_VOCAB] = {"vocab", "", "look up, describe or export a vocabulary",
 	    "  wptok vocab -v bert-base-uncased --token hello\n"
 	    "  wptok vocab -v vocab.txt --export -o tokenizer.json\n",
 	    vocab_main, ""},
 	[CMD_FETCH] = {"fetch", "NAME", "download a model's tokenizer files",
 	    "  wptok fetch google-bert/bert-base-uncased\n"
-	    "  wptok fetch sentence-transformers/all-MiniLM-L6-v2 -o minilm\n",
+	    "  wptok fetch sentence-transformers/all-MiniLM-L6-v2 -o minilm\n"
+	    "  wptok fetch gpt-4o\n",
 	    fetch_main, ""},
 };
 
 const struct option_def option_table[] = {
 	[OPT_VOCAB] = {"vocab", 'v', RULES, VALUE_PATH, "MODEL",
-	    "file, folder or name (else $WPTOK_VOCAB, builtin)", .other_name = "model"},
+	    "a file, folder or name; else $WPTOK_VOCAB", .other_name = "model"},
 	[OPT_CONFIG] = {"config", 'c', RULES, VALUE_PATH, "FILE",
 	    "YAML options, or classic, android, tfjs or word-lm"},
 	[OPT_CASED] = {"cased", 0, RULES, VALUE_FLAG, NULL,
@@ -259,7 +260,7 @@ const struct option_def option_table[] = {
 	[OPT_MAX_UNKNOWN] = {"max-unknown", 0, STATS, VALUE_TEXT, "RATE",
 	    "exit 1 above this share of unknown tokens"},
 	[OPT_SIZE] = {"size", 0, TRAIN, VALUE_NUMBER, "N",
-	    "how many entries to learn; with -v, of its kind of BPE", 1, VOCAB_ID_MAX},
+	    "how many entries to learn", 1, VOCAB_ID_MAX},
 	[OPT_ADD] = {"add", 0, TRAIN, VALUE_NUMBER, "N",
 	    "or how many pieces to add to the model of -v", 1, VOCAB_ID_MAX},
 	[OPT_MIN_COUNT] = {"min-count", 0, TRAIN, VALUE_NUMBER, "K",
@@ -432,13 +433,24 @@ option_choice(const struct option_def *def, size_t i)
 	return def->choices != NULL ? def->choices[i] : NULL;
 }
 
-const char *
-option_argument(const struct option_def *def, char room[OPTION_ARGUMENT_BYTES])
+static bool
+is_choice_of(enum command command, enum option_id id, size_t i)
 {
+	if (id == OPT_INPUT)
+		return !format_at(i)->is_binary || command == CMD_DECODE;
+	return id != OPT_FORMAT || command == CMD_ENCODE ||
+	    span_is_listed(span_of(output_format_name(i)), command_table[command].formats);
+}
+
+const char *
+option_argument(enum command command, enum option_id id, char room[OPTION_ARGUMENT_BYTES])
+{
+	const struct option_def *def = &option_table[id];
 	size_t len = 0;
 
 	for (size_t i = 0; option_choice(def, i) != NULL && len < OPTION_ARGUMENT_BYTES; i++)
-		len += (size_t)snprintf(room + len, OPTION_ARGUMENT_BYTES - len, "%s%s",
-		    i > 0 ? "|" : "", option_choice(def, i));
+		if (is_choice_of(command, id, i))
+			len += (size_t)snprintf(room + len, OPTION_ARGUMENT_BYTES - len, "%s%s",
+			    len > 0 ? "|" : "", option_choice(def, i));
 	return len > 0 ? room : def->argument;
 }

@@ -102,8 +102,8 @@ enum option_id {
 	OPT_OFFSETS,
 	OPT_FORMAT,
 	OPT_JSON,
-	OPT_DTYPE,
 	OPT_PRINT_HEADER,
+	OPT_DTYPE,
 	OPT_OUTPUT,
 
 	OPT_THREADS,
@@ -217,8 +217,10 @@ const char *option_choice(const struct option_def *def, size_t i);
 
 #define OPTION_ARGUMENT_BYTES 96
 
-/* What stands for an option's value in --help: its `argument`, or its choices as a|b|c. */
-const char *option_argument(const struct option_def *def, char room[OPTION_ARGUMENT_BYTES]);
+/* What stands for an option's value in --help: its `argument`, or the command's choices as a|b|c.
+ */
+const char *option_argument(
+    enum command command, enum option_id id, char room[OPTION_ARGUMENT_BYTES]);
 
 /* The option with this long name, where _ may stand for -; or OPT_COUNT. */
 enum option_id option_named(struct span name);

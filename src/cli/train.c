@@ -6,6 +6,7 @@
 
 #include "cli/message.h"
 #include "cli/run.h"
+#include "input/unpacker.h"
 
 struct worker {
 	const struct train *train;
@@ -83,7 +84,9 @@ finish(void *command, struct sink *out, struct error *err)
 bool
 train_exports(const struct train *t)
 {
-	return t->folder.path != NULL || option_is(t->options, OPT_FORMAT, "json");
+	return t->folder.path != NULL ||
+	    (option_is_set(t->options, OPT_OUTPUT) &&
+		path_has_extension(span_of(option_text(t->options, OPT_OUTPUT)), ".json"));
 }
 
 int

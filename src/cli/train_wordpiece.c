@@ -64,8 +64,7 @@ export_new(struct train *t, struct buf *out, struct error *err)
 			option_number(t->options, OPT_FIRST_ID, 0) + i, err) < 0)
 			return -1;
 	b->case_known = true;
-	buf_add_string(&b->about.source,
-	    t->folder.path != NULL ? t->folder.path : option_text(t->options, OPT_OUTPUT));
+	buf_add_string(&b->about.source, t->folder.path);
 	if (buf_string(&b->about.source) == NULL)
 		return error_memory(err);
 	if (builder_index(b, err) < 0)
@@ -83,7 +82,7 @@ learn(struct train *t, struct buf *out, struct error *err)
 
 	if (marks_check(t->marks, err) < 0 || trainer_learn(&t->trainer, &t->counts, err) < 0)
 		return -1;
-	if (train_exports(t))
+	if (t->folder.path != NULL)
 		return export_new(t, out, err);
 	for (size_t i = 0; i < entries->count; i++) {
 		buf_add(out, strset_get(entries, i));

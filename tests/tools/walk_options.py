@@ -22,6 +22,7 @@ COMMANDS = {
     "vocab": (["--export"], b""),
 }
 VALUES = {
+    "model": "builtin",
     "vocab": "builtin", "config": "word-lm", "add-token": "qq", "input": "files", "text": "2", "keep": "1",
     "unk-token": "red", "cls-token": "red", "sep-token": "red", "pad-token": "red", "prefix": "one ",
     "delimiter": ";", "encoding": "utf-16", "max-record-bytes": "2", "max-length": "5", "overlap": "2",
