@@ -21,23 +21,38 @@ examples() {
 		echo '{"eos_token": "<|im_end|>", "pad_token": "<|im_end|>", "chat_template":
 		    "{% for m in messages %}{{ m.role }} {{ m.content }}<|im_end|>{% endfor %}"}' >"../hub/${pair#*:}/main/tokenizer_config.json"
 	done
-	WPTOK_VOCAB='' MAKEFLAGS='' python3 "$ROOT/tests/tools/examples.py" "$ROOT/$1"
+	WPTOK_VOCAB='' MAKEFLAGS='' python3 "$ROOT/tests/tools/examples.py" "$1"
 }
 
 @test "the README's examples run" {
-	examples README.md
+	examples "$ROOT/README.md"
+}
+
+@test "the vocabularies' examples run" {
+	examples "$ROOT/vocab/README.md"
+}
+
+@test "the examples of --help run" {
+	{
+		printf '%s\n' '```console' '$ wptok fetch HuggingFaceTB/SmolLM2-135M-Instruct'
+		for command in fetch encode decode count chunk words stats train vocab; do
+			wptok $command --help | grep -E '^  (wptok|echo) '
+		done | sed 's/MODEL/SmolLM2-135M-Instruct/g; s|.*|$ {&; } >/dev/null|'
+		echo '```'
+	} >../help.md
+	examples ../help.md
 }
 
 @test "the examples in wptok(1) run" {
-	examples man/wptok.1
+	examples "$ROOT/man/wptok.1"
 }
 
 @test "the examples in wptok(5) run" {
-	examples man/wptok.5
+	examples "$ROOT/man/wptok.5"
 }
 
 @test "the recipes run" {
-	examples man/wptok-recipes.7
+	examples "$ROOT/man/wptok-recipes.7"
 }
 
 @test "the manual has every option and every key" {

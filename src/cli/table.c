@@ -83,31 +83,31 @@ const struct command_def command_table[] = {
 	[CMD_ENCODE] = {"encode", "[file ...]", "text to ids",
 	    "  wptok fetch google-bert/bert-base-uncased\n"
 	    "  echo 'Hello, world!' | wptok -v bert-base-uncased -n 8\n"
-	    "  wptok -v MODEL chats.jsonl --chat messages --lm-labels -o sft.arrow\n",
+	    "  wptok -v MODEL talks.jsonl --chat messages --lm-labels -o sft.arrow\n",
 	    encode_main, "tsv json npy bin arrow"},
 	[CMD_DECODE] = {"decode", "[file ...]", "ids to text",
 	    "  echo '101 7592 102' | wptok decode -v bert-base-uncased\n"
-	    "  wptok decode -v MODEL --eos -i bin --dtype uint16 train.bin\n",
+	    "  echo 'Hello' | wptok -v MODEL -f bin | wptok decode -v MODEL -i bin\n",
 	    decode_main, "tsv json"},
 	[CMD_COUNT] = {"count", "[file ...]", "how many tokens each file has",
 	    "  wptok fetch gpt-4o && wptok count -v gpt-4o *.md\n"
-	    "  wptok count -v MODEL --text text shards/*.jsonl.zst\n",
+	    "  wptok count -v MODEL --text text pages-*.jsonl.gz\n",
 	    count_main, "tsv json"},
 	[CMD_CHUNK] = {"chunk", "[file ...]", "text to passages that fit a token budget",
-	    "  wptok chunk -v all-MiniLM-L6-v2 -n 256 --overlap 32 -i files docs/*.txt\n"
-	    "  wptok chunk -v MODEL -n 512 --text body --keep id pages.jsonl\n",
+	    "  wptok chunk -v MODEL -n 256 --overlap 32 -i files docs/*.txt\n"
+	    "  wptok chunk -v MODEL -n 512 --text article --keep '*' articles.jsonl\n",
 	    chunk_main, "json arrow"},
 	[CMD_WORDS] = {"words", "[file ...]", "one row per word, with its attributes",
 	    "  echo 'Visit example.org' | wptok words -F text,shape,tokens,like_url\n"
-	    "  wptok words -i conllu --keep upos --json treebank.conllu\n",
+	    "  wptok words -i conll --keep 2 --json ner.conll\n",
 	    words_main, "tsv json"},
 	[CMD_STATS] = {"stats", "[file ...]", "lengths and unknown words of a corpus",
 	    "  wptok stats -v bert-base-uncased -n 384 corpus.txt\n"
-	    "  wptok stats -v vocab.txt --json --max-unknown 1% corpus.txt\n",
+	    "  wptok stats -v MODEL --json --max-unknown 1% corpus.txt\n",
 	    stats_main, "json"},
 	[CMD_TRAIN] = {"train", "[file ...]", "corpus to vocabulary",
 	    "  wptok train --size 30000 -o vocab.txt corpus.txt\n"
-	    "  wptok train -v gpt2 --size 32000 -o new/ corpus.txt\n"
+	    "  wptok train -v MODEL --size 32000 -o new/ corpus.txt\n"
 	    "  wptok train -v MODEL --add 2000 -o extended/ corpus.txt\n"
 	    "  wptok train -c word-lm -o words.txt corpus.txt\n",
 	    train_main, ""},
@@ -117,7 +117,7 @@ const struct command_def command_table[] = {
 	    vocab_main, ""},
 	[CMD_FETCH] = {"fetch", "NAME", "download a model's tokenizer files",
 	    "  wptok fetch google-bert/bert-base-uncased\n"
-	    "  wptok fetch sentence-transformers/all-MiniLM-L6-v2 -o minilm\n"
+	    "  wptok fetch openai-community/gpt2 -o my-gpt2\n"
 	    "  wptok fetch gpt-4o\n",
 	    fetch_main, ""},
 };

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from conformance.openai import mirror
+
 
 def check_cases(h):
     folder = h.args.cases
@@ -28,8 +30,10 @@ def check_examples(h):
     (store / "models--google-bert--bert-base-uncased").symlink_to(h.berts["bert-base-uncased"])
     (store / "wptok").symlink_to(h.args.wptok)
     env = os.environ | {"XDG_DATA_HOME": str(store.parent), "PATH": f"{store}:{os.environ['PATH']}"}
-    for page in [root / "README.md", *sorted(root.glob("man/*.[157]"))]:
-        (folder := h.scratch / page.name).mkdir()
-        command = [sys.executable, root / "tests/tools/examples.py", page, "--real"]
-        status = subprocess.run(command, env=env | {"MAKEFLAGS": ""}, cwd=folder).returncode
-        h.compare(f"the examples of {page.name}", [page.name], [status], [0])
+    with mirror(h) as (served, settings):
+        flags = ["--real", *["--openai"] * ("o200k_base" in served)]
+        for page in [root / "README.md", *sorted(root.glob("man/*.[157]"))]:
+            (folder := h.scratch / page.name).mkdir()
+            command = [sys.executable, root / "tests/tools/examples.py", page, *flags]
+            status = subprocess.run(command, env=env | settings | {"MAKEFLAGS": ""}, cwd=folder).returncode
+            h.compare(f"the examples of {page.name}", [page.name], [status], [0])

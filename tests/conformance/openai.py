@@ -3,7 +3,9 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import tiktoken
 from tiktoken.model import MODEL_PREFIX_TO_ENCODING, MODEL_TO_ENCODING, encoding_name_for_model
@@ -51,19 +53,22 @@ def check_encoding(h, name, path):
     h.compare(f"{name}, decoded", rows, got, ([encoding.decode(ids)] for ids in rows))
 
 
-def check_openai(h):
+@contextmanager
+def mirror(h):
+    """Serve the files on loopback. Give them by name, and the variables that send fetch there."""
     served = rank_files(h.args.llms, h.scratch / "hub/openai/files/main")
     mock = [sys.executable, Path(__file__).parent.parent / "tools/mock_hub.py", h.scratch / "hub"]
-    before = os.environ.copy()
     with subprocess.Popen(mock, stdout=subprocess.PIPE, text=True) as host:
         try:
             endpoint = f"http://127.0.0.1:{host.stdout.readline().strip()}/openai/files/resolve/main"
-            os.environ.update(WPTOK_OPENAI_ENDPOINT=endpoint, XDG_DATA_HOME=str(h.scratch), no_proxy="127.0.0.1")
-            for name, path in served.items():
-                h.run(["fetch", "-q", name])
-                check_encoding(h, name, path)
-            check_names(h, served)
+            yield served, {"WPTOK_OPENAI_ENDPOINT": endpoint, "no_proxy": f"127.0.0.1,{os.environ.get('no_proxy', '')}"}
         finally:
             host.terminate()
-            os.environ.clear()
-            os.environ.update(before)
+
+
+def check_openai(h):
+    with mirror(h) as (served, settings), patch.dict(os.environ, settings, XDG_DATA_HOME=str(h.scratch)):
+        for name, path in served.items():
+            h.run(["fetch", "-q", name])
+            check_encoding(h, name, path)
+        check_names(h, served)

@@ -1,4 +1,4 @@
-"""Run the examples of a README or manual page in this empty folder: examples.py PAGE [--real].
+"""Run the examples of a README or manual page in this empty folder: examples.py PAGE [--real] [--openai].
 
 In a literal block, "$ " starts a command, and the lines after it are what it prints; those
 that start with "wptok: " are among its notes. In a manual page, a comment before the block
@@ -7,8 +7,10 @@ missing. "real: PROGRAM" does the same for a block that also needs a model's wei
 
 With --real, bert-base-uncased is already there, and the other models come from the hub.
 Without it those are stand-ins, whose commands must succeed but may print anything.
+No stand-in passes for OpenAI's file, so it is not fetched, unless --openai says that a mirror has it.
 """
 
+import json
 import os
 import re
 import shutil
@@ -16,7 +18,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-STAND_INS = re.compile("gpt2|SmolLM2|t5-small")
+STAND_INS = re.compile("gpt-4o|gpt2|SmolLM2|t5-small")
 
 
 def blocks(page):
@@ -36,9 +38,19 @@ def prepare():
     subprocess.run("gzip pages-* && git -c init.defaultBranch=main init -q && git add .", shell=True, check=True)
 
 
-def run_command(command, expected, real):
+def stand_in_for_openai():
+    """Put a model where fetch would store the encoding."""
+    folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "wptok/models--o200k_base")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "tokenizer.json").write_text(json.dumps({"model": {"type": "BPE", "vocab": {"a": 0}, "merges": []}}))
+
+
+def run_command(command, expected, real, openai):
     if real and command == "wptok fetch google-bert/bert-base-uncased":
         return
+    if "gpt-4o" in command and not openai:
+        stand_in_for_openai()
+        command, real = command.replace("wptok fetch gpt-4o", "true"), False
     if setting := re.fullmatch(r"export (\w+)=(\S+)", command):
         os.environ[setting[1]] = setting[2]
     done = subprocess.run(["bash", "-eo", "pipefail", "-c", command], capture_output=True, text=True, check=False)
@@ -59,7 +71,7 @@ def main(page, *flags):
             print(f"passed over an example that needs {name}")
         else:
             for command, expected in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
-                run_command(command, expected, real)
+                run_command(command, expected, real, "--openai" in flags)
                 count += 1
     print(f"{count} commands ran")
     sys.exit(count == 0)
