@@ -19,6 +19,8 @@ TOOLS = .build/tools
 ZIG = $(abspath $(TOOLS))/zig
 MACHINE = $(shell uname -m)
 GLIBC = 2.17
+# The same promise under its older name, which is all that pip knows before 20.3.
+PLATFORMS = manylinux_$(subst .,_,$(GLIBC))_$(MACHINE) manylinux2014_$(MACHINE)
 PORTABLE = $(MACHINE)-linux-gnu.$(GLIBC)
 DIST_BIN = $(DIST)-linux-$(MACHINE)
 
@@ -50,6 +52,6 @@ dist-bin: portable
 	tar -C .build --owner=0 --group=0 -czf $(DIST_BIN).tar.gz $(DIST_BIN)
 
 wheel: portable
-	.packaging/wheel.sh .build/$(DIST_BIN) $(VERSION) manylinux_$(subst .,_,$(GLIBC))_$(MACHINE) $(TOOLS)/bin/wheel
+	.packaging/wheel.sh .build/$(DIST_BIN) $(VERSION) $(TOOLS)/bin/wheel $(PLATFORMS)
 
 .PHONY: dist deb portable dist-bin wheel

@@ -1,5 +1,5 @@
 #!/bin/sh
-# wheel.sh ROOT VERSION PLATFORM WHEEL: make a wheel, here, of what is installed in ROOT.
+# wheel.sh ROOT VERSION WHEEL PLATFORM...: make a wheel, here, of what is installed in ROOT.
 set -eu
 folder=$1.wheel
 data=$folder/wptok-$2.data info=$folder/wptok-$2.dist-info
@@ -20,6 +20,8 @@ cat >"$info/WHEEL" <<EOF
 Wheel-Version: 1.0
 Generator: wptok
 Root-Is-Purelib: false
-Tag: py3-none-$3
 EOF
-"$4" pack "$folder"
+wheel=$3
+shift 3
+printf 'Tag: py3-none-%s\n' "$@" >>"$info/WHEEL"
+"$wheel" pack "$folder"

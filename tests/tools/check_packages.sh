@@ -1,6 +1,6 @@
 #!/bin/bash
 # check_packages.sh SOURCE.tar.gz PROGRAM.tar.gz WHEEL: each way to install gives a wptok that
-# works outside the checkout, and so does the .deb.
+# works outside the checkout, and so do the .deb and a clone of the last commit.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -11,6 +11,9 @@ works() {
 	cd /
 	[ "$(echo 'Hello, world!' | "${wptok[@]}" -c classic -F ids)" = '2 13115 97 16 8556 5 3' ]
 	[ "$(printf 't\n\x93\x8c\x8b\x9e\n' | "${wptok[@]}" -i csv --text t --encoding shift_jis -F tokens)" = '[CLS] 東 京 [SEP]' ]
+	chat=(-i jsonl --chat m --chat-template "$scratch/chat.jinja" --lm-labels -F 'tokens,labels')
+	[ "$(echo '{"m": [{"role": "user", "content": "Why?"}, {"role": "assistant", "content": "Rain"}]}' | "${wptok[@]}" "${chat[@]}")" = \
+		$'[CLS] why ? [SEP] [CLS] rain [SEP]\t-100 -100 -100 -100 -100 13960 3' ]
 	ls "$1"/share/man/man{1/wptok.1,5/wptok.5,7/wptok-recipes.7}* "$1"/share/{bash-completion,zsh,fish}/*/*wptok* >/dev/null
 	echo "works: ${1#"$scratch"/}"
 }
@@ -23,9 +26,12 @@ is_portable() {
 	[ "$(grep -cE '^==== (libutf8proc|yaml|oniguruma)' "$1/share/doc/wptok/NOTICES")" = 3 ]
 }
 
+echo '{% for m in messages %}[CLS]{{ m.content }}[SEP]{% endfor %}{{ "[CLS]" if add_generation_prompt }}' >"$scratch/chat.jinja"
+git clone -q "file://$PWD" "$scratch/wptok.git"
 glibc=${3##*manylinux_} && glibc=$(cut -d_ -f1,2 <<<"$glibc" | tr _ .)
 python3 -m venv "$scratch/wheel"
 "$scratch/wheel/bin/pip" install -q --no-index "$3"
+"$scratch/wheel/bin/pip" install -q --no-index --platform "manylinux2014_$(uname -m)" --only-binary :all: --target "$scratch/old-pip" "$3"
 mkdir "$scratch/program"
 tar -C "$scratch/program" --strip-components=1 -xzf "$2"
 tar -C "$scratch" -xzf "$1"
@@ -43,8 +49,12 @@ make install DESTDIR="$scratch/the archive"
 make deb
 dpkg-deb -x wptok_*.deb "$scratch/deb"
 dpkg-deb -f wptok_*.deb Depends | grep libutf8proc | grep libonig
+cd "$scratch/wptok.git"
+./configure --prefix="$scratch/clone"
+make install
 cd /
-rm -rf "$scratch"/wptok-*
+rm -rf "$scratch"/wptok[-.]*
+works "$scratch/clone"
 works "$scratch/the archive/opt/wptok"
 works "$scratch/deb/usr"
 # Each chooses the best kernel that this machine runs.
