@@ -1,6 +1,6 @@
 # GNU make.  Everything but ./wptok is built under .build/.
 
-VERSION = 1.2.0
+VERSION = 2.0.0
 
 BUILD = .build/release
 PROGRAM = wptok

@@ -16,12 +16,14 @@ SECTIONS = {
     "shards": filter.shards,
     "added": filter.added_tokens,
     "rivals": field.rivals,
+    "openai": field.openai,
     "shortcuts": shortcuts.shortcuts,
     "hostile": hostile.hostile,
     "commands": commands.commands,
     "language-models": commands.language_models,
     "chats": chats.chats,
     "train": commands.train,
+    "train-bpe": commands.train_bpe,
     "formats": formats.formats,
 }
 

@@ -5,7 +5,7 @@ import json
 from tokenizers import BertWordPieceTokenizer
 
 from bench.timing import figures, process, rival, run_on, table
-from data_sources import llm_folders
+from data_sources import encoder_folder, llm_folders
 
 
 def commands(b):
@@ -58,4 +58,26 @@ def train(b):
         ]
         rows.append([f"{size:,}", *pairs, "yes" if same else "no"])
     header = ["Entries", "Tokens", "Unknown", "Seconds", "HF gives the same ids"]
-    table("Training on nine tenths of English, tested on the other: wptok / HF", header, rows)
+    table("Training WordPiece on nine tenths of English, tested on the other: wptok / HF", header, rows)
+
+
+def bpe_row(b, text):
+    base, path = encoder_folder(b.args.encoders, "openai-community/gpt2") / "tokenizer.json", b.files[text]
+    command = [b.args.wptok, "train", "-qj1", "-v", base, "--size=30000", "-o", b.scratch / "ours.json", path]
+    ours, theirs = process(command), rival("gigabpe", b.scratch / "theirs.json", path, 1, 30000)
+    peak = run_on(1, ["time", "-f%M", *command], capture_output=True).stderr
+    return [
+        text,
+        f"{b.medians({0: ours}, 3)[0]:.2f}",
+        f"{b.ratio(theirs, ours, 5):.1f}×",
+        f"{int(peak) * 1024 / 1e6:.0f} MB",
+    ]
+
+
+def train_bpe(b):
+    rows = (bpe_row(b, text) for text in ("english", "multilingual", "chinese"))
+    table(
+        "Training 30,000 entries of BPE with GPT-2's rules",
+        ["Text", "Seconds", "Lead over gigabpe", "Peak memory"],
+        rows,
+    )

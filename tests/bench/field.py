@@ -4,11 +4,12 @@ import json
 import random
 import statistics
 import subprocess
+import time
 from itertools import zip_longest
 
 from bench.rival import RIVALS, WORDPIECE_ONLY, digests
-from bench.timing import rival, run_on, table
-from data_sources import encoder_folder, llm_folders
+from bench.timing import cpu_time, rival, run_on, table
+from data_sources import encoder_folder, llm_folders, rank_files
 
 # Rivals first run on this share of the lines. Those within OUTCLASSED of the best then run on all.
 TRIAL = 20
@@ -91,3 +92,20 @@ def race(b, title, model, lines):
 def rivals(b):
     header = ["Model", "Text", "MB/s", "Lead", "Over", f"Each rival's MB/s on the first 1/{TRIAL}"]
     table("Rivals", header, (race(b, *workload) for workload in [*wordpiece_workloads(b), *encoder_workloads(b)]))
+
+
+def openai_row(b, name, path):
+    one_line = cpu_time([b.args.wptok, "-v", path, b.one_line])
+    first, row = one_line(), [name]
+    for text in "english", "multilingual", "chinese":
+        ours = b.wptok("-fbin", b.files[text], vocab=path)
+        ours()  # this fills the cache
+        row.append(f"{b.ratio(rival('openai', name, b.files[text]), ours, 3):.0f}×")
+    return [*row, f"{b.medians({0: one_line}, 51)[0] * 1e3:.1f}", f"{first * 1e3:.0f}"]
+
+
+def openai(b):
+    files = rank_files(b.args.llms, b.scratch / "openai")
+    time.sleep(2.1)  # until they are old enough to be cached
+    header = ["Encoding", "english", "multilingual", "chinese", "One line, in ms", "First run"]
+    table("Lead over tiktoken on OpenAI's encodings", header, (openai_row(b, *item) for item in files.items()))

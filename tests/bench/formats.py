@@ -15,10 +15,12 @@ def format_jobs(b):
     return {
         "lines": ["-fbin", plain],
         "JSON Lines": ["-fbin", "--text=text", jsonl],
+        "JSON Lines to `--keep '*' -F length --json`": ["--text=text", "--keep=*", "-Flength", "--json", jsonl],
         "CSV": ["-fbin", "--text=text", file.name],
         "`--encoding latin1`": ["-fbin", "--encoding=latin1", plain],
         "`--pack -n 512`": ["-fbin", "--pack", "-n512", plain],
         "`-f arrow -F ids`": ["-farrow", "-Fids", plain],
+        "`-f megatron`, to a file": ["-fmegatron", "-o", b.scratch / "indexed", plain],
         "`-F ids`": ["-Fids", plain],
         "`-f tsv --offsets`": ["--offsets", plain],
     }

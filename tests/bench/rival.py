@@ -138,6 +138,15 @@ def tiktoken(model, path, cores, max_length):
     return lambda: [tokenizer.encode_ordinary(line) for line in lines], iter
 
 
+def openai(name, path, cores, max_length):
+    """tiktoken on one of its own encodings, whose file is in TIKTOKEN_CACHE_DIR."""
+    import tiktoken
+
+    tokenizer, lines = tiktoken.get_encoding(name), read_lines(path)
+    tokenizer.encode_ordinary("warm up")
+    return lambda: [tokenizer.encode_ordinary(line) for line in lines], iter
+
+
 def blingfire(model, path, cores, max_length):
     import blingfire
 
@@ -191,6 +200,13 @@ def trainer(folder, path, cores, size):
     return train, None
 
 
+def gigabpe(output, path, cores, size):
+    import gigabpe
+
+    options = {"pretokenizer": "bytelevel", "special_tokens": ["<|endoftext|>"], "threads": cores}
+    return lambda: gigabpe.train_tokenizer([path], size, output, **options), None
+
+
 RIVALS = {
     "tokenizers 1.0.1": tokenizers_1,
     "nanotoken": nanotoken,
@@ -212,7 +228,9 @@ def digests(rows):
 
 def main(name, model, path, cores, max_length, digest_path=None):
     os.environ["RAYON_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = cores
-    call, rows = (RIVALS | {"trainer": trainer})[name](model, path, int(cores), int(max_length))
+    call, rows = (RIVALS | {"trainer": trainer, "gigabpe": gigabpe, "openai": openai})[name](
+        model, path, int(cores), int(max_length)
+    )
     start = time.perf_counter()
     result = call()
     print("\n" + json.dumps({"seconds": time.perf_counter() - start}), flush=True)
