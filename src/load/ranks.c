@@ -190,7 +190,7 @@ ranks_parse(struct model_builder *b, struct span text, const struct ranks_encodi
 	for (const struct ranks_special *s = encoding->specials; s->token != NULL; s++)
 		if (builder_add_special(b, span_of(s->token), err) < 0)
 			return -1;
-	buf_add_string(&b->roles[ROLE_EOS], encoding->specials[0].token);
+	buf_add(&b->roles[ROLE_EOS], strset_get(&m->added.contents, 0));
 	b->bare = false;
 	m->subword.bpe.ignore_merges = m->added.split_special = true;
 	return add_merges(m, entries, err);

@@ -105,6 +105,7 @@ select_best(struct rank *ranks, size_t count, size_t wanted)
 	for (uint64_t draw = MIX_A; wanted > 0 && wanted < count; draw = draw * MIX_B + 1) {
 		size_t better = 0;
 
+		assert(count > 1);
 		swap(&ranks[(draw >> 32) % count], &ranks[count - 1]);
 		for (size_t i = 0; i + 1 < count; i++)
 			if (by_rank(&ranks[i], &ranks[count - 1]) < 0)

@@ -39,6 +39,12 @@ choose_spec(uint8_t format, uint8_t flags)
 	spec.quoting = (format & 64) == 0 ? QUOTES_UNDECIDED :
 	    (flags & 32) != 0             ? QUOTES_CSV :
 					    QUOTES_NONE;
+	if (has_columns && (format & 16) != 0) {
+		spec.column_count = 1;
+		spec.counts[COLUMN_KEPT] = 0;
+		REQUIRE((spec.all = calloc(1, sizeof(*spec.all))) != NULL);
+		spec.all->are_fixed = (flags & 4) != 0;
+	}
 	REQUIRE(input_spec_index(&spec) == 0);
 	return spec;
 }
@@ -46,6 +52,7 @@ choose_spec(uint8_t format, uint8_t flags)
 static int
 log_records(struct reader *r, const struct batch *b, uint64_t *count, struct buf *log)
 {
+	struct all_columns *all = r->spec->all;
 	struct error err;
 	int rc;
 
@@ -57,7 +64,10 @@ log_records(struct reader *r, const struct batch *b, uint64_t *count, struct buf
 		REQUIRE(r->record.index == (*count)++ && utf8_valid_prefix(text) == text.len);
 		buf_printf(log, "%llu", (unsigned long long)r->line);
 		line_text(&line, text);
-		line_kept(&line, (struct kept_names){names, r->spec->counts[COLUMN_KEPT]},
+		if (all != NULL && all->are_fixed && !all->are_settled)
+			REQUIRE(all_columns_take(all, r) == 0);
+		line_kept(&line,
+		    (struct kept_names){names, r->spec->counts[COLUMN_KEPT], .all = all},
 		    &r->record, SIZE_MAX);
 	}
 	if (rc < 0)
@@ -91,6 +101,8 @@ read_file(const struct input_spec *spec, struct span file, size_t step, struct b
 	}
 	reader_free(&reader);
 	splitter_free(&splitter);
+	if (spec->all != NULL)
+		all_columns_forget(spec->all);
 }
 
 int

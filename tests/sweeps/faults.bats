@@ -109,3 +109,40 @@ survives() {
 		WPTOK_CACHE=$PWD/../cache survives -j1 -v ./$model -F ids text
 	done
 }
+
+@test "whole records and stored ids survive every fault" {
+	printf 'a,t,\n"x""",red,\n1,one\n' >a.csv
+	printf '{"t":"red","\\u00e9":[1],"n":1}\n{"n":2,"t":"one"}\n' >a.jsonl
+	printf 'red A\n' >a.conll
+	wptok -f bin a.conll -i lines >ids
+	survives a.csv --text t --keep '*' --print-header
+	survives a.jsonl --text t --keep '*' --types n=int -f arrow
+	survives words -i conll a.conll --keep '*' --json
+	survives decode -i bin ids
+}
+
+@test "training BPE survives every fault" {
+	answers qwen >t.json
+	echo 'Kites fly, and kites fall.' >text
+	survives train -v t.json --size 280 --add-token '<e>' text
+	survives train -v t.json --add 5 text
+}
+
+@test "an indexed dataset is whole, or both old files stay" {
+	mixed_text 120 >text
+	wptok -f megatron -o ../expected text
+	for kind in alloc read write rename; do
+		for ((n = 1; ; n++)); do
+			echo old | tee out.bin >out.idx
+			if faulty $kind:$n -j2 -f megatron -o out text; then
+				cmp out.bin ../expected.bin && cmp out.idx ../expected.idx
+			else
+				same "$(cat out.bin out.idx)" $'old\nold'
+			fi
+			same "$(compgen -G '.wptok-*')" ''
+			[ -e ../fired ] || break
+			rm ../fired
+		done
+		[ $n -gt 2 ]
+	done
+}
