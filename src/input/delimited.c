@@ -50,17 +50,19 @@ cut_csv(const struct layout *l, struct span rest, bool last, struct extent *u)
 }
 
 static int
-too_wide(const struct layout *l, struct error *err)
+too_wide(const struct reader *r, struct error *err)
 {
+	const struct layout *l = r->layout;
+	enum quoting quoting = layout_quoting_at(l, r->entry);
 	bool is_csv = l->format == &format_csv;
 
 	return error_set(err, "the row has more filled cells than the %s's %zu; %s%s",
 	    l->spec->header ? "header" : "first row", l->width,
-	    l->quoting != QUOTES_NONE ? "a cell that holds the separator needs quotes" :
-					"if such cells are quoted, use --quotes csv",
-	    !l->spec->header                  ? (is_csv ? ", and -d names the separator" : "") :
-		l->quoting == QUOTES_DETECTED ? ", and R's write.table needs row.names = FALSE" :
-						"");
+	    quoting != QUOTES_NONE ? "a cell that holds the separator needs quotes" :
+				     "if such cells are quoted, use --quotes csv",
+	    !l->spec->header               ? (is_csv ? ", and -d names the separator" : "") :
+		quoting == QUOTES_DETECTED ? ", and R's write.table needs row.names = FALSE" :
+					     "");
 }
 
 static int
@@ -84,7 +86,7 @@ take_cells(struct reader *r, struct cells *c, struct error *err)
 			    "quote a cell that holds the separator, or give the columns by number, with --header",
 			    SPAN_SHOWN(r->spec->columns[watched->column]));
 		if (l->width > 0 && c->count > l->width && span_trim_end(c->text).len > 0)
-			return too_wide(l, err);
+			return too_wide(r, err);
 		for (watched = NULL; next < end && next->cell == c->count - 1; next++) {
 			watched = next->precedes_unnamed ? next : watched;
 			if (reader_take_cell(r, next->column, c, err) < 0)

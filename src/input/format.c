@@ -38,15 +38,17 @@ format_describe_invalid(const struct layout *l, struct error *err)
 }
 
 void
-format_describe_too_long(const struct layout *l, struct error *err)
+format_describe_too_long(const struct layout *l, struct span record, struct error *err)
 {
+	enum quoting quoting =
+	    layout_quoting_at(l, span_slice(record, 0, min_size(record.len, l->spec->max_record)));
+
 	error_format(err, false, "the record is longer than %zu bytes%s; see --max-record-bytes",
 	    l->spec->max_record,
-	    l->quoting == QUOTES_CSV || l->quoting == QUOTES_DETECTED ?
-		", or a quote is never closed" :
+	    quoting == QUOTES_CSV || quoting == QUOTES_DETECTED ? ", or a quote is never closed" :
 		l->format == &format_lines && !l->spec->nul_ends ?
-		", or the lines end in CR alone" :
-		"");
+								  ", or the lines end in CR alone" :
+								  "");
 	err->fatal = true;
 }
 

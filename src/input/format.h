@@ -126,6 +126,17 @@ layout_dialect(const struct layout *l)
 	return (struct dialect){l->separator, l->quoting != QUOTES_NONE, l->spaced};
 }
 
+/* For a message, which must not depend on whether a later row has decided the quoting yet. */
+static inline enum quoting
+layout_quoting_at(const struct layout *l, struct span row)
+{
+	enum quoting quoting = l->quoting;
+
+	return span_has(row, '"') || quoting == QUOTES_CSV || quoting == l->spec->quoting ?
+	    quoting :
+	    QUOTES_UNDECIDED;
+}
+
 /*
  * Where an entry lies.  An entry is a record, or what stands between records, such as a blank line.
  */
@@ -259,7 +270,7 @@ int format_bad_quotes(
 
 /* Fill in the errors that both the splitter and the reader may meet. */
 void format_describe_invalid(const struct layout *l, struct error *err);
-void format_describe_too_long(const struct layout *l, struct error *err);
+void format_describe_too_long(const struct layout *l, struct span record, struct error *err);
 
 /* The cut of a format whose entries are lines.  A line has a BOM where cat has joined two files. */
 static inline bool

@@ -289,7 +289,7 @@ judge_entry(struct splitter *s, struct batch *b, struct span rest)
 	    s->entry.text, span_from(rest, s->entry.size), s->line, b->ends_file};
 
 	if (s->entry.text.len > s->spec->max_record) {
-		format_describe_too_long(s->layout, &b->err);
+		format_describe_too_long(s->layout, s->entry.text, &b->err);
 		return HEAD_FAILED;
 	}
 	if (!s->entry.blank)
@@ -397,7 +397,8 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 	if (batch_input(b).len - (s->stage == AT_HEAD ? s->search.bad_bytes : *len) <=
 	    most_to_hold(s))
 		return 0;
-	format_describe_too_long(s->layout, &b->err);
+	format_describe_too_long(s->layout,
+	    span_from(batch_input(b), s->stage == AT_HEAD ? s->search.bad_bytes : *len), &b->err);
 	return -1;
 }
 

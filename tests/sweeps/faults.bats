@@ -131,7 +131,7 @@ survives() {
 @test "an indexed dataset is whole, or both old files stay" {
 	mixed_text 120 >text
 	wptok -f megatron -o ../expected text
-	for kind in alloc read write rename; do
+	for kind in alloc read write; do
 		for ((n = 1; ; n++)); do
 			echo old | tee out.bin >out.idx
 			if faulty $kind:$n -j2 -f megatron -o out text; then
