@@ -30,11 +30,12 @@ static const struct {
 } marks[] = {{{"\xff\xfe\0\0", 4}, "utf-32le"}, {{"\0\0\xfe\xff", 4}, "utf-32be"},
     {{"\xff\xfe", 2}, "utf-16le"}, {{"\xfe\xff", 2}, "utf-16be"}, {{"\xef\xbb\xbf", 3}, "utf-8"}};
 
+/* No signature spans a line end, or the row before it could be written first. */
 static bool
 matches(struct span opening, const char *signature)
 {
 	for (size_t i = 0; signature[i] != '\0'; i++)
-		if (i == opening.len ||
+		if (i == opening.len || ascii_is_in(opening.data[i], "\r\n") ||
 		    (signature[i] != '?' &&
 			(signature[i] == '~' ? '\0' : signature[i]) != opening.data[i]))
 			return false;

@@ -117,7 +117,7 @@ settle(struct engine *e, struct position *at, struct rare_key *r)
 {
 	int rc = catch_up(e, at, r->number);
 
-	if (rc != 0 || fabsf(e->sum) < sum_limit((r->flags & MEMO_DOUBT) >> DOUBT_SHIFT))
+	if (rc != 0 || fabsf(e->sum) < sum_limit((unsigned)(r->flags & MEMO_DOUBT) >> DOUBT_SHIFT))
 		return rc;
 	*at = (struct position){r->next, r + 1};
 	rc = split_in_place(e, r->start, r->len);
