@@ -50,6 +50,8 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 	gives "[2, 5, 6, 3]\n[]\n[-100, 24,]\n5, 6\n[ 5  6]\n-100 24\narray([5, 6], dtype=int32)\ntensor([[5, 6]], device='cuda:0')\n" \
 		'hello world//red/hello world/hello world/red/hello world/hello world' decode
 	gives '{"labels":[-100,5]}\n' hello decode -i jsonl --text labels
+	gives '[np.int64(5), np.int32(-100)]\n[tensor(6)]\n' hello/world decode
+	fails 1 'follows the list' 'tensor([5]) tensor(6)\n' decode
 	fails 1 'a list of several rows' '[[5], [6]]\n' decode
 	fails 1 'does not end on its line' '[5,\n 6]\n' decode
 	fails 1 '"6" follows the list' '[5] 6\n' decode
@@ -85,6 +87,10 @@ source "$BATS_TEST_DIRNAME/helper.bash"
 @test "-i bin says what is wrong with the file or the options" {
 	fails 1 'stdin:2: the file ends inside an id of 4 bytes' '\5\0\0\0\3\0\0\0\6' decode -i bin
 	fails 1 'outside the vocabulary; check --dtype' '\5\0\6\0' decode -i bin
+	yes red | head -n 20 | xargs | wptok -f bin --dtype int64 >wide
+	fails 1 'halves of wider ids; check --dtype' '' decode -i bin wide
+	{ seq 70000 && printf '[UNK]\n[CLS]\n[SEP]\n'; } >vocab.txt
+	fails 2 'uint16 cannot hold the closing token, 70002' '' decode -v vocab.txt -i bin --dtype uint16
 	fails 2 'is for -i bin' '' decode --dtype uint16
 	fails 2 'it is for decode' '' -i bin
 	fails 2 'does not apply to bin input' '' decode -i bin --text 1

@@ -134,6 +134,10 @@ prepare(struct decode *d, struct options *o, struct error *err)
 
 	d->spec.bin = (struct bin_spec){
 	    dtype->size, dtype->min < 0, last->text < 0 ? last->id : -1, m->pad_id};
+	if (d->spec.format == &format_bin && d->spec.bin.closing_id > dtype->max)
+		return option_error(o, OPT_DTYPE, err,
+		    "%s cannot hold the closing token, %d, so the file has a wider one",
+		    dtype->name, d->spec.bin.closing_id);
 	return d->pieces ? 0 : check_decoder(&d->loaded.about, err);
 }
 

@@ -6,10 +6,28 @@
 #define NO_LABEL (-100)
 #define NO_LABEL_TEXT "-100"
 
+#define JUDGED_IDS 24
+
+/* Whether every other id is no more than the upper half of a wider one would be, and only those. */
+static bool
+looks_wider(const struct bin_spec *bin, const struct vocab *v, struct span row)
+{
+	int64_t most = bin->size == sizeof(uint16_t) ? (int64_t)(v->id_limit >> 16) : 0;
+
+	if (row.len < JUDGED_IDS * bin->size)
+		return false;
+	for (size_t i = 0; i < JUDGED_IDS; i++)
+		if ((bin_id(bin, row.data + i * bin->size) <= most) != (i % 2 == 1))
+			return false;
+	return true;
+}
+
 static int
 read_stored(const struct bin_spec *bin, const struct vocab *v, struct span row, struct tokens *out,
     struct error *err)
 {
+	if (bin->size < sizeof(int64_t) && looks_wider(bin, v, row))
+		return error_set(err, "these look like halves of wider ids; check --dtype");
 	for (size_t at = 0; at < row.len; at += bin->size) {
 		int64_t id = bin_id(bin, row.data + at);
 
@@ -29,6 +47,10 @@ read_id(const struct vocab *v, struct span word, struct tokens *out, struct erro
 {
 	uint64_t number;
 
+	/* That is how a list of NumPy's or PyTorch's numbers prints each. */
+	if ((span_starts(word, span_of("np.")) || span_starts(word, span_of("tensor("))) &&
+	    span_ends(word, ")") && span_has(word, '('))
+		word = span_slice(word, span_find(word, '(') + 1, word.len - 1);
 	if (span_is(word, NO_LABEL_TEXT))
 		return 0;
 	if (!span_number(word, UINT64_MAX, &number))
@@ -64,7 +86,9 @@ unwrap(struct span *row, struct error *err)
 	if (depth > 0)
 		return error_set(
 		    err, "the list does not end on its line; in Python, print its tolist()");
-	if (is_call ? !span_ends(rest, ")") : rest.len > 0)
+	if (is_call ? !span_is(rest, ")") &&
+		    !(span_starts(rest, span_of(",")) && span_find(rest, ')') + 1 == rest.len) :
+		      rest.len > 0)
 		return error_set(err, "\"%.*s\" follows the list of ids", SPAN_SHOWN(rest));
 	return 0;
 }
