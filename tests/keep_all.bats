@@ -19,8 +19,10 @@ keeps() {
 
 @test "a field replaces a column of its name, and a chunk its text" {
 	keeps jsonl '{"length":9,"t":"red"}\n' '{"t":"red","length":3}' --text t --json
+	same "$err" 'wptok: the field length replaced the column of that name'
 	keeps csv 'length,t\n9,red\n' 't|length/red|3' --text t --print-header
 	feed '{"text":"one two","id":7}\n' chunk -i jsonl --text text --keep '*' -n 3
+	same "$(<../stderr)" ''
 	same "$(jq -r '[.text, .id] | join(" ")' ../stdout)" $'one 7\ntwo 7'
 	same "$(head -n 1 ../stdout | grep -o '"text"' | wc -l | tr -d ' ')" 1
 	fails 1 'has a column file, which -H adds too' '{"t":"","file":1}\n' -i jsonl --text t --keep '*' -H
@@ -58,6 +60,8 @@ keeps() {
 @test "--types names some of them, and '*' stands alone" {
 	keeps csv 'ID,t\n7,red\n' '{"ID":7,"t":"red","length":3}' --text t --types id=int --json
 	keeps csv 'ID,t\n7,red\n' '{"ID":7,"t":"red","length":3}' --text t --types 1=int --json
+	keeps jsonl '{"t":""}\n{"t":"","x":1.0}\n' '{"t":"","length":2}/{"t":"","x":1,"length":2}' --text t --types x=int --json
+	fails 1 'no record has the column "y" that --types names' '{"t":"","x":1}\n' -i jsonl --text t --keep '*' --types x=int,y=int --json
 	fails 1 'no whole column' '{"t":"","m":{"a":1}}\n' -i jsonl --text t --keep '*' --types m.a=int --json
 	fails 1 'there is no column "nope"' 'a,t\n1,red\n' -i csv --text t --keep '*' --types nope=int --json
 	fails 2 "takes '*' only by itself" '' -i jsonl --text t --keep 'a,*'

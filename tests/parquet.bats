@@ -35,6 +35,7 @@ parquet() {
 	python3 -c 'import pathlib; p = pathlib.Path("in.parquet"); p.write_bytes(p.read_bytes().replace(b"qqqq", b"text"))'
 	fails 1 'the columns Text and text differ in case at most' '' in.parquet --text text
 	gives '' '2 24 3' in.parquet --text other -F ids
+	fails 1 'differ in case at most' '' in.parquet --text other --keep '*'
 }
 
 @test "a Parquet time is in UTC and the Gregorian calendar" {

@@ -1,6 +1,8 @@
 /* From the options to a description of the output. */
 #include "cli/setup.h"
 
+#include <assert.h>
+
 #include "base/env.h"
 #include "base/file.h"
 #include "cli/destination.h"
@@ -175,6 +177,7 @@ output_kept_names(struct kept_names *kept, const struct options *o, const struct
 
 	*kept = (struct kept_names){in->columns + in->counts[COLUMN_TEXT], in->counts[COLUMN_KEPT],
 	    in->with_file, in->types, in->all};
+	assert(key_count <= 64);
 	for (size_t k = 0; in->all != NULL && k < key_count; k++)
 		if (strset_add(&in->all->replaced, span_of(keys[k])) < 0)
 			return error_memory(err);

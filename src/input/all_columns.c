@@ -30,8 +30,7 @@ take_typed_cells(struct reader *r, struct error *err)
 		size_t column = spec->counts[COLUMN_TEXT] + i,
 		       extra = find_extra(r, spec->columns[column]);
 
-		if (extra >= r->extra_count && r->cells[column].kind == CELL_NULL &&
-		    spec->all->are_settled)
+		if (extra >= r->extra_count && r->cells[column].kind == CELL_NULL)
 			continue;
 		if (extra >= r->extra_count)
 			return error_fatal(err,
@@ -58,7 +57,7 @@ static int
 lacks_place(struct span name, struct error *err)
 {
 	return error_set(err,
-	    "the first record has no column \"%.*s\", so the output has no place for it; name the columns in --keep, or use --json",
+	    "the first record has no column \"%.*s\", so the output has no place for it; use --json, or name in --keep only columns that every record has",
 	    SPAN_SHOWN(name));
 }
 
@@ -84,6 +83,18 @@ find_place(
 	return 0;
 }
 
+/* Nobody needs to be told that a chunk's text takes the place of the whole text. */
+static bool
+is_replaced(const struct reader *r, struct span name)
+{
+	struct all_columns *all = r->spec->all;
+	int32_t key = strset_find(&all->replaced, name);
+
+	if (key >= 0 && !(all->met >> key & 1) && !column_names_match(name, r->spec->columns[0]))
+		all->met |= UINT64_C(1) << key;
+	return key >= 0;
+}
+
 int
 all_columns_arrange(struct reader *r, struct error *err)
 {
@@ -103,7 +114,7 @@ all_columns_arrange(struct reader *r, struct error *err)
 		struct span name = reader_extra_name(r, i);
 		size_t place = count;
 
-		if (strset_find(&all->replaced, name) >= 0)
+		if (is_replaced(r, name))
 			continue;
 		if (r->spec->with_file && span_is(name, "file"))
 			return error_set(err,
@@ -132,7 +143,7 @@ all_columns_forget(struct all_columns *all)
 	column_index_free(&all->folded);
 	free(all->list);
 	free(all->types);
-	*all = (struct all_columns){all->replaced, all->are_fixed};
+	*all = (struct all_columns){all->replaced, all->are_fixed, all->met};
 }
 
 int
@@ -162,6 +173,15 @@ all_columns_take(struct all_columns *all, const struct reader *r)
 		all->list[i] = strset_get(&all->names, i);
 	all->are_settled = true;
 	return 0;
+}
+
+void
+all_columns_add_notes(const struct all_columns *all, struct buf *notes)
+{
+	for (size_t key = 0; key < all->replaced.count; key++)
+		if (all->met >> key & 1)
+			buf_printf(notes, "the field %.*s replaced the column of that name\n",
+			    SPAN_SHOWN(strset_get(&all->replaced, key)));
 }
 
 void

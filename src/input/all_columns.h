@@ -13,10 +13,12 @@
 struct reader;
 
 struct all_columns {
-	struct strset replaced; /* the output's own keys */
+	struct strset replaced; /* the output's own keys, of which there are at most 64 */
 	bool are_fixed;         /* the output has the same columns in every row */
+	_Atomic uint64_t met;   /* a bit for each of those keys that some record had */
 
-	/* If so, these are the first good record's.  They are constant once any worker runs. */
+	/* If the columns are fixed, these are the first good record's.  They are constant once any
+	 * worker runs. */
 	struct strset names;
 	struct column_index folded;
 	struct span *list;
@@ -30,6 +32,9 @@ int all_columns_arrange(struct reader *r, struct error *err);
 /* Settle on that record's columns, which fails only for want of memory; or undo that. */
 int all_columns_take(struct all_columns *all, const struct reader *r);
 void all_columns_forget(struct all_columns *all);
+
+/* Append a line for each column that a field replaced. */
+void all_columns_add_notes(const struct all_columns *all, struct buf *notes);
 
 void all_columns_free(struct all_columns *all);
 

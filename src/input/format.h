@@ -248,10 +248,10 @@ input_text_count(const struct input_spec *spec)
 enum column_role input_role_of(const struct input_spec *spec, size_t column, bool *is_last);
 
 /* A bit of its own for a column that a JSON record may lack, but not all of them; else 0. */
-unsigned input_optional_bit(const struct input_spec *spec, size_t column);
+uint64_t input_optional_bit(const struct input_spec *spec, size_t column);
 
 /* Fail for such a column, unless `seen` has its bit. */
-int input_check_seen(const struct input_spec *spec, unsigned seen, struct error *err);
+int input_check_seen(const struct input_spec *spec, uint64_t seen, struct error *err);
 
 /* Call once the columns are listed.  Fails only for want of memory. */
 int input_spec_index(struct input_spec *spec);

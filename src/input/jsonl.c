@@ -272,9 +272,7 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 
 	if (value.len == 0) {
 		r->absent |= input_optional_bit(r->spec, column);
-		if (!role->may_be_absent && input_optional_bit(r->spec, column) == 0 &&
-		    !(role == &role_table[COLUMN_KEPT] && r->spec->all != NULL &&
-			r->spec->all->are_settled))
+		if (!role->may_be_absent && input_optional_bit(r->spec, column) == 0)
 			return missing_key(r, object, column, err);
 		value = span_of("null");
 	}

@@ -13,7 +13,7 @@ static const char refuse_renamed[] =
     "CREATE TABLE renamed AS SELECT error('the columns ' || string_agg(name, ' and ' ORDER BY name)"
     "  || ' differ in case at most; rename one')"
     " FROM (SELECT name, lower(name) AS folded FROM parquet_schema('/dev/stdin'))"
-    " WHERE EXISTS (FROM wanted WHERE list_contains(string_split(path, '.') || [path], folded))"
+    " WHERE EXISTS (FROM wanted WHERE path = '*' OR list_contains(string_split(path, '.') || [path], folded))"
     "  AND EXISTS (FROM described d WHERE contains(lower(d.name || ' ' || d.type), folded || '_1'))"
     " GROUP BY folded HAVING count(*) > 1;";
 
@@ -56,7 +56,7 @@ parquet_query(const struct input_spec *spec, struct buf *out)
 		add_quoted(out, spec->columns[i]);
 		buf_add_char(out, ',');
 	}
-	buf_printf(out, "])) AS path;%s%s%s%s%s", settings, refuse_renamed, choose,
-	    spec->all != NULL ? refuse_left_out : "", copy);
+	buf_printf(out, "%s])) AS path;%s%s%s%s%s", spec->all != NULL ? "'*'" : "", settings,
+	    refuse_renamed, choose, spec->all != NULL ? refuse_left_out : "", copy);
 	return buf_string(out);
 }

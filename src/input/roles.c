@@ -31,14 +31,17 @@ input_role_of(const struct input_spec *spec, size_t column, bool *is_last)
 
 /*
  * These are columns that some records of a dataset lack.  The last of a conversation's is none,
- * since it has the answer.
+ * since it has the answer.  With --keep '*', the kept ones are those of --types.
  */
-unsigned
+uint64_t
 input_optional_bit(const struct input_spec *spec, size_t column)
 {
+	const size_t first_typed = COLUMN_ROLES + CHAT_COLUMNS_MAX;
 	bool is_last;
 	enum column_role role = input_role_of(spec, column, &is_last);
 
+	if (role == COLUMN_KEPT && spec->all != NULL)
+		return UINT64_C(1) << (first_typed + column % (64 - first_typed));
 	if (role == COLUMN_CHAT)
 		return is_last ? 0 : 1U << (COLUMN_ROLES + column % CHAT_COLUMNS_MAX);
 	return role == COLUMN_TOOLS || (role_table[role].may_be_absent && is_last) ? 1U << role : 0;
@@ -46,7 +49,7 @@ input_optional_bit(const struct input_spec *spec, size_t column)
 
 /* The usual names of a conversation's optional columns are no misspellings. */
 int
-input_check_seen(const struct input_spec *spec, unsigned seen, struct error *err)
+input_check_seen(const struct input_spec *spec, uint64_t seen, struct error *err)
 {
 	for (size_t i = 0; i < spec->column_count; i++) {
 		bool is_last;
@@ -57,7 +60,8 @@ input_check_seen(const struct input_spec *spec, unsigned seen, struct error *err
 			return error_set(err,
 			    "no record has the column \"%.*s\" that --%s names; "
 			    "correct the name, or use --as-is",
-			    SPAN_SHOWN(spec->columns[i]), role_table[role].option);
+			    SPAN_SHOWN(spec->columns[i]),
+			    role == COLUMN_KEPT ? "types" : role_table[role].option);
 	}
 	return 0;
 }

@@ -312,7 +312,7 @@ worker_run(struct worker_thread *w, struct batch *b, struct sink *out)
 }
 
 int
-worker_merge(struct worker_thread *w, unsigned *seen, struct error *err)
+worker_merge(struct worker_thread *w, uint64_t *seen, struct error *err)
 {
 	if (w == NULL || !w->started)
 		return 0;

@@ -22,7 +22,7 @@ int worker_reject(const struct pipeline_settings *settings, struct batch *b,
     const struct reader *reader, struct error *err);
 
 /* Hand the job what the worker, if any, has gathered.  Add the roles of column that it has seen. */
-int worker_merge(struct worker_thread *w, unsigned *seen, struct error *err);
+int worker_merge(struct worker_thread *w, uint64_t *seen, struct error *err);
 
 void worker_close(struct worker_thread *w);
 
