@@ -93,7 +93,11 @@ model_of() {
 	roberta '"model": {"end_of_word_suffix": "</w>"}' >suffix.json
 	roberta '"pre_tokenizer": null' >chars.json
 	roberta >plain.json
-	fails 2 'this model is Unigram' '' train -v unigram.json --size 300
+	fails 2 'uses to spell a byte' '' train -v base --size 300 --add-token é
+	mkdir used && echo old >used/chat_template.jinja
+	fails 2 "would take the place of the model's chat template" '' train -v base --size 300 -o used/
+	fails 2 "would take the place of the model's chat template" '' vocab -v base --export -o used/
+	fails 2 'a model that is Unigram' '' train -v unigram.json --size 300
 	fails 2 'this model is BPE that is not byte-level' '' train -v chars.json --add 3
 	fails 2 'a prefix or a suffix' '' train -v suffix.json --size 300
 	fails 2 'the template has <s>, which is no special token' '' train -v plain.json --size 300
@@ -111,4 +115,10 @@ model_of() {
 		run -0 on_terminal "(echo one; sleep 1.1) | wptok train $options -o new/"
 		has "$output" 'learning, '
 	done
+}
+
+@test "a language model's folder asks for no segments" {
+	roberta '"post_processor": null' >lm.json
+	gives 'slow\n' '' train -v lm.json --add 1 -o new/
+	same "$(jq -c .model_input_names new/tokenizer_config.json)" '["input_ids","attention_mask"]'
 }

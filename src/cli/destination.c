@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/signals.h"
 #include "base/staging.h"
+#include "load/folder.h"
 #include "load/textfile.h"
 
 enum { OUTPUT, INDEX, REJECTS, FILE_COUNT };
@@ -196,9 +198,33 @@ check_folder_file(const char *path, const struct options *o, struct error *err)
 	return rc;
 }
 
+static int
+check_template_file(const char *path, struct span template, struct error *err)
+{
+	struct buf file = {0}, store = {0};
+	struct span text;
+
+	if (json_is_none(template) || !file_exists(path))
+		return 0;
+
+	int rc = textfile_read(path, &file, &text, err);
+
+	if (rc == 0 &&
+	    (json_type(template) != JSON_STRING ||
+		!span_equal(text, json_text(template, &store, &(bool){0}))))
+		rc = store.failed ?
+		    error_memory(err) :
+		    error_usage(err,
+			"%s would take the place of the model's chat template; remove it, or choose another -o",
+			path);
+	buf_free(&file);
+	buf_free(&store);
+	return rc;
+}
+
 int
-destination_check_folder(
-    struct out_folder *f, const struct options *o, const struct model *m, struct error *err)
+destination_check_folder(struct out_folder *f, const struct options *o, const struct model *m,
+    const struct description *about, struct error *err)
 {
 	struct buf path = {0};
 	int rc = 0;
@@ -208,6 +234,10 @@ destination_check_folder(
 		rc = file_join(&path, f->path, f->names[i]) == NULL ?
 		    error_memory(err) :
 		    check_folder_file(path.data, o, err);
+	if (rc == 0)
+		rc = file_join(&path, f->path, folder_files[FOLDER_CHAT_TEMPLATE]) == NULL ?
+		    error_memory(err) :
+		    check_template_file(path.data, buf_span(&about->chat_template), err);
 	buf_free(&path);
 	return rc;
 }

@@ -43,9 +43,12 @@ struct out_folder {
 	size_t count;
 };
 
-/* Name the files that the model needs, and refuse any that the run reads or --rejects names. */
-int destination_check_folder(
-    struct out_folder *f, const struct options *o, const struct model *m, struct error *err);
+/*
+ * Name the files that the model needs, and refuse any that the run reads or --rejects names.
+ * Refuse a folder whose own chat template would take the place of that in `about`.
+ */
+int destination_check_folder(struct out_folder *f, const struct options *o, const struct model *m,
+    const struct description *about, struct error *err);
 
 /* Write all of them, or none. */
 int destination_commit_folder(const struct out_folder *f, struct error *err);

@@ -102,7 +102,7 @@ train_check_export(struct train *t, const struct recipe *recipe, struct error *e
 	if (export_check(t->reads, recipe, err) < 0)
 		return -1;
 	return t->folder.path != NULL ?
-	    destination_check_folder(&t->folder, t->options, t->reads, err) :
+	    destination_check_folder(&t->folder, t->options, t->reads, &t->loaded.about, err) :
 	    0;
 }
 
@@ -182,12 +182,15 @@ choose_kind(struct train *t, struct options *o, struct error *err)
 	t->kind = extends ? &train_bpe_extension : &train_bpe;
 	if (obstacle != NULL && extends)
 		return option_error(o, OPT_ADD, err,
-		    "extends only WordPiece and byte-level BPE, and this model is %s; see --add-token",
+		    "extends only WordPiece and byte-level BPE, and this model is %s; to add single tokens, use wptok vocab --export --add-token",
 		    obstacle);
 	if (obstacle != NULL)
 		return option_error(o, OPT_VOCAB, err,
-		    "with --size needs byte-level BPE, and this model is %s; for WordPiece leave it out, or extend it with --add",
-		    obstacle);
+		    "names a model that is %s, so --size cannot train its like; leave -v out for a new WordPiece vocabulary%s",
+		    obstacle,
+		    t->loaded.model.subword.kind == &subword_wordpiece ?
+			", or extend this one with --add" :
+			"");
 	return 0;
 }
 

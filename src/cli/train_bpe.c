@@ -1,7 +1,9 @@
 /* Training byte-level BPE from the model of -v. */
+#include "base/utf8.h"
 #include "cli/message.h"
 #include "cli/train.h"
 #include "input/unpacker.h"
+#include "token/stages/pretokenize/byte_level.h"
 
 static int
 prepare_either(struct train *t, enum option_id id, size_t first_id, struct error *err)
@@ -21,6 +23,22 @@ prepare_either(struct train *t, enum option_id id, size_t first_id, struct error
 	return train_check_export(t, &t->loaded.about.recipe, err);
 }
 
+/* A letter such as é stands for one byte of many characters, which would all become special. */
+static int
+check_reserved(const struct train *t, const struct strset *reserved, struct error *err)
+{
+	for (size_t i = 0; i < reserved->count; i++) {
+		struct span token = strset_get(reserved, i);
+
+		if (token.len == 2 && utf8_length(token) == 1 &&
+		    byte_level_byte(utf8_at(token.data, 0)) >= 0)
+			return option_error(t->options, OPT_ADD_TOKEN, err,
+			    "names %.*s, which byte-level BPE uses to spell a byte",
+			    SPAN_SHOWN(token));
+	}
+	return 0;
+}
+
 static int
 prepare(struct train *t, struct error *err)
 {
@@ -29,6 +47,7 @@ prepare(struct train *t, struct error *err)
 
 	if (prepare_either(t, OPT_SIZE, 0, err) == 0 &&
 	    train_reserve_tokens(t, &reserved, err) == 0 &&
+	    check_reserved(t, &reserved, err) == 0 &&
 	    bpe_trainer_start_new(&t->bpe, &reserved, err) == 0)
 		rc = train_check_size(t, t->bpe.entries.count, err);
 	t->reads = &t->bpe.model;

@@ -119,7 +119,7 @@ write_folder(const struct loaded_model *l, const struct options *o, struct error
 	struct out_folder folder = {destination_folder(o)};
 	int rc = -1;
 
-	if (destination_check_folder(&folder, o, &l->model, err) == 0 &&
+	if (destination_check_folder(&folder, o, &l->model, &l->about, err) == 0 &&
 	    export_folder(l, folder.contents, err) == 0)
 		rc = destination_commit_folder(&folder, err);
 	destination_free_folder(&folder);

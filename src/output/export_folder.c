@@ -59,11 +59,19 @@ add_other_names(const struct loaded_model *l, struct buf *out)
 	buf_free(&store);
 }
 
+/* A language model's pairs have a second segment too, but its network takes no such input. */
+static bool
+takes_segments(const struct model *m)
+{
+	const struct template_slot *last = &m->templates[1].slots[m->templates[1].count - 1];
+
+	return last->segment > 0 && (last->text < 0 || m->subword.kind == &subword_wordpiece);
+}
+
 static void
 add_config(const struct loaded_model *l, struct buf *out)
 {
 	const struct model *m = &l->model;
-	const struct template *pair = &m->templates[1];
 
 	buf_add_string(out,
 	    "{\n  \"tokenizer_class\": \"PreTrainedTokenizerFast\",\n  \"added_tokens_decoder\": {},\n");
@@ -88,9 +96,9 @@ add_config(const struct loaded_model *l, struct buf *out)
 	    "  \"model_input_names\": [\"input_ids\", %s\"attention_mask\"],\n"
 	    "  \"padding_side\": \"%s\",\n  \"truncation_side\": \"%s\",\n"
 	    "  \"split_special_tokens\": %s,\n  \"clean_up_tokenization_spaces\": %s\n}\n",
-	    pair->slots[pair->count - 1].segment > 0 ? "\"token_type_ids\", " : "",
-	    l->about.pad_left ? "left" : "right", l->about.truncate_left ? "left" : "right",
-	    json_boolean(m->added.split_special), json_boolean(m->decoder.tidies_text));
+	    takes_segments(m) ? "\"token_type_ids\", " : "", l->about.pad_left ? "left" : "right",
+	    l->about.truncate_left ? "left" : "right", json_boolean(m->added.split_special),
+	    json_boolean(m->decoder.tidies_text));
 }
 
 void
