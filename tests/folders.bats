@@ -199,3 +199,11 @@ cased_json() {
 	echo '{"tokenizer_class": "BertJapaneseTokenizer"}' >m/config.json
 	fails 1 'splits or frames text in its own way' '' -v m
 }
+
+@test "--allow-special overrules a folder that splits special tokens, and is refused where nothing does" {
+	mkdir m && cp "$WPTOK_VOCAB" m/vocab.txt
+	fails 2 'needs --prefix or --chat' '' -v m --allow-special
+	echo '{"tokenizer_class": "BertTokenizer", "split_special_tokens": true}' >m/tokenizer_config.json
+	gives '[MASK]\n' '41 43 42' -v m --no-special -F ids
+	gives '[MASK]\n' 4 -v m --no-special -F ids --allow-special
+}

@@ -58,6 +58,8 @@ model() {
 	fails 2 '--revision is for a model on the hub' '' fetch gpt-4 --revision main
 	model dir 1
 	fails 1 'dir/vocab.txt is not part of cl100k_base' '' fetch gpt-4 -o dir
+	mkdir other && answers t5.model >other/tokenizer.model
+	fails 1 'other/tokenizer.model is not part of cl100k_base' '' fetch gpt-4 -o other
 	WPTOK_OPENAI_ENDPOINT=http://ann:1/2@127.0.0.1 fails 2 'WPTOK_OPENAI_ENDPOINT has a /' '' fetch gpt-4
 	[ ! -e ../hub/log ]
 }

@@ -56,7 +56,7 @@ fetch_main(struct options *o, struct error *err)
 
 	if (rc == 0)
 		rc = encoding != NULL ?
-		    openai_fetch(encoding, folder, message_notes, err) :
+		    openai_fetch(encoding, folder, chosen == NULL, message_notes, err) :
 		    hub_fetch(name, revision, folder, chosen == NULL, message_notes, err);
 	if (rc == 0)
 		message_note("stored in %s; use it with -v %s", folder,

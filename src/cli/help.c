@@ -21,7 +21,7 @@ static const struct {
 } families[] = {
     {OPT_CASED, OPT_UNCASED, "keep case and accents, or drop both"},
     {OPT_STRIP_ACCENTS, OPT_KEEP_ACCENTS, "whatever the case"},
-    {OPT_UNK_TOKEN, OPT_PAD_TOKEN, "for [UNK], ..."},
+    {OPT_UNK_TOKEN, OPT_PAD_TOKEN, "use this one"},
     {OPT_EOS, OPT_EOS_TOKEN, "end with the end-of-sequence token, or this one"},
     {OPT_SPLIT_SPECIAL, OPT_ALLOW_SPECIAL, "[MASK] in the data is text, or a token"},
     {OPT_DELIMITER, OPT_QUOTES, "a table's separator, and quoting"},

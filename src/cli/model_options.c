@@ -158,12 +158,33 @@ check_roles(struct model_builder *b, const struct options *o, struct error *err)
 	return 0;
 }
 
+/* Only a format or the model's own setting keeps data from spelling special tokens. */
+static int
+apply_allowance(struct model_builder *b, const struct options *o, struct error *err)
+{
+	bool has_format = option_is_set(o, OPT_PREFIX) || option_is_set(o, OPT_CHAT);
+	bool has_role = option_is_set(o, OPT_EOS_TOKEN) || option_is_set(o, OPT_PAD_TOKEN) ||
+	    option_is_set(o, OPT_TEMPLATE);
+	bool was_overruled = !option_is_typed(o, OPT_ALLOW_SPECIAL) &&
+	    (o->set_aside[OPT_PREFIX] || o->set_aside[OPT_CHAT]);
+
+	b->allows_special = option_is_set(o, OPT_ALLOW_SPECIAL) && (has_format || !was_overruled);
+	if (b->allows_special && !has_format && !b->model.added.split_special)
+		return option_error(o, OPT_ALLOW_SPECIAL, err, "needs --prefix or --chat");
+	if (b->is_encoding && option_is_set(o, OPT_ADD_TOKEN) &&
+	    command_takes(o->command, OPT_ALLOW_SPECIAL) && !b->allows_special && !has_format &&
+	    !has_role)
+		return option_error(o, OPT_ADD_TOKEN, err,
+		    "needs --allow-special here, since with OpenAI's encodings no text spells a special token");
+	return 0;
+}
+
 int
 model_apply_options(struct model_builder *b, const struct options *o, struct error *err)
 {
 	struct model *m = &b->model;
 
-	if (check_options_fit(b, o, err) < 0)
+	if (check_options_fit(b, o, err) < 0 || apply_allowance(b, o, err) < 0)
 		return -1;
 	if (option_is_set(o, OPT_PREFIX_SPACE) && !builder_set_prefix_space(b, true))
 		return option_error(
@@ -182,7 +203,6 @@ model_apply_options(struct model_builder *b, const struct options *o, struct err
 	b->needs_closing = option_is_set(o, OPT_PACK) && !b->no_special;
 	b->eos_token = option_text(o, OPT_EOS_TOKEN);
 	m->added.split_special |= option_is_set(o, OPT_SPLIT_SPECIAL);
-	b->allows_special = option_is_set(o, OPT_ALLOW_SPECIAL);
 	/* A chunk is text, in which a later run cannot tell what was typed. */
 	if (option_is_set(o, OPT_PREFIX) && o->command != CMD_CHUNK)
 		prefix_add_typed(&b->typed, span_of(option_text(o, OPT_PREFIX)));

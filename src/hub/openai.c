@@ -53,15 +53,35 @@ openai_encoding_of(const char *name, bool *is_exact)
 	return NULL;
 }
 
-/* Any other file of a model would change how the folder is read. */
+/* Set *found to the encoding whose file that is, or to NULL. */
+static int
+identify(const char *path, const struct ranks_encoding **found, struct error *err)
+{
+	struct buf store = {0};
+	struct span text;
+	int rc = textfile_read(path, &store, &text, err);
+
+	*found = NULL;
+	if (rc == 0)
+		rc = ranks_identify(text, found, err);
+	buf_free(&store);
+	return rc < 0 && err->fatal ? -1 : 0;
+}
+
+/* Another model's file would be lost, or would change how the folder is read. */
 static int
 check_leftovers(const char *encoding, const char *folder, struct buf *path, struct error *err)
 {
 	for (enum folder_file i = 0; i < FOLDER_FILE_COUNT; i++) {
+		const struct ranks_encoding *found = NULL;
+
 		if (file_join(path, folder, folder_files[i]) == NULL)
 			return error_memory(err);
-		if (i != FOLDER_SENTENCEPIECE && i != FOLDER_CHAT_TEMPLATE &&
-		    file_exists(path->data))
+		if (i == FOLDER_CHAT_TEMPLATE || !file_exists(path->data))
+			continue;
+		if (i == FOLDER_SENTENCEPIECE && identify(path->data, &found, err) < 0)
+			return -1;
+		if (found == NULL)
 			return error_set(err,
 			    "%s is not part of %s; remove it, or choose another -o", path->data,
 			    encoding);
@@ -91,14 +111,11 @@ download(const char *encoding, struct download *d, struct buf *url, struct error
 }
 
 static int
-check_download(const char *encoding, const char *path, struct buf *store, struct error *err)
+check_download(const char *encoding, const char *path, struct error *err)
 {
-	const struct ranks_encoding *found = NULL;
-	struct span text;
+	const struct ranks_encoding *found;
 
-	store->len = 0;
-	if (textfile_read(path, store, &text, err) < 0 ? err->fatal :
-							 ranks_identify(text, &found, err) < 0)
+	if (identify(path, &found, err) < 0)
 		return -1;
 	if (found != ranks_named(encoding))
 		return error_set(err,
@@ -108,19 +125,19 @@ check_download(const char *encoding, const char *path, struct buf *store, struct
 }
 
 int
-openai_fetch(
-    const char *encoding, const char *folder, void (*tell)(struct span notes), struct error *err)
+openai_fetch(const char *encoding, const char *folder, bool own_folder,
+    void (*tell)(struct span notes), struct error *err)
 {
 	struct staging s = {0};
 	struct buf scratch = {0};
 	int rc = -1;
 
-	if (check_leftovers(encoding, folder, &scratch, err) == 0 &&
+	if ((own_folder || check_leftovers(encoding, folder, &scratch, err) == 0) &&
 	    staging_begin(&s, folder, &folder_files[FOLDER_SENTENCEPIECE], 1, err) == 0) {
 		struct download d = {.path = s.staged[0].data, .tell = tell};
 
 		if (download(encoding, &d, &scratch, err) == 0 &&
-		    check_download(encoding, d.path, &scratch, err) == 0)
+		    check_download(encoding, d.path, err) == 0)
 			rc = staging_install(&s, false, err);
 	}
 	staging_end(&s);

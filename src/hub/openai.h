@@ -10,8 +10,8 @@
  */
 const char *openai_encoding_of(const char *name, bool *is_exact);
 
-/* Store an encoding's rank file in the folder, as its tokenizer.model; `tell` as in fetch.h. */
-int openai_fetch(
-    const char *encoding, const char *folder, void (*tell)(struct span notes), struct error *err);
+/* Store an encoding's rank file in the folder, as its tokenizer.model; the rest as in fetch.h. */
+int openai_fetch(const char *encoding, const char *folder, bool own_folder,
+    void (*tell)(struct span notes), struct error *err);
 
 #endif

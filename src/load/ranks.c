@@ -192,6 +192,7 @@ ranks_parse(struct model_builder *b, struct span text, const struct ranks_encodi
 			return -1;
 	buf_add(&b->roles[ROLE_EOS], strset_get(&m->added.contents, 0));
 	b->bare = false;
+	b->is_encoding = true;
 	m->subword.bpe.ignore_merges = m->added.split_special = true;
 	return add_merges(m, entries, err);
 }

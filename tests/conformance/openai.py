@@ -41,6 +41,18 @@ def check_encoding(h, name, path):
     rows = encoding.encode_ordinary_batch(texts, num_threads=1)
     h.compare(f"{name}, ids", texts, h.encode(["-v", name], texts, ["ids"]), ([ids] for ids in rows))
 
+    got = h.encode(["-v", name, "--allow-special"], texts[:3000], ["ids"])
+    h.compare(
+        f"{name}, --allow-special",
+        texts[:3000],
+        got,
+        ([encoding.encode(text, allowed_special="all")] for text in texts[:3000]),
+    )
+    refusal = subprocess.run(
+        [h.args.wptok, "-v", name, "--add-token=<e>", os.devnull], capture_output=True, check=False
+    )
+    h.compare(f"{name}, a token that could never match", [name], [b"needs --allow-special" in refusal.stderr], [True])
+
     retyped = h.scratch / "retyped.txt"
     retyped.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     got = h.encode(["-v", retyped, "--eos"], texts[:300], ["ids"])
