@@ -16,7 +16,7 @@ read_back() {
 }
 
 @test "the documents are the rows, whatever makes those" {
-	mixed_text 9000 >in.txt
+	mixed_text 600 >in.txt && seq 9000 >>in.txt
 	for options in '' '-n 9 --overlap 2' '-n 20 --truncate error --rejects bad' '-n 50 --pack=stream' '-n 64 --pack=whole --no-pad'; do
 		read -ra options <<<"$options"
 		WPTOK_BATCH_BYTES=5000 wptok -j 4 "${options[@]}" -q -f megatron -o out in.txt

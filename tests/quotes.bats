@@ -99,10 +99,9 @@ stops() {
 @test "a later row's quotes do not change an earlier row's error" {
 	for later in '"a ""b"""\t2' '"a" b\t2'; do
 		for bytes in 1 4096; do
-			export WPTOK_BATCH_BYTES=$bytes
-			fails 1 'stdin:2: the row has more filled cells than the header' "t\tn\na\t1\tx\n$later\n" -i tsv --text t
+			WPTOK_BATCH_BYTES=$bytes fails 1 'stdin:2: the row has more filled cells than the header' "t\tn\na\t1\tx\n$later\n" -i tsv --text t
 			same "${err##*; }" 'a cell that holds the separator needs quotes'
-			fails 1 'stdin:2: the record is longer than 12 bytes; see' "t\tn\naaaaaaaaaaaaa\n$later\n" -i tsv --text t --max-record-bytes 12
+			WPTOK_BATCH_BYTES=$bytes fails 1 'stdin:2: the record is longer than 12 bytes; see' "t\tn\naaaaaaaaaaaaa\n$later\n" -i tsv --text t --max-record-bytes 12
 		done
 	done
 }

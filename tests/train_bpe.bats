@@ -25,15 +25,12 @@ letters() {
 	}'
 }
 
-model_of() {
-	jq -c '.model | [.vocab, .merges]' "$@"
-}
-
 @test "the ids and merges are those of a plain trainer, on any threads" {
 	base
 	for seed in 1 2 3 4; do
 		letters $seed >corpus
-		same "$(WPTOK_BATCH_BYTES=100 wptok train -q -j $seed -v base --size $((280 + 100 * (seed - 1) ** 2)) --add-token ab,'<x>' corpus | model_of)" \
+		same "$(WPTOK_BATCH_BYTES=100 wptok train -q -j $seed -v base --size $((280 + 100 * (seed - 1) ** 2)) --add-token ab,'<x>' corpus |
+			jq -c '.model | [.vocab, .merges]')" \
 			"$(PYTHONUTF8=1 python3 "$ROOT/tests/tools/plain_bpe.py" $((280 + 100 * (seed - 1) ** 2)) '<s>' '<pad>' '</s>' '<mask>' ab '<x>' <corpus)"
 	done
 }
