@@ -5,7 +5,7 @@ export WPTOK_CACHE = $(abspath .build/cache)
 
 UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 FUZZERS = $(notdir $(wildcard tests/fuzz/seeds/*))
-TESTS = $(wildcard tests/*.bats)
+TESTS = $(filter-out $(WITHOUT:%=tests/%.bats),$(wildcard tests/*.bats))
 UNIT_HELPERS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/twin*.c))
 C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] tests/*/*.[ch])
 SHELL_FILES = configure .ci/run $(wildcard .packaging/*.sh tests/*.bats tests/*/*.bats tests/*.bash tests/*/*.sh src/*/*.sh)
@@ -31,6 +31,7 @@ run-sweeps: $(PROGRAM) $(if $(CAN_WRAP),$(BUILD)/wptok-faulty)
 
 # $(call variant,NAME,FLAGS): the arguments for a second build beside the first.
 variant = BUILD=.build/$(1) PROGRAM=.build/$(1)/wptok VARIANT='$(2)'
+STRICT = $(call variant,strict,-Werror)
 CHECKED = $(call variant,checked,)
 ASAN = -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZED = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 $(MAKE) $(call variant,asan,$(ASAN) -O1 -g1)
@@ -53,6 +54,7 @@ check-tsan:
 # What takes too long for CI, one after another.
 check-full:
 	$(MAKE) check-faults
+	$(MAKE) check-asan
 	$(MAKE) check-tsan
 	$(MAKE) fuzz FUZZ_FLAGS='-seed=1 -runs=20000'
 	$(MAKE) check-neon
@@ -161,7 +163,7 @@ format: $(VENV)/ready
 
 lint: $(VENV)/ready
 	clang-format --dry-run -Werror $(C_FILES)
-	$(MAKE) $(call variant,strict,-Werror) .build/strict/wptok
+	$(MAKE) $(STRICT) .build/strict/wptok
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \
 	    xargs -P 2 -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) -fno-caret-diagnostics
 	tests/tools/layers.sh

@@ -9,7 +9,7 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 from answers.models import QWEN
 from conformance.harness import load, row_of
 from conformance.models import compare_decoding, compare_model, exported, random_tokens, some_texts
-from conformance.text import SCALARS, mixes
+from conformance.text import chosen_scalars, mixes
 from data_sources import ENCODERS, FETCHED, PYTHON_1, encoder_folder, llm_folders
 
 AWKWARD = [
@@ -28,9 +28,8 @@ def published(h):
 
 
 def check_scalars(h):
-    groups = [SCALARS[at : at + 32] for at in range(1, len(SCALARS), 32)]
-    # A sample keeps the planes that have anything but ideographs and private use.
-    groups = [g for g in groups if not h.args.sample or g[0] < "\U00020000" or "\U000e0000" <= g[0] < "\U000e0200"]
+    scalars = chosen_scalars(h)
+    groups = [scalars[at : at + 32] for at in range(0, len(scalars), 32)]
     texts = [" ".join(f"a{c}1 {c}\u0301 {c}" for c in group) for group in groups]
     for name, path, tokenizer in published(h):
         h.compare_texts(f"{name}, every scalar value", ["-v", path], tokenizer, texts)
@@ -38,7 +37,7 @@ def check_scalars(h):
 
 def check_texts(h):
     for name, path, tokenizer in published(h):
-        texts = mixes(11, 8000, AWKWARD)
+        texts = mixes(11, 2000 if h.args.sample else 8000, AWKWARD)
         compare_model(h, f"{name}, random mixes", path, tokenizer, texts)
         compare_decoding(h, name, path, tokenizer, texts[:2000])
         compare_word_lists(h, name, ["-v", path], tokenizer)
@@ -78,7 +77,7 @@ def check_fetched(h):
 
     texts = [text for text in some_texts(h, 13, ["<extra_id_0>", " <mask>"]) if text.isascii() and text.isprintable()]
     texts += h.corpora.get("multilingual", [])[:300]
-    for name in [n for n in ENCODERS if "ModernBERT" not in n] + FETCHED:
+    for name in [n for n in ENCODERS if "ModernBERT" not in n and not h.args.sample] + FETCHED:
         folder = h.scratch / name.replace("/", "--")
         h.run(["fetch", "-q", name, "-o", folder])
         auto = AutoTokenizer.from_pretrained(name)(texts, truncation=False, verbose=False)["input_ids"]

@@ -40,8 +40,13 @@ def scalar_texts(scalars):
     return [" ".join(f"a{c}b {c}" for c in group) for group in groups]
 
 
+def chosen_scalars(h):
+    """A sample keeps the planes that have anything but ideographs and private use."""
+    return [c for c in SCALARS[1:] if not h.args.sample or c < "\U00020000" or "\U000e0000" <= c < "\U000e0200"]
+
+
 def check_scalars(h):
-    texts = scalar_texts(SCALARS[1:])
+    texts = scalar_texts(chosen_scalars(h))
     for name, folder in h.berts.items():
         args, tokenizer = vocab_args(folder), load(folder / "tokenizer.json")
         h.compare_texts(f"{name}, every scalar value", args, tokenizer, texts)
@@ -61,7 +66,7 @@ def check_scalars(h):
 def check_mixes(h):
     for seed, (name, folder) in enumerate(h.berts.items()):
         args, tokenizer = vocab_args(folder), load(folder / "tokenizer.json")
-        h.compare_texts(f"{name}, random mixes", args, tokenizer, mixes(seed, 20000))
+        h.compare_texts(f"{name}, random mixes", args, tokenizer, mixes(seed, 5000 if h.args.sample else 20000))
         for case, accents in ("--cased", "--strip-accents"), ("--uncased", "--keep-accents"):
             tokenizer.normalizer.lowercase = case == "--uncased"
             tokenizer.normalizer.strip_accents = accents == "--strip-accents"
