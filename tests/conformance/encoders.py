@@ -31,8 +31,11 @@ def check_scalars(h):
     scalars = chosen_scalars(h)
     groups = [scalars[at : at + 32] for at in range(0, len(scalars), 32)]
     texts = [" ".join(f"a{c}1 {c}\u0301 {c}" for c in group) for group in groups]
-    for name, path, tokenizer in published(h):
-        h.compare_texts(f"{name}, every scalar value", ["-v", path], tokenizer, texts)
+    for n, (name, path, tokenizer) in enumerate(published(h)):
+        # In a sample, the models share the characters among them.
+        h.compare_texts(
+            f"{name}, scalar values", ["-v", path], tokenizer, texts[n % 3 :: 3] if h.args.sample else texts
+        )
 
 
 def check_texts(h):
