@@ -50,6 +50,7 @@ printf '#define %s\n' 'HAVE_ALLOCA 1' 'HAVE_STDINT_H 1' 'HAVE_INTTYPES_H 1' 'HAV
 	'SIZEOF_INT __SIZEOF_INT__' 'SIZEOF_LONG __SIZEOF_LONG__' 'SIZEOF_LONG_LONG __SIZEOF_LONG_LONG__' \
 	'SIZEOF_VOIDP __SIZEOF_POINTER__' 'alloca __builtin_alloca' >src/config.h
 library oniguruma 6.9.8 onig COPYING src/oniguruma.h '-std=gnu11 -Isrc' src/regcomp.c src/regenc.c src/regerror.c \
-	src/regexec.c src/regparse.c src/regsyntax.c src/st.c src/ascii.c src/utf8.c src/unicode.c src/unicode_*_key.c
+	src/regexec.c src/regparse.c src/regsyntax.c src/regversion.c src/st.c src/ascii.c src/utf8.c src/unicode.c \
+	src/unicode_*_key.c
 
 cd "$prefix" && rm -rf work
