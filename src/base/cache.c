@@ -140,7 +140,7 @@ cache_store(const struct cache_key *key, struct image *im)
 	struct rlimit limit;
 
 	if (!im->written.failed && getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
-	    bytes.len <= limit.rlim_cur && path_of(key, &path) != NULL &&
+	    bytes.len <= (uintmax_t)limit.rlim_cur && path_of(key, &path) != NULL &&
 	    cache_folder_make_room(bytes.len)) {
 		store64(im->written.data, simd_in_use()->checksum(span_from(bytes, CHECKED_FROM)));
 		write_entry(path.data, bytes);
