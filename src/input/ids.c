@@ -42,23 +42,33 @@ read_stored(const struct bin_spec *bin, const struct vocab *v, struct span row, 
 	return 0;
 }
 
+/* Return 1 with the number in a word that is not bare digits, 0 for -100, or -1. */
 static int
-read_id(const struct vocab *v, struct span word, struct tokens *out, struct error *err)
+read_unusual(struct span word, uint64_t *number, struct error *err)
 {
-	uint64_t number;
-
 	/* That is how a list of NumPy's or PyTorch's numbers prints each. */
 	if ((span_starts(word, span_of("np.")) || span_starts(word, span_of("tensor("))) &&
 	    span_ends(word, ")") && span_has(word, '('))
 		word = span_slice(word, span_find(word, '(') + 1, word.len - 1);
 	if (span_is(word, NO_LABEL_TEXT))
 		return 0;
-	if (!span_number(word, UINT64_MAX, &number))
-		return error_set(err, "\"%.*s\" is not an id%s", SPAN_SHOWN(word),
-		    span_starts(word, span_of("{")) ? "; JSON needs -i jsonl" :
-			word.len > 0 && ascii_is_letter(word.data[0]) ?
-						      "; --header skips a header" :
-						      "");
+	if (span_number(word, UINT64_MAX, number))
+		return 1;
+	return error_set(err, "\"%.*s\" is not an id%s", SPAN_SHOWN(word),
+	    span_starts(word, span_of("{"))                   ? "; JSON needs -i jsonl" :
+		word.len > 0 && ascii_is_letter(word.data[0]) ? "; --header skips a header" :
+								"");
+}
+
+static int
+read_id(const struct vocab *v, struct span word, struct tokens *out, struct error *err)
+{
+	uint64_t number;
+	int rc =
+	    likely(span_number(word, UINT64_MAX, &number)) ? 1 : read_unusual(word, &number, err);
+
+	if (rc <= 0)
+		return rc;
 	if (!vocab_has(v, number))
 		return error_set(err, "the id %.*s is outside the vocabulary", SPAN_SHOWN(word));
 	return tokens_push(out, (int32_t)number, 0, 0) < 0 ? error_memory(err) : 0;
