@@ -32,14 +32,14 @@ ranks_named(const char *name)
 	return NULL;
 }
 
-/* "!" comes first, or NUL. */
+/* "!" comes first, or NUL.  A compact JSON file is one long word, which must not be read through.
+ */
 bool
 ranks_is_file(struct span text)
 {
-	struct span first = span_take_word(&text);
-
-	return (span_is(first, "IQ==") || span_is(first, "AA==")) &&
-	    span_is(span_take_word(&text), "0");
+	text = span_trim(text);
+	return (span_skip(&text, "IQ==") || span_skip(&text, "AA==")) && text.len > 0 &&
+	    ascii_is_space(text.data[0]) && span_is(span_take_word(&text), "0");
 }
 
 /* An editor or git may have changed the white space, so that is put back as it was published. */
@@ -105,8 +105,7 @@ struct parts {
 	struct span token;
 	size_t count;
 	uint16_t starts[TOKEN_BYTES_MAX + 1];
-	uint32_t
-	    ranks[TOKEN_BYTES_MAX]; /* of each part joined with the next; UINT32_MAX for none */
+	uint32_t ranks[TOKEN_BYTES_MAX]; /* of each part with the next, or UINT32_MAX */
 };
 
 static int32_t
