@@ -217,8 +217,7 @@ const char *option_choice(const struct option_def *def, size_t i);
 
 #define OPTION_ARGUMENT_BYTES 96
 
-/* What stands for an option's value in --help: its `argument`, or the command's choices as a|b|c.
- */
+/* An option's value as --help shows it: its `argument`, or the command's choices as a|b|c. */
 const char *option_argument(
     enum command command, enum option_id id, char room[OPTION_ARGUMENT_BYTES]);
 

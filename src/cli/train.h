@@ -1,5 +1,4 @@
-/* What the kinds of training share.  train.c counts the corpus's words, and a kind learns from
- * them. */
+/* What the kinds of training share.  train.c counts the words, and a kind learns from them. */
 #ifndef CLI_TRAIN_H
 #define CLI_TRAIN_H
 

@@ -53,7 +53,7 @@ prepare(struct train *t, struct error *err)
 }
 
 static int
-export_new(struct train *t, struct buf *out, struct error *err)
+write_new_folder(struct train *t, struct error *err)
 {
 	const struct strset *entries = &t->trainer.entries;
 	struct items reserved = option_items(t->options, OPT_ADD_TOKEN);
@@ -72,7 +72,9 @@ export_new(struct train *t, struct buf *out, struct error *err)
 	for (struct span token; items_next(&reserved, &token);)
 		if (builder_add_special(b, token, err) < 0)
 			return -1;
-	return builder_finish(b, &t->loaded, err) < 0 ? -1 : train_export(t, &t->loaded, out, err);
+	return builder_finish(b, &t->loaded, err) < 0 ?
+	    -1 :
+	    export_folder(&t->loaded, t->folder.contents, err);
 }
 
 static int
@@ -83,7 +85,7 @@ learn(struct train *t, struct buf *out, struct error *err)
 	if (marks_check(t->marks, err) < 0 || trainer_learn(&t->trainer, &t->counts, err) < 0)
 		return -1;
 	if (t->folder.path != NULL)
-		return export_new(t, out, err);
+		return write_new_folder(t, err);
 	for (size_t i = 0; i < entries->count; i++) {
 		buf_add(out, strset_get(entries, i));
 		buf_add_char(out, '\n');

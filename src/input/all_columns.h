@@ -17,8 +17,7 @@ struct all_columns {
 	bool are_fixed;         /* the output has the same columns in every row */
 	_Atomic uint64_t met;   /* a bit for each of those keys that some record had */
 
-	/* If the columns are fixed, these are the first good record's.  They are constant once any
-	 * worker runs. */
+	/* Fixed columns are the first good record's.  They are constant once any worker runs. */
 	struct strset names;
 	struct column_index folded;
 	struct span *list;

@@ -18,7 +18,7 @@ cut_row(const struct layout *l, struct span rest, bool last, struct extent *u)
 	u->scanned = at;
 	if (at + bin->size > rest.len && !last)
 		return false;
-	u->size = at + bin->size > rest.len && (u->state == 0 || at == 0) ? rest.len : at;
+	u->size = at + bin->size > rest.len && u->state == 0 ? rest.len : at;
 	u->text = span_slice(rest, 0, u->size);
 	u->lines = 1;
 	return true;

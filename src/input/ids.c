@@ -2,10 +2,9 @@
 
 #include <inttypes.h>
 
-/* What PyTorch's loss ignores. */
-#define NO_LABEL (-100)
-#define NO_LABEL_TEXT "-100"
+#include "rows/row.h"
 
+#define NO_LABEL_TEXT "-100"
 #define JUDGED_IDS 24
 
 /* Whether every other id is no more than the upper half of a wider one would be, and only those. */
@@ -31,7 +30,7 @@ read_stored(const struct bin_spec *bin, const struct vocab *v, struct span row, 
 	for (size_t at = 0; at < row.len; at += bin->size) {
 		int64_t id = bin_id(bin, row.data + at);
 
-		if (id == NO_LABEL)
+		if (id == ROW_NO_LABEL)
 			continue;
 		if (!vocab_has(v, (uint64_t)id))
 			return error_set(

@@ -290,8 +290,7 @@ fill_cell(struct reader *r, struct span object, size_t column, struct error *err
 	return 0;
 }
 
-/* A string that goes back to JSON is not unescaped, and only words have a use for a list's items.
- */
+/* A string that goes back to JSON is not unescaped, and only words need a list's items. */
 static int
 add_members(struct reader *r, struct span object, struct error *err)
 {

@@ -394,11 +394,13 @@ find_records(struct splitter *s, struct batch *b, size_t *len)
 		return -1;
 	if (b->ends_file)
 		note_skipped_rows(s, b->file);
-	if (batch_input(b).len - (s->stage == AT_HEAD ? s->search.bad_bytes : *len) <=
-	    most_to_hold(s))
+
+	struct span unfinished =
+	    span_from(batch_input(b), s->stage == AT_HEAD ? s->search.bad_bytes : *len);
+
+	if (unfinished.len <= most_to_hold(s))
 		return 0;
-	format_describe_too_long(s->layout,
-	    span_from(batch_input(b), s->stage == AT_HEAD ? s->search.bad_bytes : *len), &b->err);
+	format_describe_too_long(s->layout, unfinished, &b->err);
 	return -1;
 }
 

@@ -47,15 +47,15 @@ writer_init(struct writer *w, const struct output_spec *spec)
 }
 
 static bool
-is_narrow(const struct output_spec *spec)
+is_unsigned(const struct output_spec *spec)
 {
-	return spec->format->binary && (spec->dtype->min == 0 || spec->dtype->max < INT32_MAX);
+	return spec->format->binary && spec->dtype->min == 0;
 }
 
 static bool
 ids_may_overflow(const struct output_spec *spec)
 {
-	return is_narrow(spec) && (int64_t)spec->id_limit - 1 > spec->dtype->max &&
+	return is_unsigned(spec) && (int64_t)spec->id_limit - 1 > spec->dtype->max &&
 	    fields_have(&spec->fields, "ids");
 }
 
@@ -66,7 +66,7 @@ writer_may_overflow(const struct output_spec *spec)
 		const struct field *field = spec->fields.list[i];
 
 		if ((spec->format->rectangular && field->type == FIELD_INTEGER) ||
-		    (is_narrow(spec) && strcmp(field->name, "ids") != 0))
+		    (is_unsigned(spec) && strcmp(field->name, "ids") != 0))
 			return true;
 	}
 	return ids_may_overflow(spec);
