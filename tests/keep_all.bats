@@ -80,3 +80,12 @@ keeps() {
 	mixed_text 3000 | jq -Rc '{n: input_line_number, text: .} | if .n % 3 == 0 then .extra = [.n] else . end' >in.jsonl
 	WPTOK_BATCH_BYTES=999 wptok -j 4 --text text --keep '*' -F length --json in.jsonl | jq -c 'del(.length)' | cmp - in.jsonl
 }
+
+# The thread sanitizer sees a race here only in some runs.
+@test "rows before the first record may be passed over while the header is written" {
+	printf 'Title\n\n\nt,a\n\n\nred,1\n' >in.csv
+	for _ in {1..60}; do
+		WPTOK_BATCH_BYTES=1 wptok -q -j 4 --text t --keep '*' -F length --print-header in.csv >out
+		same "$(<out)" $'t\ta\tlength\nred\t1\t3'
+	done
+}
