@@ -131,6 +131,16 @@ TEST_CACHE=off
 	same "$bulk_lines" 3000
 }
 
+@test "a U+FEFF leaves lines simple, unless it opens one" {
+	answers roberta >made
+	yes $'red\xef\xbb\xbf kite\xef\xbb\xbf' | head -n 3000 >text
+	counters -v made text
+	same "$bulk_lines" 3000
+	printf '\xef\xbb\xbfred\n' >>text
+	cmp <(wptok -v made text) <(WPTOK_SIMD=plain wptok -v made text)
+	same "$(wptok -v made text | tail -n 1)" "$(echo red | wptok -v made)"
+}
+
 @test "the new keys of a chunk are split together, by each family" {
 	seq 5000 | tr 0-9 a-j | sed 's/^/the red/' >text
 	for model in bert-uncased roberta qwen mistral unigram t5.model llama.model; do
