@@ -2,19 +2,32 @@
 #ifndef BASE_ESCAPE_H
 #define BASE_ESCAPE_H
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base/buf.h"
 
 typedef uint8_t escape_block __attribute__((vector_size(16)));
 
-/* All ones in each byte that a JSON string must escape. */
-static inline escape_block
-escape_json_bytes(const char *p)
+/* The place of the first of 16 bytes that a JSON string must escape, or 16. */
+static inline size_t
+escape_json_block(const char *p)
 {
 	escape_block v;
 
 	memcpy(&v, p, sizeof(v));
-	return (escape_block)(((escape_block)(v ^ 2) <= ' ') |
-	    (v == '\\')); /* the XOR moves the quote to the space */
+	/* The XOR moves the quote to the space. */
+	v = (escape_block)(((escape_block)(v ^ 2) <= ' ') | (v == '\\'));
+#ifdef __SSE2__
+	return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)v) | 1U << 16);
+#else
+	uint64_t low = load64(&v), high = load64((const char *)&v + 8);
+
+	return low != 0 ? (size_t)__builtin_ctzll(low) / 8 :
+	    high != 0   ? 8 + (size_t)__builtin_ctzll(high) / 8 :
+			  16;
+#endif
 }
 
 /* The length of the prefix that a JSON string holds without escapes. */
@@ -24,12 +37,10 @@ escape_json_prefix(struct span text)
 	size_t at = 0;
 
 	for (; at + 16 <= text.len; at += 16) {
-		escape_block v = escape_json_bytes(text.data + at);
-		uint64_t low = load64(&v), high = load64((const char *)&v + 8);
+		size_t plain = escape_json_block(text.data + at);
 
-		if ((low | high) != 0)
-			return at + (low != 0 ? 0 : 8) +
-			    (size_t)__builtin_ctzll(low != 0 ? low : high) / 8;
+		if (plain < 16)
+			return at + plain;
 	}
 	while (at < text.len && (uint8_t)text.data[at] >= ' ' && text.data[at] != '"' &&
 	    text.data[at] != '\\')

@@ -5,8 +5,8 @@
 
 #include "jinja/value.h"
 
-static struct value
-read_string(struct jinja *j, struct span json, struct json_reading how)
+static const struct text *
+unescape(struct jinja *j, struct span json, struct json_reading how)
 {
 	bool lone = false;
 	struct span text = json_text(json, &j->scratch, &lone);
@@ -15,8 +15,15 @@ read_string(struct jinja *j, struct span json, struct json_reading how)
 		jinja_lack_memory(j);
 	if (lone && !how.replaces_invalid)
 		jinja_fail(j, "a string holds a lone surrogate escape; see --invalid replace");
-	return VALUE(
-	    TEXT, text, (text.data == json.data + 1 ? text_of : text_copy)(j, text, how.origin));
+	return text_copy(j, text, how.origin);
+}
+
+static inline struct value
+read_string(struct jinja *j, struct span json, bool has_escape, struct json_reading how)
+{
+	return VALUE(TEXT, text,
+	    has_escape ? unescape(j, json, how) :
+			 text_of(j, span_slice(json, 1, json.len - 1), how.origin));
 }
 
 static struct value
@@ -38,44 +45,58 @@ read_number(struct jinja *j, struct span json, uint32_t origin)
 }
 
 static struct value
-read_scalar(struct jinja *j, struct span json, struct json_reading how)
+read_unquoted(struct jinja *j, struct span json, uint32_t origin)
 {
 	enum json_type type = json_type(json);
-
-	if (type == JSON_STRING)
-		return read_string(j, json, how);
-
-	struct value v = type == JSON_NUMBER ? read_number(j, json, how.origin) :
+	struct value v = type == JSON_NUMBER ? read_number(j, json, origin) :
 	    type == JSON_BOOLEAN             ? value_bool(json.data[0] == 't') :
 					       NONE;
 
-	v.is_marked = how.origin != ORIGIN_TEMPLATE;
+	v.is_marked = origin != ORIGIN_TEMPLATE;
 	return v;
+}
+
+static struct value read_container(
+    struct jinja *j, struct json *json, enum json_type type, struct json_reading how);
+
+static inline struct value
+read_value(struct jinja *j, struct json *json, struct json_reading how)
+{
+	enum json_type type = json_peek(json);
+
+	if (type >= JSON_ARRAY)
+		return read_container(j, json, type, how);
+
+	struct span scalar = json_value(json);
+
+	return type == JSON_STRING && scalar.len > 0 ?
+	    read_string(j, scalar, json->had_escape, how) :
+	    read_unquoted(j, scalar, how.origin);
 }
 
 /* JSON_DEPTH_MAX bounds the recursion. */
 static struct value
-read_value(struct jinja *j, struct json *json, struct json_reading how)
+read_container(struct jinja *j, struct json *json, enum json_type type, struct json_reading how)
 {
-	if (json_enter(json, JSON_OBJECT)) {
-		struct dict *d = dict_new(j);
+	json_enter(json, type);
+	if (type == JSON_ARRAY) {
+		struct list *l = list_new(j, LIST_PLAIN);
 
-		for (struct span key; json_member(json, &key);) {
-			struct value v = read_value(j, json, how);
-
-			if (v.type != JINJA_NONE || !how.drops_nulls)
-				dict_set(j, d, read_string(j, key, how), v);
-		}
-		return VALUE(DICT, dict, d);
+		while (json_element(json))
+			list_add(j, l, read_value(j, json, how));
+		return VALUE(LIST, list, l);
 	}
-	if (!json_enter(json, JSON_ARRAY))
-		return read_scalar(j, json_value(json), how);
 
-	struct list *l = list_new(j, LIST_PLAIN);
+	struct dict *d = dict_new(j);
 
-	while (json_element(json))
-		list_add(j, l, read_value(j, json, how));
-	return VALUE(LIST, list, l);
+	for (struct span key; json_member(json, &key);) {
+		bool has_escape = json->had_escape;
+		struct value v = read_value(j, json, how);
+
+		if (v.type != JINJA_NONE || !how.drops_nulls)
+			dict_set(j, d, read_string(j, key, has_escape, how), v);
+	}
+	return VALUE(DICT, dict, d);
 }
 
 struct value
