@@ -14,6 +14,9 @@
 #define likely(x) __builtin_expect(!!(x), 1)
 #define unlikely(x) __builtin_expect(!!(x), 0)
 
+/* For a function that would make its hot caller save more registers. */
+#define NOINLINE __attribute__((noinline))
+
 /* Hide where a mask came from, or the compiler may turn its uses back into branches. */
 static inline uint32_t
 opaque(uint32_t value)

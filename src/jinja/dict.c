@@ -1,5 +1,8 @@
 #include "jinja/value.h"
 
+/* A dict with no more entries has no index. */
+#define DICT_SMALL 16
+
 struct dict *
 dict_new(struct jinja *j)
 {
@@ -44,6 +47,23 @@ dict_find(struct jinja *j, const struct dict *d, struct value key)
 	return NULL;
 }
 
+static NOINLINE struct value *
+find_any_text(struct jinja *j, const struct dict *d, struct span key)
+{
+	return dict_find(j, d, VALUE(TEXT, text, &(struct text){key}));
+}
+
+struct value *
+dict_search(struct jinja *j, const struct dict *d, struct span key)
+{
+	if (unlikely(d->index != NULL || !text_is_short(key)))
+		return find_any_text(j, d, key);
+	for (struct dict_entry *e = d->entries, *end = e + d->count; e < end; e++)
+		if (e->key.type == JINJA_TEXT && text_same_short(e->key.text->bytes, key))
+			return &e->value;
+	return NULL;
+}
+
 static void
 index_entry(struct jinja *j, struct dict *d, size_t i)
 {
@@ -66,6 +86,8 @@ dict_set(struct jinja *j, struct dict *d, struct value key, struct value value)
 		return;
 	}
 	*JINJA_APPEND(j, d->entries, d->count, d->cap) = (struct dict_entry){key, value};
+	if (key.type == JINJA_TEXT)
+		d->lengths |= (uint64_t)1 << key.text->bytes.len % 64;
 	if (d->cap <= DICT_SMALL)
 		return;
 	if (first == 0)

@@ -14,7 +14,11 @@ struct loop {
 	size_t tried, index;
 };
 
-static struct value evaluate_any(struct jinja *j, const struct node *n);
+typedef struct value evaluator(struct jinja *j, const struct node *n);
+
+/* A function for each kind has less to save and restore than one for all would. */
+static evaluator *const evaluators[NODE_OUTPUT];
+
 static enum flow execute(struct jinja *j, const struct node *n);
 
 static inline struct value
@@ -22,7 +26,10 @@ evaluate(struct jinja *j, const struct node *n)
 {
 	if (n->kind == NODE_CONSTANT)
 		return n->value;
-	return n->kind == NODE_VARIABLE ? j->slots[n->slot] : evaluate_any(j, n);
+	if (n->kind == NODE_VARIABLE)
+		return j->slots[n->slot];
+	j->steps_left--;
+	return evaluators[n->kind](j, n);
 }
 
 static inline void
@@ -31,12 +38,22 @@ push(struct jinja *j, struct value v)
 	*JINJA_APPEND(j, j->stack, j->stack_count, j->stack_cap) = v;
 }
 
-static void
+static void assign_parts(struct jinja *j, const struct node *target, struct value v);
+
+static inline void
 assign(struct jinja *j, const struct node *target, struct value v)
 {
-	if (likely(target->kind == NODE_VARIABLE)) {
+	if (likely(target->kind == NODE_VARIABLE))
 		j->slots[target->slot] = v;
-	} else if (target->kind == NODE_ATTRIBUTE) {
+	else
+		assign_parts(j, target, v);
+}
+
+/* Set a namespace's attribute, or unpack a list. */
+static void
+assign_parts(struct jinja *j, const struct node *target, struct value v)
+{
+	if (target->kind == NODE_ATTRIBUTE) {
 		struct value owner = evaluate(j, target->a);
 
 		if (owner.type != JINJA_NAMESPACE)
@@ -103,7 +120,7 @@ loop_attribute(struct jinja *j, struct loop *l, enum loop_attribute which)
 }
 
 /* Jinja takes a.b for a method before a key, and a['b'] for a key before a method. */
-static inline struct value
+static NOINLINE struct value
 find_member(struct jinja *j, struct value owner, const struct node *n)
 {
 	bool is_method = unlikely(n->builtin != NULL) && builtin_applies(n->builtin, owner);
@@ -126,8 +143,23 @@ find_member(struct jinja *j, struct value owner, const struct node *n)
 }
 
 static struct value
-subscript(struct jinja *j, struct value owner, struct value key)
+evaluate_member(struct jinja *j, const struct node *n)
 {
+	struct value owner = evaluate(j, n->a);
+
+	if (unlikely(
+		n->builtin != NULL || (owner.type != JINJA_DICT && owner.type != JINJA_NAMESPACE)))
+		return find_member(j, owner, n);
+
+	const struct value *found = dict_find_text(j, owner.dict, n->value.text->bytes);
+
+	return found != NULL ? *found : VALUE(UNDEFINED, text, n->value.text);
+}
+
+static struct value
+evaluate_subscript(struct jinja *j, const struct node *n)
+{
+	struct value owner = evaluate(j, n->a), key = evaluate(j, n->b);
 	struct value found = value_subscript(j, owner, key);
 
 	if (found.type != JINJA_UNDEFINED || key.type != JINJA_TEXT)
@@ -166,12 +198,12 @@ evaluate_list(struct jinja *j, const struct node *n)
 }
 
 static struct value
-capture(struct jinja *j, const struct node *statements)
+evaluate_capture(struct jinja *j, const struct node *n)
 {
 	struct text_store *outer = j->out, *s = store_new(j, 0);
 
 	j->out = s;
-	execute(j, statements);
+	execute(j, n->a);
 	j->out = outer;
 	return VALUE(TEXT, text, store_finish(j, s, 0));
 }
@@ -207,7 +239,7 @@ call_macro(struct jinja *j, const struct node *macro, struct arguments a)
 
 /* A method that is called at once need not be bound first. */
 static struct value
-call(struct jinja *j, const struct node *n)
+evaluate_call(struct jinja *j, const struct node *n)
 {
 	bool is_member = n->kind == NODE_CALL && n->a->kind == NODE_ATTRIBUTE;
 	struct value self = evaluate(j, is_member ? n->a->a : n->a);
@@ -235,8 +267,8 @@ call(struct jinja *j, const struct node *n)
 	return self;
 }
 
-static bool
-compare(struct jinja *j, const struct node *n)
+static struct value
+evaluate_comparison(struct jinja *j, const struct node *n)
 {
 	struct value left = evaluate(j, n->a);
 
@@ -244,15 +276,15 @@ compare(struct jinja *j, const struct node *n)
 		struct value right = evaluate(j, n->a);
 
 		bool are_words = n->slot <= OPERATOR_UNEQUAL && left.type == JINJA_TEXT &&
-		    right.type == JINJA_TEXT && right.text->bytes.len <= 32;
+		    right.type == JINJA_TEXT && text_is_short(right.text->bytes);
 
-		if (are_words ? text_same(left.text->bytes, right.text->bytes) !=
+		if (are_words ? text_same_short(left.text->bytes, right.text->bytes) !=
 			    (n->slot == OPERATOR_EQUAL) :
 				!operator_compare(j, n->slot, left, right))
-			return false;
+			return value_bool(false);
 		left = right;
 	}
-	return true;
+	return value_bool(true);
 }
 
 static inline bool
@@ -299,53 +331,82 @@ evaluate_items(struct jinja *j, const struct node *n)
 }
 
 static struct value
-evaluate_any(struct jinja *j, const struct node *n)
+evaluate_keyword(struct jinja *j, const struct node *n)
 {
-	struct value v;
+	return evaluate(j, n->a);
+}
 
-	j->steps_left--;
-	switch (n->kind) {
-	case NODE_ATTRIBUTE:
-	case NODE_KEY:
-		return find_member(j, evaluate(j, n->a), n);
-	case NODE_SUBSCRIPT:
-		v = evaluate(j, n->a);
-		return subscript(j, v, evaluate(j, n->b));
-	case NODE_CALL:
-	case NODE_FILTER:
-		return call(j, n);
-	case NODE_KEYWORD:
-		return evaluate(j, n->a);
-	case NODE_HAS_TYPE:
-		return value_bool(n->slot >> evaluate(j, n->a).type & 1);
-	case NODE_NOT:
-		return value_bool(!value_is_true(evaluate(j, n->a)));
-	case NODE_AND:
-	case NODE_OR:
-		v = evaluate(j, n->a);
-		return value_is_true(v) == (n->kind == NODE_OR) ? v : evaluate(j, n->b);
-	case NODE_CHOICE:
-		return evaluate(j, value_is_true(evaluate(j, n->a)) ? n->b : n->c);
-	case NODE_COMPARE:
-		return value_bool(compare(j, n));
-	case NODE_OPERATION:
-		v = evaluate(j, n->a);
-		return operator_apply(j, n->slot, v, evaluate(j, n->b));
-	case NODE_CAPTURE:
-		return capture(j, n->a);
-	default:
-		return evaluate_items(j, n);
-	}
+static struct value
+evaluate_type_test(struct jinja *j, const struct node *n)
+{
+	return value_bool(n->slot >> evaluate(j, n->a).type & 1);
+}
+
+static struct value
+evaluate_not(struct jinja *j, const struct node *n)
+{
+	return value_bool(!value_is_true(evaluate(j, n->a)));
+}
+
+static struct value
+evaluate_and_or(struct jinja *j, const struct node *n)
+{
+	struct value v = evaluate(j, n->a);
+
+	return value_is_true(v) == (n->kind == NODE_OR) ? v : evaluate(j, n->b);
+}
+
+static struct value
+evaluate_choice(struct jinja *j, const struct node *n)
+{
+	return evaluate(j, value_is_true(evaluate(j, n->a)) ? n->b : n->c);
+}
+
+static struct value
+evaluate_operation(struct jinja *j, const struct node *n)
+{
+	struct value v = evaluate(j, n->a);
+
+	return operator_apply(j, n->slot, v, evaluate(j, n->b));
+}
+
+static evaluator *const evaluators[NODE_OUTPUT] = {
+    [NODE_ATTRIBUTE] = evaluate_member,
+    [NODE_KEY] = evaluate_member,
+    [NODE_SUBSCRIPT] = evaluate_subscript,
+    [NODE_SLICE] = evaluate_items,
+    [NODE_CALL] = evaluate_call,
+    [NODE_FILTER] = evaluate_call,
+    [NODE_HAS_TYPE] = evaluate_type_test,
+    [NODE_KEYWORD] = evaluate_keyword,
+    [NODE_LIST] = evaluate_items,
+    [NODE_DICT] = evaluate_items,
+    [NODE_NOT] = evaluate_not,
+    [NODE_AND] = evaluate_and_or,
+    [NODE_OR] = evaluate_and_or,
+    [NODE_CHOICE] = evaluate_choice,
+    [NODE_COMPARE] = evaluate_comparison,
+    [NODE_SUM] = evaluate_items,
+    [NODE_CONCAT] = evaluate_items,
+    [NODE_OPERATION] = evaluate_operation,
+    [NODE_CAPTURE] = evaluate_capture,
+};
+
+static inline void
+output_value(struct jinja *j, struct value v)
+{
+	if (likely(v.type == JINJA_TEXT))
+		store_add(j, j->out, v.text);
+	else
+		print_value(j, j->out, v);
 }
 
 /* The texts of a sum go straight to the output. */
-static inline void
+static NOINLINE void
 output(struct jinja *j, const struct node *n)
 {
 	if (n->kind != NODE_SUM && n->kind != NODE_CONCAT) {
-		struct value v = evaluate(j, n);
-
-		print_value(j, j->out, v);
+		output_value(j, evaluate(j, n));
 		return;
 	}
 
@@ -353,10 +414,10 @@ output(struct jinja *j, const struct node *n)
 
 	j->stack_count -= a.count;
 	if (n->kind == NODE_SUM && !are_plain_texts(a))
-		print_value(j, j->out, combine(j, n, a));
+		output_value(j, combine(j, n, a));
 	else
 		for (size_t i = 0; i < a.count; i++)
-			print_value(j, j->out, a.items[i]);
+			output_value(j, a.items[i]);
 }
 
 static void
@@ -390,8 +451,8 @@ note_pass(struct jinja *j, const struct node *loop, struct value item)
 	}
 }
 
-/* Return whether it made any pass to its end. */
-static bool
+/* A loop's `else` runs if it made no pass to its end. */
+static NOINLINE enum flow
 run_loop(struct jinja *j, const struct node *n)
 {
 	struct list *source = value_items(j, evaluate(j, n->a->b));
@@ -409,11 +470,13 @@ run_loop(struct jinja *j, const struct node *n)
 		note_pass(j, n, list_at(l->items, i));
 		has_ended_pass |= (flow = execute(j, n->b)) == FLOW_ON;
 	}
-	return has_ended_pass;
+	flow = has_ended_pass ? FLOW_ON : execute(j, n->c);
+	note_pass(j, n, UNDEFINED);
+	return flow;
 }
 
 /* As transformers does, take a block in a macro to come out next.  That is checked at the end. */
-static void
+static NOINLINE void
 run_generation(struct jinja *j, const struct node *n)
 {
 	struct rendering *r = j->rendering;
@@ -434,20 +497,24 @@ execute(struct jinja *j, const struct node *n)
 {
 	enum flow flow = FLOW_ON;
 
-	for (; n != NULL && flow == FLOW_ON; n = n->next) {
+	for (const struct node *next; n != NULL && flow == FLOW_ON; n = next) {
 		j->line = n->line;
 		j->steps_left--;
+		next = n->next;
 		if (n->kind == NODE_IF) {
 			const struct node *branch = value_is_true(evaluate(j, n->a)) ? n->b : n->c;
 
-			flow = branch != NULL ? execute(j, branch) : FLOW_ON;
+			/* The last statement of a list, such as an `elif`, needs no call. */
+			if (next == NULL)
+				next = branch;
+			else if (branch != NULL)
+				flow = execute(j, branch);
 		} else if (n->kind == NODE_OUTPUT) {
 			output(j, n->a);
 		} else if (n->kind == NODE_SET) {
 			assign(j, n->a, evaluate(j, n->b));
 		} else if (n->kind == NODE_FOR) {
-			flow = run_loop(j, n) ? FLOW_ON : execute(j, n->c);
-			note_pass(j, n, UNDEFINED);
+			flow = run_loop(j, n);
 		} else if (n->kind == NODE_GENERATION) {
 			run_generation(j, n);
 		} else {

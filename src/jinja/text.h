@@ -32,15 +32,24 @@ struct text {
 
 #define TEXT_NOT_FOUND SIZE_MAX
 
-/* As span_equal, without a call for the keys and roles that templates compare all the time. */
+/* Most keys and roles are, and templates compare those all the time. */
 static inline bool
-text_same(struct span a, struct span b)
+text_is_short(struct span text)
+{
+	return text.len >= 4 && text.len <= 16;
+}
+
+/* As span_equal, for a short b, without a call. */
+static inline bool
+text_same_short(struct span a, struct span b)
 {
 	const uint8_t *x = (const uint8_t *)a.data, *y = (const uint8_t *)b.data;
 
-	if (a.len != b.len || a.len < 4 || a.len > 8)
-		return span_equal(a, b);
-	return load32(x) == load32(y) && load32(x + a.len - 4) == load32(y + a.len - 4);
+	if (a.len != b.len)
+		return false;
+	return b.len > 8 ?
+	    load64(x) == load64(y) && load64(x + b.len - 8) == load64(y + b.len - 8) :
+	    load32(x) == load32(y) && load32(x + b.len - 4) == load32(y + b.len - 4);
 }
 
 /* The bytes must last as long as the text.  text_copy copies them. */
@@ -71,7 +80,10 @@ const struct text *store_finish(struct jinja *j, struct text_store *s, size_t st
 static inline void
 store_add(struct jinja *j, struct text_store *s, const struct text *t)
 {
-	store_add_part(j, s, t, 0, t->bytes.len);
+	if (t->store == NULL)
+		store_put(j, s, t->bytes, t->origin);
+	else
+		store_add_part(j, s, t, 0, t->bytes.len);
 }
 
 /* A store that ends with the text, and has room for more.  Set where in it the text starts. */

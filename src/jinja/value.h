@@ -58,7 +58,8 @@ struct dict {
 		struct value key, value;
 	} * entries;
 	size_t count, cap;
-	uint32_t *index; /* of a large one: twice `cap` slots, each an entry's number plus one */
+	uint32_t *index;  /* of a large one: twice `cap` slots, each an entry's number plus one */
+	uint64_t lengths; /* a bit for the length of each key that is a text, modulo 64 */
 };
 
 #define VALUE(kind, member, ...) ((struct value){JINJA_##kind, .member = (__VA_ARGS__)})
@@ -159,22 +160,15 @@ list_at(const struct list *l, size_t i)
 struct dict *dict_new(struct jinja *j);
 void dict_set(struct jinja *j, struct dict *d, struct value key, struct value value);
 
-/* A dict with no more entries has no index. */
-#define DICT_SMALL 16
-
 /* The key's value, or NULL. */
 struct value *dict_find(struct jinja *j, const struct dict *d, struct value key);
+struct value *dict_search(struct jinja *j, const struct dict *d, struct span key);
 
+/* Templates mostly ask for keys that a message lacks, and their lengths alone show that. */
 static inline struct value *
 dict_find_text(struct jinja *j, const struct dict *d, struct span key)
 {
-	if (unlikely(d->index != NULL || key.len > 32))
-		return dict_find(j, d, VALUE(TEXT, text, &(struct text){key}));
-	for (size_t i = 0; i < d->count; i++)
-		if (d->entries[i].key.type == JINJA_TEXT &&
-		    text_same(d->entries[i].key.text->bytes, key))
-			return &d->entries[i].value;
-	return NULL;
+	return d->lengths >> key.len % 64 & 1 ? dict_search(j, d, key) : NULL;
 }
 
 /* A list of the keys, of the values, or of pairs of both. */

@@ -2,7 +2,7 @@
 #include "token/fast/bpe_batch.h"
 
 /* A pass that is a function of its own has all the registers to itself. */
-#define PASS __attribute__((noinline)) KERNEL
+#define PASS NOINLINE KERNEL
 
 #define ROW_LANES 8
 #define LANE_MASK ((1U << BATCH_LANE_BITS) - 1)
