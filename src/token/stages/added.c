@@ -156,17 +156,28 @@ authorship_of(const struct added_search *s, size_t start, size_t end)
 	return ALL_DATA;
 }
 
+/* The end of the longest match at the cursor.  For a special one, set whose text it is. */
+static size_t
+match_end(const struct added_search *s, int32_t *index, enum authorship *author)
+{
+	for (size_t start = s->cursor, end = s->text.len;; end = utf8_back(s->text.data, end)) {
+		end = start + longest_pattern(s, start, end, index);
+		*author = end > start && s->added->tokens[*index].special ?
+		    authorship_of(s, start, end) :
+		    ALL_DATA;
+		/* Data must not hide a typed token by joining it into another. */
+		if (*author != PARTLY_TYPED)
+			return end;
+	}
+}
+
 bool
 added_match(struct added_search *s, struct added_step *step)
 {
-	size_t done = s->done, start = s->cursor;
+	enum authorship author;
 	int32_t index = 0;
-	size_t end = start + longest_pattern(s, start, s->text.len, &index);
+	size_t done = s->done, start = s->cursor, end = match_end(s, &index, &author);
 
-	/* Data must not hide a typed token by joining it into another. */
-	while (end > start && s->cell != NULL && s->added->tokens[index].special &&
-	    authorship_of(s, start, end) == PARTLY_TYPED)
-		end = start + longest_pattern(s, start, utf8_back(s->text.data, end), &index);
 	s->cursor = max_size(end, start + 1);
 	if (end == start)
 		return false;
@@ -174,8 +185,7 @@ added_match(struct added_search *s, struct added_step *step)
 	const struct added_token *token = &s->added->tokens[index];
 
 	/* A rejected match still hides the shorter ones inside it. */
-	if ((token->special && s->added->split_special &&
-		authorship_of(s, start, end) != ALL_TYPED) ||
+	if ((token->special && s->added->split_special && author != ALL_TYPED) ||
 	    (token->single_word && touches_word(s->text, start, end)))
 		return false;
 	if (token->lstrip)
