@@ -77,6 +77,17 @@ is_closed(const struct model *m, struct span text, const struct tokens *t, size_
 	return end > start;
 }
 
+/* The compiler makes vector stores only of a loop whose length it knows. */
+static void
+clear_labels(int32_t *labels, size_t count)
+{
+	for (; count >= 16; count -= 16, labels += 16)
+		for (size_t i = 0; i < 16; i++)
+			labels[i] = ROW_NO_LABEL;
+	for (size_t i = 0; i < count; i++)
+		labels[i] = ROW_NO_LABEL;
+}
+
 void
 turns_fill_labels(
     const struct turns *turns, const struct model *m, const struct encoding *text, int32_t *labels)
@@ -84,8 +95,7 @@ turns_fill_labels(
 	const struct tokens *t = &text->tokens;
 	size_t n = 0;
 
-	for (size_t i = 0, count = t->count; i < count; i++)
-		labels[i] = ROW_NO_LABEL;
+	clear_labels(labels, t->count);
 	for (const struct range *turn = turns->items; turn < turns->items + turns->count; turn++) {
 		size_t start = t->detailed ? tokens_before(t, turn->start) :
 					     tokens_before_place(text, &n, turn->start);
