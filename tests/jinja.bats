@@ -61,3 +61,21 @@ repeated() {
 	jq -nc '{m: [range(20000) | {role: "user", content: ("red " * 50)}]}' >long.jsonl
 	gives '' '1000000|long.jsonl' count --chat m --chat-template t.jinja long.jsonl
 }
+
+@test "a key is found whatever its length, beside others that differ in one byte" {
+	cat >t.jinja <<-'EOF'
+		{{ messages[0].content }}
+		{%- for n in range(1, 70) %}
+		  {%- for at in range(n) %}
+		    {%- set key, other = 'a' * n, 'a' * at + 'b' + 'a' * (n - at - 1) %}
+		    {%- set d = {7: 0, other: 1, 'a' * (n + 64): 2} %}
+		    {%- if key in d or key == other or dict(d, **{key: 3})[key] != 3 or {key: 3, other: 1} | length != 2 %}
+		      {{- raise_exception(other) }}
+		    {%- endif %}
+		  {%- endfor %}
+		{%- endfor %}
+		{%- set d = {'rule': 'one', 'role': 'b', 'abcdefgh_x': 'one', 'abcdefgh_y': 'red', 'id': 'a'} %}
+		{{- ' ' }}{{ d.role }} {{ d.abcdefgh_y }} {{ d.id }} {{ d.rope }}{{ d.abcdefgh_z }}{{ d.if }}
+	EOF
+	gives '{"m": "red"}\n' 'red b red a' -i jsonl --chat m --chat-template t.jinja -F tokens
+}

@@ -17,6 +17,9 @@
 /* For a function that would make its hot caller save more registers. */
 #define NOINLINE __attribute__((noinline))
 
+/* For one that shrinks to a few instructions once an argument is known. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /* Hide where a mask came from, or the compiler may turn its uses back into branches. */
 static inline uint32_t
 opaque(uint32_t value)

@@ -7,12 +7,18 @@
 /* Hugging Face's templates read the first two. */
 static const char *const reasoning_keys[] = {"reasoning_content", "thinking", "reasoning"};
 
-/* A mapping's member; or if there is none, None. */
-static inline struct value
+/* A mapping's member; or if there is none, NULL. */
+static ALWAYS_INLINE struct value *
+find(struct jinja *j, struct value owner, const char *key)
+{
+	return owner.type == JINJA_DICT ? dict_find_text(j, owner.dict, span_of(key)) : NULL;
+}
+
+/* The same as a value, which is None if there is none. */
+static ALWAYS_INLINE struct value
 member(struct jinja *j, struct value owner, const char *key)
 {
-	const struct value *found =
-	    owner.type == JINJA_DICT ? dict_find_text(j, owner.dict, span_of(key)) : NULL;
+	const struct value *found = find(j, owner, key);
 
 	return found != NULL ? *found : NONE;
 }
@@ -107,18 +113,23 @@ join_parts(struct jinja *j, const struct list *parts, size_t number)
 static struct dict *
 read_message(struct jinja *j, struct value v, size_t number)
 {
-	struct dict *d = v.type != JINJA_DICT                  ? NULL :
-	    dict_find_text(j, v.dict, span_of("role")) != NULL ? v.dict :
-								 from_sharegpt(j, v.dict);
+	struct value *role = find(j, v, "role");
 
-	if (d == NULL)
-		jinja_fail(j,
-		    "message %zu is no object with a role and content, nor one with from and value",
-		    number);
-	take_role(j, dict_find_text(j, d, span_of("role")), number);
-	v = VALUE(DICT, dict, d);
-	if (member(j, v, "content").type == JINJA_LIST)
-		put(j, d, "content", join_parts(j, member(j, v, "content").list, number));
+	if (role == NULL) {
+		if (v.type != JINJA_DICT || (v.dict = from_sharegpt(j, v.dict)) == NULL)
+			jinja_fail(j,
+			    "message %zu is no object with a role and content, nor one with from and value",
+			    number);
+		role = find(j, v, "role");
+	}
+	take_role(j, role, number);
+
+	struct dict *d = v.dict;
+	struct value *content = find(j, v, "content");
+
+	if (content != NULL && content->type == JINJA_LIST)
+		*content = join_parts(j, content->list, number);
+#pragma GCC unroll 3
 	for (size_t i = 0; i < COUNT_OF(reasoning_keys); i++) {
 		struct value reasoning = member(j, v, reasoning_keys[i]);
 
@@ -206,8 +217,8 @@ check_empty(struct jinja *j, const struct dict *message, size_t number)
 static void
 finish_message(struct jinja *j, struct messages *m, struct value *message, size_t number)
 {
-	struct value content = member(j, *message, "content"),
-		     calls = member(j, *message, "tool_calls");
+	struct value *place = find(j, *message, "content"), content = place != NULL ? *place : NONE;
+	struct value calls = member(j, *message, "tool_calls");
 	struct trace what = {number, false, is_assistant(j, *message)};
 
 	if (content.type != JINJA_NONE && content.type != JINJA_TEXT)
@@ -217,7 +228,7 @@ finish_message(struct jinja *j, struct messages *m, struct value *message, size_
 		jinja_fail(j, "the tool_calls of message %zu are no list", number);
 	if (content.type == JINJA_TEXT &&
 	    text_trim(j, content.text->bytes, NULL, false, true).end > 0)
-		put(j, message->dict, "content", trace(j, m, content, what));
+		*place = trace(j, m, content, what);
 	if (content.type == JINJA_NONE && !value_is_true(calls))
 		check_empty(j, message->dict, number);
 	what.is_call = true;

@@ -3,10 +3,16 @@
 /* A dict with no more entries has no index. */
 #define DICT_SMALL 16
 
+/* Room for the keys of most messages. */
+#define DICT_FIRST_CAP 4
+
 struct dict *
 dict_new(struct jinja *j)
 {
-	return memset(jinja_alloc(j, sizeof(struct dict)), 0, sizeof(struct dict));
+	struct dict *d = jinja_alloc(j, sizeof(*d));
+
+	*d = (struct dict){jinja_alloc(j, DICT_FIRST_CAP * sizeof(*d->entries)), 0, DICT_FIRST_CAP};
+	return d;
 }
 
 static uint64_t
@@ -47,21 +53,10 @@ dict_find(struct jinja *j, const struct dict *d, struct value key)
 	return NULL;
 }
 
-static NOINLINE struct value *
-find_any_text(struct jinja *j, const struct dict *d, struct span key)
+struct value *
+dict_find_any_text(struct jinja *j, const struct dict *d, struct span key)
 {
 	return dict_find(j, d, VALUE(TEXT, text, &(struct text){key}));
-}
-
-struct value *
-dict_search(struct jinja *j, const struct dict *d, struct span key)
-{
-	if (unlikely(d->index != NULL || !text_is_short(key)))
-		return find_any_text(j, d, key);
-	for (struct dict_entry *e = d->entries, *end = e + d->count; e < end; e++)
-		if (e->key.type == JINJA_TEXT && text_same_short(e->key.text->bytes, key))
-			return &e->value;
-	return NULL;
 }
 
 static void

@@ -120,7 +120,7 @@ loop_attribute(struct jinja *j, struct loop *l, enum loop_attribute which)
 }
 
 /* Jinja takes a.b for a method before a key, and a['b'] for a key before a method. */
-static NOINLINE struct value
+static struct value
 find_member(struct jinja *j, struct value owner, const struct node *n)
 {
 	bool is_method = unlikely(n->builtin != NULL) && builtin_applies(n->builtin, owner);
@@ -142,18 +142,27 @@ find_member(struct jinja *j, struct value owner, const struct node *n)
 					  VALUE(UNDEFINED, text, n->value.text);
 }
 
+static NOINLINE struct value
+evaluate_any_member(struct jinja *j, const struct node *n)
+{
+	return find_member(j, evaluate(j, n->a), n);
+}
+
+/* Most are like message.role, which needs no call, and so no registers saved. */
 static struct value
 evaluate_member(struct jinja *j, const struct node *n)
 {
-	struct value owner = evaluate(j, n->a);
+	const struct value *owner = n->a->kind == NODE_VARIABLE ? &j->slots[n->a->slot] : NULL;
 
-	if (unlikely(
-		n->builtin != NULL || (owner.type != JINJA_DICT && owner.type != JINJA_NAMESPACE)))
-		return find_member(j, owner, n);
+	if (owner == NULL || n->builtin != NULL ||
+	    (owner->type != JINJA_DICT && owner->type != JINJA_NAMESPACE))
+		return evaluate_any_member(j, n);
+	if (dict_lacks(owner->dict, n->value.text->bytes))
+		return VALUE(UNDEFINED, text, n->value.text);
 
-	const struct value *found = dict_find_text(j, owner.dict, n->value.text->bytes);
+	const struct value *found = dict_find_short(owner->dict, n->value.text->bytes);
 
-	return found != NULL ? *found : VALUE(UNDEFINED, text, n->value.text);
+	return found != NULL ? *found : evaluate_any_member(j, n);
 }
 
 static struct value
@@ -170,28 +179,34 @@ evaluate_subscript(struct jinja *j, const struct node *n)
 		.builtin = builtin_find_method(key.text->bytes)});
 }
 
+static NOINLINE struct dict *
+add_keyword(struct jinja *j, struct dict *keywords, const struct node *n)
+{
+	struct value v = evaluate(j, n->a);
+
+	keywords = keywords != NULL ? keywords : dict_new(j);
+	if (n->value.type == JINJA_TEXT)
+		dict_set(j, keywords, n->value, v);
+	else if (v.type != JINJA_DICT)
+		value_refuse(j, v, "a mapping after **");
+	for (size_t i = 0; n->value.type != JINJA_TEXT && i < v.dict->count; i++)
+		dict_set(j, keywords, v.dict->entries[i].key, v.dict->entries[i].value);
+	return keywords;
+}
+
 /* Put the values of a list of nodes on the stack, which the caller cuts back. */
-static struct arguments
+static inline struct arguments
 evaluate_list(struct jinja *j, const struct node *n)
 {
 	size_t base = j->stack_count;
 	struct dict *keywords = NULL;
 
 	for (; n != NULL; n = n->next) {
-		struct value v = evaluate(j, n);
-
 		j->steps_left--;
-		if (likely(n->kind != NODE_KEYWORD)) {
-			push(j, v);
-			continue;
-		}
-		keywords = keywords != NULL ? keywords : dict_new(j);
-		if (n->value.type == JINJA_TEXT)
-			dict_set(j, keywords, n->value, v);
-		else if (v.type != JINJA_DICT)
-			value_refuse(j, v, "a mapping after **");
-		for (size_t i = 0; n->value.type != JINJA_TEXT && i < v.dict->count; i++)
-			dict_set(j, keywords, v.dict->entries[i].key, v.dict->entries[i].value);
+		if (likely(n->kind != NODE_KEYWORD))
+			push(j, evaluate(j, n));
+		else
+			keywords = add_keyword(j, keywords, n);
 	}
 	return (struct arguments){
 	    j->stack_count > base ? j->stack + base : NULL, j->stack_count - base, keywords};
@@ -267,24 +282,29 @@ evaluate_call(struct jinja *j, const struct node *n)
 	return self;
 }
 
+static inline bool
+compare(struct jinja *j, enum jinja_operator op, struct value left, struct value right)
+{
+	if (op <= OPERATOR_UNEQUAL && left.type == JINJA_TEXT && right.type == JINJA_TEXT &&
+	    text_is_short(right.text->bytes))
+		return text_same_short(left.text->bytes, right.text->bytes) ==
+		    (op == OPERATOR_EQUAL);
+	return operator_compare(j, op, left, right);
+}
+
 static struct value
 evaluate_comparison(struct jinja *j, const struct node *n)
 {
 	struct value left = evaluate(j, n->a);
 
-	for (n = n->b; n != NULL; n = n->next) {
+	for (n = n->b;; n = n->next) {
 		struct value right = evaluate(j, n->a);
+		bool holds = compare(j, n->slot, left, right);
 
-		bool are_words = n->slot <= OPERATOR_UNEQUAL && left.type == JINJA_TEXT &&
-		    right.type == JINJA_TEXT && text_is_short(right.text->bytes);
-
-		if (are_words ? text_same_short(left.text->bytes, right.text->bytes) !=
-			    (n->slot == OPERATOR_EQUAL) :
-				!operator_compare(j, n->slot, left, right))
-			return value_bool(false);
+		if (!holds || n->next == NULL)
+			return value_bool(holds);
 		left = right;
 	}
-	return value_bool(true);
 }
 
 static inline bool
@@ -331,12 +351,6 @@ evaluate_items(struct jinja *j, const struct node *n)
 }
 
 static struct value
-evaluate_keyword(struct jinja *j, const struct node *n)
-{
-	return evaluate(j, n->a);
-}
-
-static struct value
 evaluate_type_test(struct jinja *j, const struct node *n)
 {
 	return value_bool(n->slot >> evaluate(j, n->a).type & 1);
@@ -378,7 +392,6 @@ static evaluator *const evaluators[NODE_OUTPUT] = {
     [NODE_CALL] = evaluate_call,
     [NODE_FILTER] = evaluate_call,
     [NODE_HAS_TYPE] = evaluate_type_test,
-    [NODE_KEYWORD] = evaluate_keyword,
     [NODE_LIST] = evaluate_items,
     [NODE_DICT] = evaluate_items,
     [NODE_NOT] = evaluate_not,
@@ -430,17 +443,13 @@ add_turn(struct jinja *j, size_t start, size_t end)
 		    (struct range){(uint32_t)start, (uint32_t)end};
 }
 
-/* Call before each of a loop's passes, and with no item after the last. */
+/* Note a pass of a loop over messages, unless a loop around it is on one already. */
 static inline void
-note_pass(struct jinja *j, const struct node *loop, struct value item)
+begin_pass(struct jinja *j, const struct node *loop, struct value item)
 {
 	struct rendering *r = j->rendering;
 	const struct value *role;
 
-	if (r->loop == loop && r->is_assistant)
-		add_turn(j, r->pass_start, r->text->len);
-	if (r->loop == loop)
-		r->loop = NULL;
 	if (r->loop == NULL && item.type == JINJA_DICT && r->follows_loops &&
 	    loop->a->a->kind == NODE_VARIABLE &&
 	    (role = dict_find_text(j, item.dict, span_of("role"))) != NULL) {
@@ -449,6 +458,18 @@ note_pass(struct jinja *j, const struct node *loop, struct value item)
 		r->is_assistant =
 		    role->type == JINJA_TEXT && span_is(role->text->bytes, "assistant");
 	}
+}
+
+static inline void
+end_pass(struct jinja *j, const struct node *loop)
+{
+	struct rendering *r = j->rendering;
+
+	if (r->loop != loop)
+		return;
+	if (r->is_assistant)
+		add_turn(j, r->pass_start, r->text->len);
+	r->loop = NULL;
 }
 
 /* A loop's `else` runs if it made no pass to its end. */
@@ -467,11 +488,12 @@ run_loop(struct jinja *j, const struct node *n)
 		jinja_spend(j, 1);
 		j->slots[n->slot] = VALUE(LOOP, loop, l);
 		assign(j, n->a->a, list_at(l->items, i));
-		note_pass(j, n, list_at(l->items, i));
+		end_pass(j, n);
+		begin_pass(j, n, list_at(l->items, i));
 		has_ended_pass |= (flow = execute(j, n->b)) == FLOW_ON;
 	}
 	flow = has_ended_pass ? FLOW_ON : execute(j, n->c);
-	note_pass(j, n, UNDEFINED);
+	end_pass(j, n);
 	return flow;
 }
 

@@ -45,17 +45,21 @@ const struct text *
 text_trace(struct jinja *j, const struct text *t, uint32_t origin)
 {
 	size_t end = text_trim(j, t->bytes, NULL, false, true).end;
-	struct text_store *s = store_new(j, 0);
 
 	if (end == 0)
 		return t;
+
+	struct text_store *s = jinja_alloc(j, sizeof(*s));
+	size_t start = utf8_back(t->bytes.data, end);
+
+	*s = (struct text_store){
+	    NULL, t->bytes.len, t->bytes.len, jinja_alloc(j, 3 * sizeof(*s->runs)), 0, 3};
 	memcpy(&s->data, &t->bytes.data, sizeof(s->data));
-	s->len = s->cap = t->bytes.len;
-	if (utf8_back(s->data, end) > 0)
-		add_run(j, s, utf8_back(s->data, end), ORIGIN_DATA);
-	add_run(j, s, end, origin);
+	if (start > 0)
+		s->runs[s->run_count++] = (struct origin_run){(uint32_t)start, ORIGIN_DATA};
+	s->runs[s->run_count++] = (struct origin_run){(uint32_t)end, origin};
 	if (end < s->len)
-		add_run(j, s, s->len, ORIGIN_DATA);
+		s->runs[s->run_count++] = (struct origin_run){(uint32_t)s->len, ORIGIN_DATA};
 	return store_finish(j, s, 0);
 }
 
@@ -229,14 +233,16 @@ text_is_space(uint32_t cp)
 	    cp == 0x2028 || cp == 0x2029 || cp == 0x202f || cp == 0x205f || cp == 0x3000;
 }
 
-static bool
+static inline bool
 is_trimmed(struct jinja *j, uint32_t cp, const struct text *chars)
 {
 	jinja_spend(j, chars != NULL ? 1 + chars->bytes.len : 1);
-	for (size_t at = 0; chars != NULL && at < chars->bytes.len;)
+	if (chars == NULL)
+		return text_is_space(cp);
+	for (size_t at = 0; at < chars->bytes.len;)
 		if (utf8_next(chars->bytes.data, &at) == cp)
 			return true;
-	return chars == NULL && text_is_space(cp);
+	return false;
 }
 
 struct range

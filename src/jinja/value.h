@@ -162,13 +162,35 @@ void dict_set(struct jinja *j, struct dict *d, struct value key, struct value va
 
 /* The key's value, or NULL. */
 struct value *dict_find(struct jinja *j, const struct dict *d, struct value key);
-struct value *dict_search(struct jinja *j, const struct dict *d, struct span key);
+struct value *dict_find_any_text(struct jinja *j, const struct dict *d, struct span key);
 
 /* Templates mostly ask for keys that a message lacks, and their lengths alone show that. */
-static inline struct value *
+static inline bool
+dict_lacks(const struct dict *d, struct span key)
+{
+	return (d->lengths >> key.len % 64 & 1) == 0;
+}
+
+/* The value of a short key in a dict with no index; or NULL, as for any other key or dict. */
+static ALWAYS_INLINE struct value *
+dict_find_short(const struct dict *d, struct span key)
+{
+	if (likely(d->index == NULL && text_is_short(key)))
+		for (struct dict_entry *e = d->entries, *end = e + d->count; e < end; e++)
+			if (e->key.type == JINJA_TEXT && text_same_short(e->key.text->bytes, key))
+				return &e->value;
+	return NULL;
+}
+
+static ALWAYS_INLINE struct value *
 dict_find_text(struct jinja *j, const struct dict *d, struct span key)
 {
-	return d->lengths >> key.len % 64 & 1 ? dict_search(j, d, key) : NULL;
+	if (dict_lacks(d, key))
+		return NULL;
+
+	struct value *found = dict_find_short(d, key);
+
+	return likely(found != NULL) ? found : dict_find_any_text(j, d, key);
 }
 
 /* A list of the keys, of the values, or of pairs of both. */

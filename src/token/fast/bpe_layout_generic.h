@@ -2,7 +2,7 @@
 #include "token/fast/bpe_batch.h"
 
 /* Each caller's constant arguments must remove the tests of them from the loop. */
-#define SPECIALIZED inline __attribute__((always_inline)) KERNEL
+#define SPECIALIZED ALWAYS_INLINE KERNEL
 
 /* What is being laid out: a word; a key; or a key whose words' edges are listed too. */
 enum layout { OF_WORD, OF_KEY, OF_LISTED_KEY };

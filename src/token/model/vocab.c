@@ -29,7 +29,7 @@ stop_borrowing(struct vocab *v)
 	    0;
 }
 
-static inline __attribute__((always_inline)) int
+static ALWAYS_INLINE int
 make_room(struct vocab *v, size_t count, size_t bytes, size_t id_limit)
 {
 	if (unlikely(v->is_borrowed) &&
