@@ -1,8 +1,7 @@
 /*
  * A model's chat template, made ready for all threads.
  *
- *	cells -> messages.c -> the template -> conversation.c -> a text, what is typed in it, its
- *turns
+ *	cells -> messages.c -> the template -> conversation.c -> a text and its turns
  */
 #ifndef CHAT_CHAT_H
 #define CHAT_CHAT_H

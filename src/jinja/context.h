@@ -41,7 +41,7 @@ struct jinja {
 	time_t now;
 	bool now_is_utc;
 
-	/* For render.c. */
+	/* For render.c and evaluate.c. */
 	struct value *slots, *stack;
 	size_t stack_count, stack_cap;
 	struct text_store *out;

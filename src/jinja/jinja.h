@@ -2,7 +2,7 @@
  * As much of Jinja as chat templates use.  It renders what transformers does, or fails by line.
  * Call these under jinja_try.
  *
- *	source -> lexer -> parse_statement, parse_expression -> tree -> render -> text with origins
+ *	source -> lexer -> parse_statement, parse_expression -> tree -> render, evaluate -> text
  */
 #ifndef JINJA_JINJA_H
 #define JINJA_JINJA_H

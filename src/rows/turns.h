@@ -1,6 +1,6 @@
 /*
- * What a language model is to learn of a conversation.  A token belongs to the turn that it ends
- *in.
+ * What a language model is to learn of a conversation.
+ * A token belongs to the turn that it ends in.
  *
  *	<start> assistant \n  Hi  <end> \n	a turn, as the template's loop wrote it
  *	<start> assistant \n			the generation prompt, which the model is given
