@@ -54,6 +54,21 @@ file_read_all(int fd, struct buf *b, size_t max)
 	return -1;
 }
 
+ssize_t
+file_read_at(int fd, off_t place, void *bytes, size_t size)
+{
+	size_t done = 0;
+
+	for (ssize_t got; done<size; done += got> 0 ? (size_t)got : 0) {
+		got = pread(fd, (char *)bytes + done, size - done, place + (off_t)done);
+		if (got == 0)
+			break;
+		if (got < 0 && errno != EINTR)
+			return -1;
+	}
+	return (ssize_t)done;
+}
+
 int
 file_write_all(int fd, struct span bytes)
 {

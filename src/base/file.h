@@ -3,11 +3,15 @@
 #define BASE_FILE_H
 
 #include <sys/stat.h>
+#include <sys/types.h>
 
 #include "base/buf.h"
 
 /* Append all that fd holds.  Fails with errno set, to EFBIG past max bytes. */
 int file_read_all(int fd, struct buf *b, size_t max);
+
+/* Read up to `size` bytes from a place, and fewer only at the file's end.  Fails with errno set. */
+ssize_t file_read_at(int fd, off_t place, void *bytes, size_t size);
 
 /* Waits if fd is non-blocking.  Fails with errno set. */
 int file_write_all(int fd, struct span bytes);

@@ -210,16 +210,12 @@ outfile_write_at(struct outfile *o, uint64_t place, struct span bytes, struct er
 int
 outfile_read_at(struct outfile *o, uint64_t place, void *bytes, size_t size, struct error *err)
 {
-	for (size_t done = 0; done < size;) {
-		ssize_t got =
-		    pread(o->fd, (char *)bytes + done, size - done, (off_t)(place + done));
+	ssize_t got = file_read_at(o->fd, (off_t)place, bytes, size);
 
-		if (got == 0)
-			return error_set(err, "%s: the file shrank while it was written", o->name);
-		if (got < 0 && errno != EINTR)
-			return error_system(err, o->name);
-		done += got > 0 ? (size_t)got : 0;
-	}
+	if (got < 0)
+		return error_system(err, o->name);
+	if ((size_t)got < size)
+		return error_set(err, "%s: the file shrank while it was written", o->name);
 	return 0;
 }
 

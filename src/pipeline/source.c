@@ -139,19 +139,15 @@ source_read_claim(struct claim claim, struct batch *b)
 {
 	if (make_room(b, claim.len) < 0)
 		return -1;
-	while (b->bytes_read < claim.len) {
-		ssize_t got = pread(claim.fd, b->in.data + b->in.len, claim.len - b->bytes_read,
-		    claim.offset + (off_t)b->bytes_read);
 
-		if (got == 0)
-			return error_set(&b->err, "%s: the file shrank while it was read", b->file);
-		if (got < 0 && errno != EINTR)
-			return error_system(&b->err, b->file);
-		if (got > 0) {
-			b->in.len += (size_t)got;
-			b->bytes_read += (size_t)got;
-		}
-	}
+	ssize_t got = file_read_at(claim.fd, claim.offset, b->in.data + b->in.len, claim.len);
+
+	if (got < 0)
+		return error_system(&b->err, b->file);
+	b->in.len += (size_t)got;
+	b->bytes_read = (size_t)got;
+	if (b->bytes_read < claim.len)
+		return error_set(&b->err, "%s: the file shrank while it was read", b->file);
 	return 0;
 }
 
