@@ -128,22 +128,12 @@ destination_is_terminal(const struct options *o)
 }
 
 int
-destination_commit(struct outfile *out, struct error *err)
+destination_commit(struct outfile *out, struct outfile *index, struct error *err)
 {
 	if (out->kind != OUTFILE_REPLACED)
 		return outfile_commit(out, err);
 	signals_hold(true);
-	if (outfile_commit(out, err) < 0)
-		return -1;
-	committed = true;
-	return 0;
-}
-
-int
-destination_commit_indexed(struct outfile *out, struct outfile *index, struct error *err)
-{
-	signals_hold(true);
-	if (outfile_commit_both(out, index, err) < 0)
+	if ((index != NULL ? outfile_commit_both(out, index, err) : outfile_commit(out, err)) < 0)
 		return -1;
 	committed = true;
 	return 0;
@@ -169,7 +159,7 @@ destination_print(const struct options *o, const struct buf *text, struct error 
 	if (buf_check(text, err) < 0)
 		return -1;
 	if (destination_open(&out, o, err) == 0 && outfile_write(&out, buf_span(text), err) == 0)
-		rc = destination_commit(&out, err);
+		rc = destination_commit(&out, NULL, err);
 	destination_free(&out);
 	return rc;
 }

@@ -19,9 +19,8 @@ int destination_open_indexed(struct outfile *out, struct outfile *index, struct 
 /* Whether it is a terminal.  This opens nothing but a device. */
 bool destination_is_terminal(const struct options *o);
 
-/* Put the file in place.  From then on, no signal changes the exit status. */
-int destination_commit(struct outfile *out, struct error *err);
-int destination_commit_indexed(struct outfile *out, struct outfile *index, struct error *err);
+/* Put the file and any index in place.  From then on, no signal changes the exit status. */
+int destination_commit(struct outfile *out, struct outfile *index, struct error *err);
 
 void destination_free(struct outfile *out);
 

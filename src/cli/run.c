@@ -81,17 +81,16 @@ run_to(struct destinations *d, const struct options *o, const struct run *run, s
 {
 	/* An output must never be in place without the list of what it lacks. */
 	if (run_pipeline(d, o, run, err) < 0 ||
-	    (option_is_set(o, OPT_REJECTS) && destination_commit(&d->rejects, err) < 0))
+	    (option_is_set(o, OPT_REJECTS) && destination_commit(&d->rejects, NULL, err) < 0))
 		return -1;
 	if (d->report.rejected > 0 && d->report.rejected == d->report.records)
 		return error_set(err, "every record is bad; %s has the reasons", d->rejects.name);
 	d->is_complete = true;
 	if (run->verdict != NULL && run->verdict(run->job.command, err) < 0)
 		return -1;
-	if (d->index.fd >= 0)
-		return destination_commit_indexed(&d->out, &d->index, err);
-	return run->folder != NULL ? destination_commit_folder(run->folder, err) :
-				     destination_commit(&d->out, err);
+	if (run->folder != NULL)
+		return destination_commit_folder(run->folder, err);
+	return destination_commit(&d->out, d->index.fd >= 0 ? &d->index : NULL, err);
 }
 
 static void
