@@ -39,10 +39,7 @@ builder_make_byte_level(struct model_builder *b, const char *expression, struct 
 	b->template = "A";
 	b->case_known = b->drops_unknown = b->about.own_pretokenizer = true;
 	steps_free(&m->decoder.steps);
-	if (expression != NULL &&
-	    (steps_add(steps, &stage_pretokenizer, "Split",
-		 (struct step){.behavior = SPLIT_ISOLATED}, err) < 0 ||
-		pattern_init(&steps_last(steps)->pattern, span_of(expression), true, err) < 0))
+	if (expression != NULL && pretokenizer_add_split(steps, expression, false, err) < 0)
 		return -1;
 	if (steps_add(steps, &stage_pretokenizer, "ByteLevel",
 		(struct step){.splits = expression == NULL}, err) < 0 ||

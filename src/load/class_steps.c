@@ -4,17 +4,6 @@
 #define MARK_START "{\"type\": \"Prepend\", \"prepend\": \"▁\"}"
 
 static int
-add_expression(struct steps *steps, const struct class_step *step, struct error *err)
-{
-	struct step split = {.behavior = step->drops_rest ? SPLIT_REMOVED : SPLIT_ISOLATED,
-	    .invert = step->drops_rest};
-
-	if (steps_add(steps, &stage_pretokenizer, "Split", split, err) < 0)
-		return -1;
-	return pattern_init(&steps_last(steps)->pattern, span_of(step->expression), true, err);
-}
-
-static int
 add_charsmap(struct steps *steps, struct span map, struct error *err)
 {
 	if (map.len == 0)
@@ -52,10 +41,11 @@ add_listed(struct class_steps *s, const struct folder *f, const struct tokenizer
 		    step->stage == &stage_normalizer ? &s->normalizer : &s->pretokenizer;
 
 		if (holds[step->condition] &&
-		    (step->expression != NULL  ? add_expression(to, step, err) :
-			    step->json == NULL ? add_charsmap(to, buf_span(&f->charsmap), err) :
-						 steps_read(to, step->stage, span_of(step->json),
-						     err)) < 0)
+		    (step->expression != NULL ?
+			    pretokenizer_add_split(to, step->expression, step->drops_rest, err) :
+			    step->json == NULL ?
+			    add_charsmap(to, buf_span(&f->charsmap), err) :
+			    steps_read(to, step->stage, span_of(step->json), err)) < 0)
 			return -1;
 	}
 	return 0;

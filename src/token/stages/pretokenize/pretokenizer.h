@@ -48,6 +48,10 @@ struct pretokenizer_state {
 const struct words *pretokenizer_run(const struct steps *p, struct pretokenizer_state *state,
     const struct aligned_text *text, struct range part);
 
+/* Add a Split step that makes a word of each match, and keeps or drops what lies between. */
+int pretokenizer_add_split(
+    struct steps *p, const char *expression, bool drops_rest, struct error *err);
+
 enum char_role pretokenizer_role(const struct steps *p, uint32_t cp);
 
 void pretokenizer_state_free(struct pretokenizer_state *state);

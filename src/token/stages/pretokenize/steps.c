@@ -189,3 +189,14 @@ static const struct step_kind kinds[] = {
 /* clang-format on */
 
 const struct stage stage_pretokenizer = {"pre_tokenizer", "pretokenizers", kinds, COUNT_OF(kinds)};
+
+int
+pretokenizer_add_split(struct steps *p, const char *expression, bool drops_rest, struct error *err)
+{
+	struct step split = {
+	    .behavior = drops_rest ? SPLIT_REMOVED : SPLIT_ISOLATED, .invert = drops_rest};
+
+	if (steps_add(p, &stage_pretokenizer, "Split", split, err) < 0)
+		return -1;
+	return pattern_init(&steps_last(p)->pattern, span_of(expression), true, err);
+}
