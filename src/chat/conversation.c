@@ -66,10 +66,7 @@ have_same_turns(const struct rendering *a, const struct rendering *b)
 	return a->turn_count == b->turn_count;
 }
 
-/*
- * A template may drop the end of a content on purpose, as with </think>, and keep what would
- * follow.
- */
+/* A template may drop a content's end on purpose, as with </think>, yet keep what would follow. */
 static void
 check_by_altering(struct jinja *j, const struct attempt *a, size_t number)
 {

@@ -24,10 +24,7 @@ enum value_type {
 struct value {
 	enum value_type type;
 
-	/*
-	 * A text is marked by `safe`, so + escapes what joins it.  A number is marked if it is
-	 * data.
-	 */
+	/* `safe` marks a text, so + escapes what joins it.  A number is marked if it is data. */
 	uint32_t is_marked;
 	union {
 		int64_t integer; /* also of a bool */

@@ -116,10 +116,7 @@ replace_wholes_in_words(struct keys *k, const struct word_queue *q, const struct
 	return 0;
 }
 
-/*
- * The last token runs to the word's end, since an entry that is taken whole may have another
- * length.
- */
+/* The last token runs to the word's end, since an entry taken whole may have another length. */
 static void
 add_offsets(const struct bpe_tables *tables, const struct queued_word *word, struct tokens *t)
 {

@@ -39,8 +39,8 @@ struct bpe_batch {
 	const int32_t *byte_ids; /* NULL if the model takes characters */
 
 	/*
-	 * For a window.  A run has its last lane above its first, and a pair is above its left
-	 * lane.
+	 * For a window.
+	 * A run has its last lane above its first, and a pair is above its left lane.
 	 */
 	uint32_t priorities[BATCH_ROOM];
 	uint16_t next[BATCH_ROOM], previous[BATCH_ROOM];
@@ -52,16 +52,13 @@ struct bpe_batch {
 	uint32_t ids[BATCH_LANES + ENGINE_SLACK];
 
 	/*
-	 * The keys or words that have been laid out.  An end is first of lanes, and then of
-	 * tokens.
+	 * The keys or words that have been laid out.
+	 * An end is first of lanes, and then of tokens.
 	 */
 	size_t count;
 	uint16_t keys[ENGINE_ROOM], ends[ENGINE_ROOM];
 
-	/*
-	 * For ignore_merges: the start of each word and the end of each key, as a lane above a
-	 * byte.
-	 */
+	/* For ignore_merges: each word's start and each key's end, as a lane above a byte. */
 	uint32_t edges[2 * ENGINE_ROOM];
 	size_t edge_count;
 
@@ -79,8 +76,8 @@ int bpe_split_misses(struct engine *e);
 bool bpe_takes_misses(const struct engine *e);
 
 /*
- * For ignore_merges: set *id to the entry that is the word, or to -1.  Fails only for want of
- * memory.
+ * For ignore_merges: set *id to the entry that is the word, or to -1.
+ * Fails only for want of memory.
  */
 int bpe_find_whole(struct keys *k, struct span word, int32_t *id);
 

@@ -130,8 +130,8 @@ trial_step(const struct bpe_builder *b, struct trial *t)
 }
 
 /*
- * A token that only one merge names needs no trial.  If that merge can never happen, it is
- * harmless.
+ * A token that only one merge names needs no trial.
+ * If that merge can never happen, it is harmless.
  */
 static int
 note_merges(struct bpe_builder *b)
@@ -175,8 +175,8 @@ by_value(const void *a, const void *b)
 }
 
 /*
- * Rank the pieces by score.  How a tie is broken depends on more than the piece, so those are
- * unsure.
+ * Rank the pieces by score.
+ * How a tie is broken depends on more than the piece, so those are unsure.
  */
 static int
 rank_pieces(struct bpe_builder *b)

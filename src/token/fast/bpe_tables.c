@@ -7,8 +7,8 @@
 #include "token/stages/pretokenize/byte_level.h"
 
 /*
- * Trying an entry takes steps by the square of its length.  Real vocabularies need a tenth of
- * this.
+ * Trying an entry takes steps by the square of its length.
+ * Real vocabularies need a tenth of this.
  */
 #define TRIAL_STEPS_MAX ((uint64_t)1 << 29)
 

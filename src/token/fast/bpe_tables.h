@@ -35,8 +35,8 @@ struct bpe_char {
 	uint8_t class;   /* for the word automaton */
 
 	/*
-	 * A bit for each byte on that side that might cut in.  The character then starts from its
-	 * bytes.
+	 * A bit for each byte on that side that might cut in.
+	 * The character then starts from its bytes.
 	 */
 	uint64_t before, after;
 };

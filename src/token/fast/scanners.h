@@ -1,6 +1,6 @@
 /*
- * Matching by an expression's automaton.  It is many times as fast as Oniguruma, and needs no
- * limit.
+ * Matching by an expression's automaton.
+ * It is many times as fast as Oniguruma, and needs no limit.
  */
 #ifndef TOKEN_FAST_SCANNERS_H
 #define TOKEN_FAST_SCANNERS_H

@@ -14,8 +14,8 @@
 uint8_t sums_doubt(const struct model *m, double lead, size_t chars);
 
 /*
- * Settle the chunk's doubts, and leave e->sum right if the text goes on.  Return as keys_split
- * does.
+ * Settle the chunk's doubts, and leave e->sum right if the text goes on.
+ * Return as keys_split does.
  */
 int sums_follow(struct engine *e, bool goes_on);
 

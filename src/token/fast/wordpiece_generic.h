@@ -206,10 +206,7 @@ match_pieces(struct wordpiece_batch *b)
 		load_nodes(b, s->plan->index.nodes, count);
 }
 
-/*
- * Compact the sources of the codes that start tokens, and list the source of each token's last
- * code.
- */
+/* Compact the sources of the codes that start tokens, and list those of their last codes. */
 static inline KERNEL void
 list_sources(struct wordpiece_batch *b)
 {

@@ -16,10 +16,7 @@ struct pattern {
 	const struct automaton *automaton; /* of an expression that has one; else NULL */
 	struct pages memory;
 
-	/*
-	 * Return 1 with the next match, which may be empty; 0 after the last; or -1 as regex_find
-	 * does.
-	 */
+	/* Return 1 with the next match, perhaps empty; 0 after the last; or -1 like regex_find. */
 	int (*next)(struct matches *m, struct range *match);
 };
 

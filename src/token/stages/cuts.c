@@ -98,10 +98,7 @@ ask_subword_model(struct cuts *c, const struct model *m)
 int
 cuts_find(struct cuts *c, const struct model *m)
 {
-	/*
-	 * A model that may refuse a text gets no cuts, since stopping at a limit could hide the
-	 * fault.
-	 */
+	/* A model that may refuse a text gets no cuts: stopping at a limit could hide that. */
 	unsigned kept = model_may_refuse(m) ? 0 : added_cuts(&m->added, &m->vocab),
 		 joined = CUTS_ALL;
 	struct tracing t = {CUT_BEFORE_SPACE};

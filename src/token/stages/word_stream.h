@@ -32,8 +32,8 @@ struct stream_word {
 };
 
 /*
- * Start on a stretch of the text.  With `with_sources`, its words have sources, counted from its
- * start.
+ * Start on a stretch of the text.
+ * With `with_sources`, its words have sources, counted from its start.
  */
 int word_stream_open(
     struct word_stream *s, struct span text, struct range stretch, bool with_sources);
