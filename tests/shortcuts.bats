@@ -64,6 +64,12 @@ TEST_CACHE=off
 	same "$reference $hits $misses" '1 0 0'
 }
 
+@test "the word after a normalized added token is a key of its own" {
+	answers roberta | jq '.added_tokens += [{content: "unk", normalized: true}]' >t.json
+	counters -v t.json <<<'a red kite a unk red unk kite unk a'
+	same "$misses" 5
+}
+
 @test "added tokens with spaces stay on the fast path" {
 	tokenizer_json '"added_tokens": [{"content": "red kite"}, {"content": "a.b"}]' >t.json
 	yes 'reds . Red kite reds a.b red red' | head -n 1000 >text

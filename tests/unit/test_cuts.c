@@ -113,6 +113,19 @@ check_text(struct driver *r, struct span text)
 	return cuts;
 }
 
+/* The model's added tokens are frequent in it, since they can make the cuts beside them void. */
+static void
+make_text(struct buf *text, const struct strset *added, uint64_t *state)
+{
+	text->len = 0;
+	for (size_t n = 0; n < 12; n++) {
+		if (added->count > 0 && twin_random(state, 4) == 0)
+			buf_add(text, strset_get(added, twin_random(state, added->count)));
+		buf_add_string(text,
+		    twin_fragments[twin_random(state, n % 3 == 0 ? 14 : twin_fragment_count)]);
+	}
+}
+
 /* Numbering the words shows a difference that an unknown token would hide. */
 static size_t
 check_model(const struct model *m, uint64_t state)
@@ -123,11 +136,7 @@ check_model(const struct model *m, uint64_t state)
 	size_t cuts = 0;
 
 	for (size_t i = 0; i < TEXTS; i++) {
-		text.len = 0;
-		for (size_t n = 0; n < 12; n++)
-			buf_add_string(&text,
-			    twin_fragments[twin_random(
-				&state, n % 3 == 0 ? 14 : twin_fragment_count)]);
+		make_text(&text, &m->added.contents, &state);
 		r.numbered_words = i % 2 == 0 && !m->cuts.inside_words ? &words : NULL;
 		cuts += check_text(&r, buf_span(&text));
 	}

@@ -61,14 +61,26 @@ may_cut(const struct cuts *c, const struct model *m, uint32_t left, uint32_t rig
 		!(left_is_letter && right_is_letter));
 }
 
-/* After a whole match, a token may yet strip spaces, look at its neighbour, or end a word. */
-static int
-list_open_endings(struct cuts *c, const struct model *m, struct span pattern)
+/*
+ * Whether a whole match can change the text after a cut: it may strip spaces, look at its
+ * neighbour, or make that text the start of a stretch or of a word.
+ */
+static bool
+reaches_on(const struct cuts *c, const struct added_token *token)
 {
+	return !(c->sorts & CUT_AROUND_SPACE) &&
+	    (token->rstrip || token->single_word || c->sees_start || c->before_marks);
+}
+
+static int
+list_open_endings(struct cuts *c, const struct model *m, size_t token)
+{
+	struct span pattern = added_pattern(&m->added, &m->vocab, token);
+
 	for (size_t at = 0; at < pattern.len;) {
 		uint32_t cp = utf8_next(pattern.data, &at);
 		bool open = at < pattern.len ? may_cut(c, m, cp, utf8_at(pattern.data, at)) :
-					       !(c->sorts & CUT_AROUND_SPACE);
+					       reaches_on(c, &m->added.tokens[token]);
 
 		if (open && add_open_ending(c, span_slice(pattern, 0, at)) < 0)
 			return -1;
@@ -130,8 +142,7 @@ cuts_find(struct cuts *c, const struct model *m)
 	else if (ask_subword_model(c, m) < 0)
 		return -1;
 	for (size_t i = 0; m->added.normalized.active && i < m->added.contents.count; i++)
-		if (m->added.tokens[i].normalized &&
-		    list_open_endings(c, m, added_pattern(&m->added, &m->vocab, i)) < 0)
+		if (m->added.tokens[i].normalized && list_open_endings(c, m, i) < 0)
 			return -1;
 	return 0;
 }
