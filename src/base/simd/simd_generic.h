@@ -117,6 +117,7 @@ find_opening(const struct openings *o, struct span text)
 {
 	lut tables[] = {lut_load(o->nibbles[0]), lut_load(o->nibbles[1]), lut_load(o->nibbles[2]),
 	    lut_load(o->nibbles[3])};
+	uint32_t recent = 0; /* a bit for each of the last vectors that had a first byte */
 
 	for (size_t at = 0; at < text.len; at += sizeof(vec)) {
 		if (!HAS_SHUFFLE && likely(vec_in_table(o->is_first, text.data + at) == 0))
@@ -126,7 +127,8 @@ find_opening(const struct openings *o, struct span text)
 		    high = lut_lookup(tables[1], first >> 4);
 		uint64_t firsts = vec_overlap(low, high) & live_bits(text.len - at);
 
-		if (likely(firsts == 0))
+		/* In Chinese they are common, so a branch on this one alone would mispredict. */
+		if (likely((recent = recent << 1 | (firsts != 0)) == 0))
 			continue;
 
 		/* The byte after the last may never have been written. */
