@@ -41,7 +41,7 @@ def chats(b):
         bases = b.wptok("-Fids", lines, vocab=model), b.wptok("-Fids", "--lm-labels", lines, vocab=model)
         ratios = [*(b.ratio(one, base) for base in bases), b.ratio(one, b.wptok(*args, vocab=model, cores=2))]
         lead = python_seconds(model, template, conversations) / b.medians({0: one}, 3)[0]
-        rows.append([name, *(f"{ratio:.1f}×" for ratio in ratios), f"{lead:.0f}×"])
+        rows.append([name, *(f"{ratio:.2f}×" for ratio in ratios), f"{lead:.0f}×"])
     header = ["Each turn", "Time against lines", "Against lines with labels", "Speed on two threads"]
     table("Six-turn conversations with `--lm-labels`", [*header, "Lead over `apply_chat_template`"], rows)
 
