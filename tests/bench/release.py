@@ -1,6 +1,7 @@
 """wptok against an earlier release: every model under each kernel, and every command."""
 
 import os
+import subprocess
 
 from bench.field import encoder_workloads, regroup, wordpiece_workloads
 from bench.formats import format_jobs
@@ -19,6 +20,15 @@ def row(b, measure, runs=None):
 
 def encoding(b, *args, vocab=None):
     return lambda program, env: b.wptok(*args, vocab=vocab, program=program, env=env)
+
+
+def is_new(b, args):
+    """Whether the earlier program refuses the job, as it does an option that it lacks."""
+    try:
+        b.wptok(*args, program=b.args.release)()
+    except subprocess.CalledProcessError:
+        return True
+    return False
 
 
 def models(b):
@@ -46,7 +56,7 @@ def commands(b):
         "`chunk`, one document": ["chunk", "-ifiles", "-n256", text],
     }
     for title, args in jobs.items():
-        yield [title, *row(b, encoding(b, *args))]
+        yield [title, *(["new"] * len(KERNELS) if is_new(b, args) else row(b, encoding(b, *args)))]
     yield ["`train`", *row(b, lambda program, env: process([program, "train", "-j1", "--size=8000", text], env=env))]
 
 
