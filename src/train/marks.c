@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/simd/simd.h"
+#include "base/bits.h"
 #include "base/utf8.h"
 #include "token/model/unicode.h"
 
@@ -35,11 +35,15 @@ loses_spelling(uint32_t cp)
 void
 marks_count(struct mark_count *count, struct span text)
 {
-	static const struct byteset beyond = {.beyond_ascii = true};
-
 	count->bytes += text.len;
-	for (size_t at = simd_in_use()->find(&beyond, text); at < text.len;)
-		count->marks += loses_spelling(utf8_next(text.data, &at));
+	for (size_t at = 0; at < text.len;) {
+		const char *p = text.data + at;
+
+		if (at + 16 <= text.len && ((load64(p) | load64(p + 8)) & EACH_BYTE(0x80)) == 0)
+			at += 16;
+		else
+			count->marks += loses_spelling(utf8_next(text.data, &at));
+	}
 }
 
 int

@@ -10,7 +10,6 @@ struct mark_count {
 	uint64_t marks, bytes;
 };
 
-/* The text is followed by BUF_SLACK readable bytes. */
 void marks_count(struct mark_count *count, struct span text);
 
 /* Fail if the corpus has more of them than a few quoted words would bring. */
