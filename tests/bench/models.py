@@ -4,6 +4,7 @@ import json
 import os
 import random
 import sys
+import tempfile
 import time
 
 from bench.filter import usage
@@ -28,12 +29,15 @@ def qwen(b):
     return json.loads((llm_folder(b.args.llms, "qwen") / "tokenizer.json").read_bytes())
 
 
-def save(b, name, model):
-    """Write a model, and wait until it is old enough to be cached."""
-    (b.scratch / name).mkdir(exist_ok=True)
-    path = b.write(f"{name}/tokenizer.json", [json.dumps(model, ensure_ascii=False)])
-    time.sleep(2.1)
+def wait_until_cacheable(path):
+    """A file that has just been written or downloaded is not cached."""
+    time.sleep(max(0, path.stat().st_ctime + 2.1 - time.time()))
     return path
+
+
+def save(b, name, model):
+    (b.scratch / name).mkdir(exist_ok=True)
+    return wait_until_cacheable(b.write(f"{name}/tokenizer.json", [json.dumps(model, ensure_ascii=False)]))
 
 
 def large_model(b):
@@ -72,8 +76,10 @@ def startup_models(b):
 
 def startup_row(b, name, path):
     script = "import sys, tokenizers; print(tokenizers.Tokenizer.from_file(sys.argv[1]).encode(input()).ids)"
-    arguments, off = ["-q", "-v", path, b.one_line], os.environ | {"WPTOK_CACHE": "off"}
-    warm, uncached = (cpu_time([b.args.wptok, *arguments], env) for env in (os.environ, off))
+    arguments = ["-q", "-v", wait_until_cacheable(path), b.one_line]
+    # An earlier section may have cached the model, so the first run needs a cache of its own.
+    own, off = (os.environ | {"WPTOK_CACHE": place} for place in (tempfile.mkdtemp(dir=b.scratch), "off"))
+    warm, uncached = (cpu_time([b.args.wptok, *arguments], env) for env in (own, off))
     first = warm()
     row = [
         name,
