@@ -42,10 +42,12 @@ evaluate_any_member(struct jinja *j, const struct node *n)
 static struct value
 evaluate_member(struct jinja *j, const struct node *n)
 {
-	const struct value *owner = n->a->kind == NODE_VARIABLE ? &j->slots[n->a->slot] : NULL;
+	if (n->a->kind != NODE_VARIABLE || n->builtin != NULL)
+		return evaluate_any_member(j, n);
 
-	if (owner == NULL || n->builtin != NULL ||
-	    (owner->type != JINJA_DICT && owner->type != JINJA_NAMESPACE))
+	const struct value *owner = &j->slots[n->a->slot];
+
+	if (owner->type != JINJA_DICT && owner->type != JINJA_NAMESPACE)
 		return evaluate_any_member(j, n);
 	if (dict_lacks(owner->dict, n->value.text->bytes))
 		return VALUE(UNDEFINED, text, n->value.text);
@@ -315,6 +317,7 @@ evaluate_to_output(struct jinja *j, const struct node *n)
 
 	struct arguments a = evaluate_list(j, n->a);
 
+	assert(a.items != NULL);
 	j->stack_count -= a.count;
 	if (n->kind == NODE_SUM && !are_plain_texts(a))
 		output_value(j, combine(j, n, a));
