@@ -133,8 +133,8 @@ calculate(struct jinja *j, enum jinja_operator op, struct value a, struct value 
 					x * y);
 }
 
-struct value
-operator_apply(struct jinja *j, enum jinja_operator op, struct value a, struct value b)
+static NOINLINE struct value
+apply_to_any(struct jinja *j, enum jinja_operator op, struct value a, struct value b)
 {
 	if (value_is_number(a) && value_is_number(b)) {
 		struct value result = calculate(j, op, a, b);
@@ -153,4 +153,17 @@ operator_apply(struct jinja *j, enum jinja_operator op, struct value a, struct v
 	if (a.type != b.type || (a.type == JINJA_LIST && a.list->kind != b.list->kind))
 		value_refuse(j, b, a.type == JINJA_TEXT ? "a string to add" : "a list to add");
 	return a.type == JINJA_TEXT ? add_texts(j, a, b) : add_lists(j, a.list, b.list);
+}
+
+/* Most arithmetic in a template counts its messages. */
+struct value
+operator_apply(struct jinja *j, enum jinja_operator op, struct value a, struct value b)
+{
+	struct value n = {JINJA_INT, a.is_marked | b.is_marked};
+
+	if (op > OPERATOR_MINUS || a.type != JINJA_INT || b.type != JINJA_INT ||
+	    (op == OPERATOR_PLUS ? __builtin_add_overflow(a.integer, b.integer, &n.integer) :
+				   __builtin_sub_overflow(a.integer, b.integer, &n.integer)))
+		return apply_to_any(j, op, a, b);
+	return n;
 }

@@ -42,10 +42,10 @@ assign_parts(struct jinja *j, const struct node *target, struct value v)
 	}
 }
 
-static bool
-loop_has(struct jinja *j, struct loop *l, size_t index)
+static void
+try_items(struct jinja *j, struct loop *l, size_t index)
 {
-	while (index >= l->items->count && l->condition != NULL && l->tried < l->source->count) {
+	while (index >= l->items->count && l->tried < l->source->count) {
 		struct value item = list_at(l->source, l->tried++);
 
 		jinja_descend(j, l->condition->height);
@@ -54,6 +54,13 @@ loop_has(struct jinja *j, struct loop *l, size_t index)
 			list_add(j, l->items, item);
 		j->depth -= l->condition->height;
 	}
+}
+
+static inline bool
+loop_has(struct jinja *j, struct loop *l, size_t index)
+{
+	if (unlikely(l->condition != NULL))
+		try_items(j, l, index);
 	return index < l->items->count;
 }
 
@@ -140,13 +147,15 @@ run_loop(struct jinja *j, const struct node *n)
 
 	*l = (struct loop){n->a->c, source, n->a->c != NULL ? list_new(j, LIST_PLAIN) : source};
 	for (size_t i = 0; flow != FLOW_BREAK && loop_has(j, l, i); i++) {
+		struct value item = list_at(l->items, i);
+
 		l->index = i;
 		j->line = n->line;
 		jinja_spend(j, 1);
 		j->slots[n->slot] = VALUE(LOOP, loop, l);
-		assign(j, n->a->a, list_at(l->items, i));
+		assign(j, n->a->a, item);
 		end_pass(j, n);
-		begin_pass(j, n, list_at(l->items, i));
+		begin_pass(j, n, item);
 		has_ended_pass |= (flow = render_statements(j, n->b)) == FLOW_ON;
 	}
 	flow = has_ended_pass ? FLOW_ON : render_statements(j, n->c);
