@@ -188,6 +188,28 @@ shows() {
 	gives "$PAIR\n" "${ROW%|*} 9|${ROW#*|} 9" "${CHAT[@]}" --lm-labels -F ids
 }
 
+@test "a record's messages are read once, and give what a second reading gives" {
+	template
+	counters "${CHAT[@]}" <<<"$PAIR"
+	((read_ahead > 0))
+	list=$(jq -c .messages <<<"$PAIR") other=$(talk user one assistant ten | jq -c .messages)
+	{
+		echo "{\"messages\": $other, \"messages\": $list}"
+		echo "{\"messages\": $list, \"score\": NaN}"
+		echo "{\"messages\": ${list/\"red\"/\"red\", \"weight\": NaN}}"
+		echo "{\"messages\": $other, broken}"
+		echo "{\"Messages\": $list}"
+		echo "{\"messages\": ${list/red/\\ud800}}"
+		echo "{\"messages\": ${list%]}}"
+		echo "$PAIR"
+	} >talks
+	wptok "${CHAT[@]}" --lm-labels -F ids --rejects once talks >rows
+	same "$(cut -f1,3 rows | tr '\t' '|' | uniq -c | xargs)" "5 $ROW"
+	WPTOK_SIMD=plain wptok "${CHAT[@]}" --rejects twice talks >/dev/null
+	cmp once twice
+	gives "$PAIR\n" "${ROW%|*} ${ROW%|*}" "${CHAT[@]}" --chat messages,messages -F ids
+}
+
 @test "the rows are the same on both paths and any threads, and a long conversation works" {
 	answers qwen >qwen.json
 	template '<|a|>{{ m.role }}: {{ m.content }}<|b|> '

@@ -101,15 +101,58 @@ render_checked(struct jinja *j, void *attempt)
 			check_by_altering(j, a, i);
 }
 
+static struct json_reading
+reading_of(const struct chat *chat, bool has_filling)
+{
+	return (struct json_reading){ORIGIN_DATA, has_filling, chat->settings.replaces_invalid};
+}
+
+/* For read_list, under jinja_try. */
+struct list_reading {
+	struct json json;
+	struct json_reading how;
+	struct value value;
+};
+
+static void
+read_list(struct jinja *j, void *list_reading)
+{
+	struct list_reading *l = list_reading;
+
+	l->value = value_from_reader(j, &l->json, l->how);
+}
+
+/* After any failure the list is read again in the usual way, which reports it. */
+struct span
+conversation_read_ahead(struct conversation *c, const struct chat *chat, struct jinja *j,
+    struct json *json, size_t bytes, bool has_filling)
+{
+	if (c->read_ahead.json != NULL || json_peek(json) != JSON_ARRAY)
+		return json_value(json);
+
+	struct list_reading l = {*json, reading_of(chat, has_filling)};
+	struct error ignored;
+
+	chat_begin(chat, j, bytes);
+	if (jinja_try(j, read_list, &l, &ignored) < 0 || l.json.problem != NULL)
+		return json_value(json);
+
+	struct span list = span_slice(json->text, json->at, l.json.at);
+
+	c->read_ahead = (struct parsed_column){list.data, l.value};
+	*json = l.json;
+	return list;
+}
+
 static int
 try_messages(struct jinja *j, struct attempt *a, const struct chat *chat,
-    const struct chat_cells *cells, bool tidies, struct error *err)
+    const struct chat_cells *cells, bool tidies, struct parsed_column read_ahead, struct error *err)
 {
-	struct json_reading reading = {
-	    ORIGIN_DATA, cells->has_filling, chat->settings.replaces_invalid};
-
-	*a = (struct attempt){chat, .messages = {cells, reading, tidies, .altered = SIZE_MAX}};
-	chat_begin(chat, j, cells->bytes);
+	*a = (struct attempt){chat,
+	    .messages = {cells, reading_of(chat, cells->has_filling), tidies, .altered = SIZE_MAX,
+		.read_ahead = read_ahead}};
+	if (read_ahead.json == NULL)
+		chat_begin(chat, j, cells->bytes);
 	return jinja_try(j, render_checked, a, err);
 }
 
@@ -177,13 +220,14 @@ conversation_render(struct conversation *c, const struct chat *chat, struct jinj
 {
 	struct attempt a;
 
-	if (unlikely(try_messages(j, &a, chat, cells, true, err) < 0)) {
+	if (unlikely(try_messages(j, &a, chat, cells, true, c->read_ahead, err) < 0)) {
 		struct error later;
 
 		/* Some templates need the nulls, or the arguments as a string. */
 		if (!a.messages.is_tidied || err->fatal || j->passed_limit)
 			return -1;
-		if (try_messages(j, &a, chat, cells, false, &later) < 0) {
+		if (try_messages(j, &a, chat, cells, false, (struct parsed_column){0}, &later) <
+		    0) {
 			*err = later.fatal ? later : *err;
 			return -1;
 		}

@@ -1,6 +1,6 @@
 #include "chat/messages.h"
 
-#include "base/json.h"
+#include "base/counters.h"
 #include "base/python.h"
 #include "jinja/operators.h"
 
@@ -311,9 +311,16 @@ read_text(struct jinja *j, const struct messages *m, struct span text)
 
 /* In JSON, a string beside other columns is always plain text. */
 static struct value
-read_column(struct jinja *j, const struct messages *m, size_t i)
+read_column(struct jinja *j, struct messages *m, size_t i)
 {
 	const struct cell *cell = &m->cells->columns[i];
+
+	if (m->read_ahead.json != NULL && m->read_ahead.json == cell->json.data) {
+		counters_add(COUNTER_READ_AHEAD, 1);
+		m->read_ahead.json = NULL;
+		return m->read_ahead.value;
+	}
+
 	bool is_text = cell->kind == CELL_TEXT || cell->kind == CELL_VERBATIM;
 	bool may_be_list = m->cells->count == 1 || cell->json.len == 0;
 	struct value v = !is_text ? value_from_json(j, cell->json, m->reading) :

@@ -5,6 +5,12 @@
 #include "base/record.h"
 #include "jinja/value.h"
 
+/* A column's value that has been made already, and where its JSON starts; or NULL. */
+struct parsed_column {
+	const char *json;
+	struct value value;
+};
+
 struct chat_cells {
 	const struct cell *columns, *tools; /* the second may be NULL */
 	const struct span *names;           /* of the columns */
@@ -27,6 +33,7 @@ struct messages {
 	bool tidies;    /* drop the null keys of a message, and parse the arguments of tool calls */
 	bool in_parts;  /* make each content a list of one part */
 	size_t altered; /* the number of a trace that gets another letter; or SIZE_MAX */
+	struct parsed_column read_ahead; /* which is used up, since its messages are changed */
 
 	struct list *list;
 	bool is_tidied;       /* so they differ from those that are not */

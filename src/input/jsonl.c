@@ -130,6 +130,16 @@ follow(struct reader *r, struct span value, struct span path)
 	return value;
 }
 
+/* Whether a member is a column of --chat.  The reference path reads those twice. */
+static bool
+is_read_ahead(const struct input_spec *spec, const struct column_match *m)
+{
+	bool is_last;
+
+	return spec->chat != NULL && m != NULL && m->path.len == 0 && spec->simd != &simd_plain &&
+	    input_role_of(spec, m->column, &is_last) == COLUMN_CHAT;
+}
+
 /*
  * The one pass that checks the object also finds the columns spelled exactly.
  * Until a cell is filled, its text is the path that is still to be followed.
@@ -142,7 +152,10 @@ pick_members(struct reader *r, struct json *j)
 
 	while (json_member(j, &key)) {
 		const struct column_match *m = column_index_find(index, key_text(r, key));
-		struct span value = json_value(j);
+		struct span value = is_read_ahead(r->spec, m) ?
+		    conversation_read_ahead(
+			&r->conversation, r->spec->chat, r->jinja, j, r->entry.len, r->is_parquet) :
+		    json_value(j);
 
 		for (; m != NULL; m = column_index_next(index, m)) {
 			struct cell *cell = &r->cells[m->column];

@@ -100,10 +100,16 @@ read_container(struct jinja *j, struct json *json, enum json_type type, struct j
 }
 
 struct value
+value_from_reader(struct jinja *j, struct json *json, struct json_reading how)
+{
+	return read_value(j, json, how);
+}
+
+struct value
 value_from_json(struct jinja *j, struct span json, struct json_reading how)
 {
 	struct json reader = json_open(json);
-	struct value v = read_value(j, &reader, how);
+	struct value v = value_from_reader(j, &reader, how);
 
 	return json_finish(&reader) ? v : UNDEFINED;
 }

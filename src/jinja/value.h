@@ -2,6 +2,7 @@
 #ifndef JINJA_VALUE_H
 #define JINJA_VALUE_H
 
+#include "base/json.h"
 #include "jinja/text.h"
 
 enum value_type {
@@ -202,5 +203,8 @@ struct json_reading {
 
 /* The JSON must last as long as the value.  Text that is not JSON gives an undefined one. */
 struct value value_from_json(struct jinja *j, struct span json, struct json_reading how);
+
+/* The same for a reader's next value.  It means nothing if the reader then has a problem. */
+struct value value_from_reader(struct jinja *j, struct json *json, struct json_reading how);
 
 #endif
