@@ -207,7 +207,7 @@ shows() {
 	same "$(cut -f1,3 rows | tr '\t' '|' | uniq -c | xargs)" "5 $ROW"
 	WPTOK_SIMD=plain wptok "${CHAT[@]}" --rejects twice talks >/dev/null
 	cmp once twice
-	gives "$PAIR\n" "${ROW%|*} ${ROW%|*}" "${CHAT[@]}" --chat messages,messages -F ids
+	gives "$PAIR\n" "${ROW%|*} ${ROW%|*}" -i jsonl --chat messages,messages --chat-template t.jinja -F ids
 }
 
 @test "the rows are the same on both paths and any threads, and a long conversation works" {
