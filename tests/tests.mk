@@ -47,6 +47,10 @@ check-faults:
 check-asan:
 	+$(SANITIZED) run-tests
 
+# Unlike gcc's sanitizers, clang's see arithmetic on a null pointer.
+check-clang:
+	+$(SANITIZED) CC=clang BUILD=.build/clang PROGRAM=.build/clang/wptok run-tests
+
 # Address randomization upsets the thread sanitizer on some kernels.
 check-tsan:
 	TSAN_OPTIONS='exitcode=99 halt_on_error=1' setarch -R $(MAKE) $(call variant,tsan,-fsanitize=thread -O1 -g1) run-tests
@@ -55,6 +59,7 @@ check-tsan:
 check-full:
 	$(MAKE) check-faults
 	$(MAKE) check-asan
+	$(MAKE) check-clang
 	$(MAKE) check-tsan
 	$(MAKE) fuzz FUZZ_FLAGS='-seed=1 -runs=20000'
 	$(MAKE) check-neon
@@ -172,4 +177,4 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format -q --check tests
 	mandoc -Tlint -Wwarning man/*.[157]
 
-.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-tsan arm64 check-neon check-musl check-systems check-packages coverage fuzz conformance conformance-kernels bench answers unicode-tables format lint
+.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-clang check-tsan arm64 check-neon check-musl check-systems check-packages coverage fuzz conformance conformance-kernels bench answers unicode-tables format lint

@@ -40,8 +40,9 @@ find_traces(struct jinja *j, struct attempt *a)
 	const struct rendering *r = &a->rendering;
 	size_t turn = 0;
 
-	for (const struct origin_run *run = r->text->runs, *end = run + r->text->run_count;
-	     run < end; run++) {
+	for (size_t i = 0; i < r->text->run_count; i++) {
+		const struct origin_run *run = &r->text->runs[i];
+
 		if (run->origin < ORIGIN_TRACED)
 			continue;
 

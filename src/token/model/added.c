@@ -63,8 +63,9 @@ added_expect_typed(struct added *a, struct span typed, bool has_normalizer)
 void
 added_expect_any_typed(struct added *a, bool has_normalizer)
 {
-	for (struct added_token *token = a->tokens; token < a->tokens + a->contents.count;
-	     token++) {
+	for (size_t i = 0; i < a->contents.count; i++) {
+		struct added_token *token = &a->tokens[i];
+
 		token->normalized &= has_normalizer || !token->special;
 		a->typed_is_normalized |= token->normalized && token->special;
 	}

@@ -143,11 +143,13 @@ normalizer_leaves_cluster(const struct steps *n, struct normalizer_state *state,
 		if (run_step(step, state) < 0)
 			return -1;
 	}
-	for (const struct aligned_char *c = state->in.items; c < state->in.items + state->in.count;
-	     c++)
+	for (size_t i = 0; i < state->in.count; i++) {
+		const struct aligned_char *c = &state->in.items[i];
+
 		if (at == text.len || c->source.start != at || c->cp != utf8_next(text.data, &at) ||
 		    c->source.end != at)
 			return 0;
+	}
 	return at == text.len && !state->ends_in_space && !state->needs_whole;
 }
 
