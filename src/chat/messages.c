@@ -343,7 +343,7 @@ messages_read(struct jinja *j, struct messages *m)
 
 	for (size_t i = 0; i < m->cells->count; i++) {
 		struct value v = read_column(j, m, i);
-		bool is_answer = i > 0 && i + 1 == m->cells->count;
+		bool is_answer = i > 0 && i + 1 == m->cells->count, is_empty = !value_is_true(v);
 
 		if (is_answer && v.type == JINJA_NONE)
 			jinja_fail(j, "the column \"%.*s\", which has the answer, is null",
@@ -356,12 +356,12 @@ messages_read(struct jinja *j, struct messages *m)
 				    VALUE(DICT, dict,
 					read_message(j, v.list->items[k], l->count + 1)));
 			open_text = NULL;
-		} else if (is_answer || (value_is_true(v) && open_text == NULL)) {
+		} else if (is_answer || (!is_empty && open_text == NULL)) {
 			list_add(j, l,
 			    VALUE(DICT, dict, message_new(j, is_answer ? "assistant" : "user", v)));
 			open_text =
 			    dict_find_text(j, l->items[l->count - 1].dict, span_of("content"));
-		} else if (value_is_true(v)) {
+		} else if (!is_empty) {
 			*open_text = operator_join(
 			    j, (struct value[]){*open_text, value_word(j, "\n\n"), v}, 3);
 		}
