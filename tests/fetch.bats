@@ -71,15 +71,29 @@ publish() {
 	same "$(ls -A)" ''
 }
 
-@test "the token reaches the hub, but not curl's arguments" {
+@test "the token and the address reach the hub, but not curl's arguments" {
 	start_hub
 	publish ../hub/private/m/main
 	printf '#!/bin/sh\necho "$@" >>%s/arguments\nexec %s "$@"\n' "$PWD" "$(command -v curl)" >../bin/curl
 	chmod +x ../bin/curl
 	HF_TOKEN=sesame wptok fetch private/m
-	has "$(<arguments)" private/m/resolve/main/vocab.txt
-	run -1 grep sesame arguments
-	HF_TOKEN=$'a\nX-Other: b' fails 2 'HF_TOKEN' '' fetch private/m
+	offer acme/m/main
+	HF_ENDPOINT=http://ann:secret@${HF_ENDPOINT#http://} wptok fetch acme/m
+	has "$(<arguments)" --location
+	run -1 grep -E 'sesame|secret' arguments
+}
+
+@test "neither the token nor the address can add a header or an option to curl's" {
+	start_hub
+	publish ../hub/private/m/main
+	HF_TOKEN=$'a\nX-Other: b' fails 2 'HF_TOKEN is not one line' '' fetch private/m
+	HF_TOKEN=$(printf '%05000d' 0) fails 2 'too long for one request' '' fetch private/m
+	HF_ENDPOINT=$HF_ENDPOINT$'/"\nurl = "'$HF_ENDPOINT fails 2 'is not one line' '' fetch private/m
+	[ ! -e ../hub/log ]
+	# Without its escape, curl would read each of these as the right token.
+	for token in 'sesame"x' 's\esame'; do
+		HF_TOKEN=$token fails 1 'HTTP 401' '' fetch private/m
+	done
 }
 
 @test "a name cannot leave the data folder" {

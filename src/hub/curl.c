@@ -14,7 +14,7 @@
 #define STATUS_NO_PROXY 5 /* of curl */
 
 /* It fits any pipe, so it can be written before curl starts. */
-#define TOKEN_BYTES_MAX 4000
+#define CONFIG_BYTES_MAX 4096
 
 /* The waits double from the first, unless the server names one. */
 #define ATTEMPTS 4
@@ -22,18 +22,42 @@
 #define WAIT_SECONDS_MAX 301 /* the hub counts requests in windows of five minutes */
 #define SILENT_SECONDS_MAX 1
 
-static int
-send_token(int fd, struct span token, struct error *err)
+/* Add a value and the quote that closes it, in the syntax of curl's --config. */
+static void
+add_value(struct buf *config, struct span value)
 {
-	char line[TOKEN_BYTES_MAX + 32];
+	for (size_t i = 0; i < value.len; i++) {
+		if (ascii_is_in(value.data[i], "\"\\"))
+			buf_add_char(config, '\\');
+		buf_add_char(config, value.data[i]);
+	}
+	buf_add_string(config, "\"\n");
+}
 
-	if (token.len == 0)
-		return 0;
-	if (token.len > TOKEN_BYTES_MAX || span_has(token, '\n') || span_has(token, '\r'))
-		return error_usage(err, "HF_TOKEN is not one short line");
-	(void)snprintf(
-	    line, sizeof(line), "Authorization: Bearer %.*s\n", (int)token.len, token.data);
-	return file_write_all(fd, span_of(line)) < 0 ? error_system(err, "pipe") : 0;
+static bool
+is_one_line(struct span text)
+{
+	return !span_has(text, '\n') && !span_has(text, '\r');
+}
+
+/* Other users can read a program's arguments, so the URL and the token are kept out of them. */
+static int
+make_config(const struct download *d, struct buf *config, struct error *err)
+{
+	if (!is_one_line(d->token))
+		return error_usage(err, "HF_TOKEN is not one line");
+	if (!is_one_line(span_of(d->url)))
+		return error_usage(err, "the address to download from is not one line");
+	buf_add_string(config, "url = \"");
+	add_value(config, span_of(d->url));
+	if (d->token.len > 0) {
+		buf_add_string(config, "header = \"Authorization: Bearer ");
+		add_value(config, d->token);
+	}
+	if (config->len > CONFIG_BYTES_MAX)
+		return error_usage(
+		    err, "the address and HF_TOKEN together are too long for one request");
+	return buf_check(config, err);
 }
 
 /* Copy as much as fits, as a string, and return its length. */
@@ -107,23 +131,23 @@ read_headers(struct download *d, struct span headers)
 
 /* curl keeps the token from other hosts. */
 static int
-start(struct child *curl, const struct download *d, struct error *err)
+start(struct child *curl, const char *path, struct span config, struct error *err)
 {
 	const char *const argv[] = {"curl", "--disable", "--silent", "--show-error", "--globoff",
 	    "--location", "--proto", "=http,https", "--connect-timeout", "30", "--speed-time",
-	    "120", "--max-filesize", "268435456", "--header", "@-", "--dump-header", "-",
-	    "--output", d->path, "--url", d->url, NULL};
-	int token[2];
+	    "120", "--max-filesize", "268435456", "--dump-header", "-", "--output", path,
+	    "--config", "-", NULL};
+	int input[2];
 
-	if (child_pipe(token, err) < 0)
+	if (child_pipe(input, err) < 0)
 		return -1;
 
-	int rc = send_token(token[1], d->token, err);
+	int rc = file_write_all(input[1], config) < 0 ? error_system(err, "pipe") : 0;
 
-	(void)close(token[1]);
+	(void)close(input[1]);
 	if (rc == 0)
-		rc = child_start(curl, argv, token[0], err);
-	(void)close(token[0]);
+		rc = child_start(curl, argv, input[0], err);
+	(void)close(input[0]);
 	return rc;
 }
 
@@ -172,9 +196,11 @@ static int
 download_once(struct download *d, struct error *err)
 {
 	struct child curl = {0};
-	struct buf headers = {0};
-	int rc = start(&curl, d, err);
+	struct buf config = {0}, headers = {0};
+	int rc = make_config(d, &config, err);
 
+	if (rc == 0)
+		rc = start(&curl, d->path, buf_span(&config), err);
 	if (rc == 0 && file_read_all(curl.output, &headers, HEADERS_BYTES_MAX) < 0)
 		rc = error_system(err, "curl");
 	if (rc == 0 && child_finish(&curl, err) < 0)
@@ -182,6 +208,7 @@ download_once(struct download *d, struct error *err)
 	d->status = 0;
 	d->dropped = rc < 0 && is_dropped(curl.status);
 	read_headers(d, buf_span(&headers));
+	buf_free(&config);
 	buf_free(&headers);
 	child_stop(&curl);
 	return rc;

@@ -8,7 +8,7 @@
 
 struct download {
 	const char *url, *path;
-	struct span token; /* perhaps empty; it reaches curl through a pipe, not its arguments */
+	struct span token; /* perhaps empty; it and the URL reach curl through a pipe */
 	void (*tell)(struct span notes); /* of a long wait, before it starts */
 
 	/* Of the last response, after any redirects.  A header that did not come is empty. */
