@@ -8,11 +8,12 @@ from answers.models import Dice, step, tokenizer
 
 EDGES = "0 -0.0 -1 2.5 -0.1 -0.30000000000000004 -1e-7 -1.2345678901234567E+30 -9007199254740993.0 -1e22 -1e23"
 LONG = "-12.345678901234567891 -1.2345678901234567891234 -18446744073709551615.5 -1.8446744073709551616"
+TINY = "-8.778508825954293e-212 -5.107965496947616e-179 -8.087316764955944e-56"
 
 
 def spellings():
     dice = Dice("scores")
-    yield from f"{EDGES} {LONG}".split()
+    yield from f"{EDGES} {LONG} {TINY}".split()
     for _ in range(40):
         score = -(dice.below(2**30) * 2**23 + dice.below(2**23)) / 2**49
         # SentencePiece's scores have single precision, and Hugging Face's trainer's double.
