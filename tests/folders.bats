@@ -41,6 +41,30 @@ cased_json() {
 	same "$err" ''
 }
 
+@test "a DPR folder whose files disagree on case gives the ids of one version, not a mixture" {
+	added='"added_tokens": [{"id": 8, "content": "Reds", "normalized": true}]'
+	folder electra '{"tokenizer_class": "DPRReaderTokenizerFast"}'
+	tokenizer_json "$added" | jq '.normalizer.lowercase = false' >m/tokenizer.json
+	gives 'reds Reds Red\n' '1 3 4 8 5 2' -v m -F ids
+	folder dpr '{"do_lower_case": false}'
+	tokenizer_json "$added" >m/tokenizer.json
+	gives 'reds Reds Red\n' '1 8 8 3 2' -v m -F ids
+	has "$err" 'wptok follows tokenizer.json, with the normalizer that its class sets'
+}
+
+@test "the versions differ on a null [CLS], and on a token that only one file normalizes" {
+	folder bert '{"cls_token": null}'
+	tokenizer_json | jq '.post_processor = null' >m/tokenizer.json
+	gives 'red\n' 3 -v m -F ids
+	has "$err" 'its template'
+	folder bert '{"tokenizer_class": "PreTrainedTokenizerFast",
+	    "added_tokens_decoder": {"8": {"content": "Reds", "normalized": false}}}'
+	tokenizer_json '"added_tokens": [{"id": 8, "content": "Reds", "normalized": true}]' |
+		jq '.normalizer = {type: "Lowercase"}' >m/tokenizer.json
+	gives 'reds Reds\n' '1 3 4 8 2' -v m -F ids
+	has "$err" 'differ on its special tokens'
+}
+
 @test "special_tokens_map.json is read only where the config lists no added tokens" {
 	folder bert '{}'
 	printf '%s\n' '[PAD]' '[UNK]' '[CLS]' '[SEP]' '[MASK]' '<' '>' e >m/vocab.txt

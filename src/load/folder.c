@@ -330,7 +330,8 @@ note_disputes(const struct folder *f)
 		else if (f->disputes[d])
 			buf_printf(notes, " and %s", subjects[d]);
 	if (count > 0)
-		buf_printf(notes, "; wptok follows %s\n", folder_files[f->source]);
+		buf_printf(notes, "; wptok follows %s%s\n", folder_files[f->source],
+		    f->changes_normalizer ? ", with the normalizer that its class sets" : "");
 }
 
 int

@@ -64,13 +64,17 @@ apply_bert_keys(struct folder *f, struct error *err)
 	    (bare ? vocab_looks_cased(&b->model.vocab) : !own->lowercase);
 	f->changes_normalizer = !bare && differs;
 	b->case_known = true;
-	own->lowercase = stated.lowercase;
+
+	bool drops_case = c.v5 != NULL && c.v5->drops_case_key_v5;
+
+	/* Only version 5 fits the added tokens to a changed normalizer, so it is the one to follow.
+	 */
+	own->lowercase = stated.lowercase || (drops_case && f->changes_normalizer);
 	own->accents = stated.accents;
 	if (bare || c.v4 == NULL || !c.v4->keeps_ideographs_v4)
 		own->ideographs = stated.ideographs;
 	f->disputes[DISPUTE_STEPS] |= own->ideographs != stated.ideographs || !is_plain_bert(b) ||
-	    (c.v5 != NULL && c.v5->drops_case_key_v5 &&
-		(f->changes_normalizer || !stated.lowercase));
+	    (drops_case && !stated.lowercase);
 	return 0;
 }
 

@@ -173,5 +173,8 @@ folder_apply_template(struct folder *f, struct error *err)
 		advise_template(f, v4);
 	f->disputes[DISPUTE_TEMPLATE] =
 	    c.v5 != NULL && !ends_equal(v4, v5) && (bare || !ends_equal(v5, own));
+	/* Version 5's BERT classes put a fixed id in the place of a token that is null. */
+	if (c.v5 != NULL && c.v5->family == FAMILY_BERT)
+		f->disputes[DISPUTE_TEMPLATE] |= v5.opening < 0 || v5.closing < 0;
 	return 0;
 }

@@ -234,6 +234,15 @@ by_id(const void *a, const void *b)
 	return x->id != y->id ? (x->id < y->id ? -1 : 1) : span_compare(x->token, y->token);
 }
 
+/* The steps of BERT's recipe are not in the model yet. */
+static bool
+has_normalizer(const struct model_builder *b)
+{
+	return b->about.own_normalizer.len > 0 ?
+	    b->model.normalizer.count > 0 :
+	    b->has_bert_normalizer || b->about.recipe.lowercase;
+}
+
 /* An entry of added_tokens_decoder states its flags.  One of added_tokens.json gives way to any. */
 static int
 add_listed(const struct specials *s, struct span value, struct error *err)
@@ -259,8 +268,7 @@ add_listed(const struct specials *s, struct span value, struct error *err)
 		    flags.special && !flags_equal(flags, s->list[place].flags);
 	} else if (known != NULL && known->normalized != flags.normalized) {
 		/* Version 4 then matches it in both ways. */
-		s->folder->disputes[DISPUTE_TOKENS] |=
-		    m->normalizer.count > 0 || s->folder->builder->has_bert_normalizer;
+		s->folder->disputes[DISPUTE_TOKENS] |= has_normalizer(s->folder->builder);
 	}
 	return added_put(&m->added, &m->vocab, content, flags, err);
 }

@@ -24,7 +24,7 @@ static const struct model_type {
 	    "grounding-dino layoutlm lxmert megatron-bert mm-grounding-dino mobilebert "
 	    "squeezebert tvp vilt visual_bert"},
 	{NULL, "Bert", false, "flava nomic_bert"},
-	{"DPRReader", "DPRReader", false, "dpr"},
+	{"DPRQuestionEncoder", "DPRQuestionEncoder", false, "dpr"},
 	{"BigBird", "BigBird", false, "big_bird"},
 	{"Bloom", NULL, false, "bloom"},
 	{"CLIP", "CLIP", false,
@@ -146,12 +146,22 @@ classes_of(struct span name, struct span type)
 	if (!is_named)
 		return (struct classes){
 		    class_or_none(row->v4), row->v5 != NULL ? class_or_none(row->v5) : generic};
+
+	bool is_fast = less(json_unquoted(name), "Fast").len < json_unquoted(name).len;
+
 	name = less(less(json_unquoted(name), "Fast"), "Tokenizer");
 
 	const struct tokenizer_class *named = class_named(name);
 	struct classes c = {span_is_listed(name, ONLY_IN_5) ? NULL : named,
 	    span_is_listed(name, ONLY_IN_4) ? generic : named};
 
+	/*
+	 * Version 5 ignores "Fast" unless the model type names another class.  Only DPR still has
+	 * Fast classes, and they work as ConvBERT's class does.
+	 */
+	if (is_fast && named != NULL && named->drops_case_key_v5 && row->v5 != NULL &&
+	    !span_is(name, row->v5))
+		c.v5 = class_or_none("ConvBert");
 	if (named != NULL && row->overrules_name)
 		c.v5 = class_or_none(row->v5);
 	return c;

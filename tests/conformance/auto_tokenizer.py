@@ -6,6 +6,9 @@ from pathlib import Path
 
 import transformers
 
+# Version 5 hides this module once it has loaded another DPR class, so one folder would change the next.
+import transformers.models.dpr.tokenization_dpr_fast
+
 
 def results(folder):
     """The ids of each text, and of a padded pair; None if the folder does not load."""
