@@ -59,11 +59,14 @@ file_read_at(int fd, off_t place, void *bytes, size_t size)
 {
 	size_t done = 0;
 
-	for (ssize_t got; done<size; done += got> 0 ? (size_t)got : 0) {
-		got = pread(fd, (char *)bytes + done, size - done, place + (off_t)done);
-		if (got == 0)
+	while (done < size) {
+		ssize_t got = pread(fd, (char *)bytes + done, size - done, place + (off_t)done);
+
+		if (got > 0)
+			done += (size_t)got;
+		else if (got == 0)
 			break;
-		if (got < 0 && errno != EINTR)
+		else if (errno != EINTR)
 			return -1;
 	}
 	return (ssize_t)done;

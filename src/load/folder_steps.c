@@ -67,8 +67,7 @@ apply_bert_keys(struct folder *f, struct error *err)
 
 	bool drops_case = c.v5 != NULL && c.v5->drops_case_key_v5;
 
-	/* Only version 5 fits the added tokens to a changed normalizer, so it is the one to follow.
-	 */
+	/* Follow version 5, since only it fits the added tokens to a changed normalizer. */
 	own->lowercase = stated.lowercase || (drops_case && f->changes_normalizer);
 	own->accents = stated.accents;
 	if (bare || c.v4 == NULL || !c.v4->keeps_ideographs_v4)

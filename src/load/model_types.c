@@ -147,7 +147,7 @@ classes_of(struct span name, struct span type)
 		return (struct classes){
 		    class_or_none(row->v4), row->v5 != NULL ? class_or_none(row->v5) : generic};
 
-	bool is_fast = less(json_unquoted(name), "Fast").len < json_unquoted(name).len;
+	bool is_fast = span_ends(json_unquoted(name), "Fast");
 
 	name = less(less(json_unquoted(name), "Fast"), "Tokenizer");
 

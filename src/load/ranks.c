@@ -32,7 +32,9 @@ ranks_named(const char *name)
 	return NULL;
 }
 
-/* "!" comes first, or NUL.  A compact JSON file is one long word, which must not be read through.
+/*
+ * "!" comes first, or NUL.
+ * A compact JSON file is one long word, which must not be read through.
  */
 bool
 ranks_is_file(struct span text)

@@ -35,8 +35,7 @@ struct merger {
 	uint32_t *changed; /* the symbols whose pair is not yet listed */
 	size_t changed_count, changed_cap;
 
-	/* By the other token's id: the newest pairs that end with the new token, and start with it.
-	 */
+	/* By the other token's id: the newest pairs that end, and start, with the new token. */
 	uint32_t (*newest)[2];
 	size_t newest_cap, id_limit;
 
