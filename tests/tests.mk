@@ -71,6 +71,10 @@ check-full:
 check-packages: dist dist-bin wheel
 	tests/tools/check_packages.sh $(DIST).tar.gz $(DIST_BIN).tar.gz $(DIST)-py3-none-*.whl
 
+# It installs packages on this system, so check-full leaves it out.
+check-install:
+	tests/tools/check_install.sh
+
 MUSL = $(MACHINE)-linux-musl
 
 check-musl: .build/$(MUSL)/config.mk
@@ -177,4 +181,4 @@ lint: $(VENV)/ready
 	$(VENV)/bin/ruff format -q --check tests
 	mandoc -Tlint -Wwarning man/*.[157]
 
-.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-clang check-tsan arm64 check-neon check-musl check-systems check-packages coverage fuzz conformance conformance-kernels bench answers unicode-tables format lint
+.PHONY: run-tests run-sweeps check check-full check-faults check-asan check-clang check-tsan arm64 check-neon check-musl check-systems check-packages check-install coverage fuzz conformance conformance-kernels bench answers unicode-tables format lint
