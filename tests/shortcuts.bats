@@ -70,6 +70,13 @@ TEST_CACHE=off
 	same "$misses" 5
 }
 
+@test "white space that ends a text enters the front table" {
+	answers qwen >t.json
+	yes ' ' | head -n 100000 >text
+	counters -j1 -v t.json text
+	((rare_keys < hits / 4))
+}
+
 @test "added tokens with spaces stay on the fast path" {
 	tokenizer_json '"added_tokens": [{"content": "red kite"}, {"content": "a.b"}]' >t.json
 	yes 'reds . Red kite reds a.b red red' | head -n 1000 >text
