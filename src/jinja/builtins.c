@@ -94,13 +94,14 @@ bind_arguments(struct call *c)
 }
 
 struct value
-builtin_call(struct jinja *j, const struct builtin *b, struct value self, struct arguments a)
+builtin_call(struct jinja *j, const struct builtin *b, struct value self, const struct arguments *a)
 {
-	struct call c = {
-	    j, b, self, {{JINJA_ABSENT}, {JINJA_ABSENT}, {JINJA_ABSENT}, {JINJA_ABSENT}}, a};
+	struct call c = {j, b, self,
+	    {{JINJA_ABSENT}, {JINJA_ABSENT}, {JINJA_ABSENT}, {JINJA_ABSENT}},
+	    {a->items, a->count, a->keywords}};
 
 	jinja_spend(j, 1);
-	if ((a.count > 0 || a.keywords != NULL) && b->parameters != NULL)
+	if ((a->count > 0 || a->keywords != NULL) && b->parameters != NULL)
 		bind_arguments(&c);
 	return b->run(&c);
 }

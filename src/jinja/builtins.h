@@ -62,7 +62,7 @@ struct value builtin_has_type(const struct call *c);
 
 struct value builtin_bind(struct jinja *j, const struct builtin *b, struct value self);
 struct value builtin_call(
-    struct jinja *j, const struct builtin *b, struct value self, struct arguments a);
+    struct jinja *j, const struct builtin *b, struct value self, const struct arguments *a);
 
 enum loop_attribute {
 	LOOP_INDEX0,

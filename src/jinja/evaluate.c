@@ -162,9 +162,9 @@ evaluate_call(struct jinja *j, const struct node *n)
 
 	j->line = n->line;
 	if (builtin != NULL)
-		self = builtin_call(j, builtin, self, a);
+		self = builtin_call(j, builtin, self, &a);
 	else if (self.type == JINJA_FUNCTION)
-		self = builtin_call(j, self.function->builtin, self.function->self, a);
+		self = builtin_call(j, self.function->builtin, self.function->self, &a);
 	else if (self.type == JINJA_MACRO)
 		self = call_macro(j, self.macro, a);
 	else

@@ -142,7 +142,7 @@ filter_map(const struct call *c)
 	jinja_descend(j, 2);
 	for (size_t i = 0; i < items->count; i++) {
 		struct value v = path != NULL ? attribute_of(j, list_at(items, i), *path) :
-						builtin_call(j, filter, list_at(items, i), a);
+						builtin_call(j, filter, list_at(items, i), &a);
 
 		list_add(j, l,
 		    v.type == JINJA_UNDEFINED && otherwise != NULL && value_is_given(*otherwise) ?
@@ -168,7 +168,7 @@ filter_select(const struct call *c)
 	for (size_t i = 0; i < items->count; i++) {
 		struct value v = attribute_of(j, list_at(items, i), path);
 
-		if (value_is_true(test != NULL ? builtin_call(j, test, v, a) : v) !=
+		if (value_is_true(test != NULL ? builtin_call(j, test, v, &a) : v) !=
 		    (c->builtin->variant & SELECT_OPPOSITE))
 			list_add(j, l, list_at(items, i));
 	}
