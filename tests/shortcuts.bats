@@ -77,6 +77,20 @@ TEST_CACHE=off
 	((rare_keys < hits / 4))
 }
 
+@test "an added token is recalled, and not mistaken for one that starts, ends or goes on like it" {
+	tokens=('<|begin_of_the_turn|>' '<|begin_of_the_turn|>s' '<|begin_of_the_turn|>s.red' '<|begin_oF_the_turn|>'
+		'<|begin_of_the_turN|>' '<|begin_' '<|bégin_тур|>')
+	tokenizer_json "\"added_tokens\": $(jq -n '[{content: $ARGS.positional[], normalized: false}]' --args "${tokens[@]}")" >t.json
+	printf '%s\n' "${tokens[@]}" '<|begin_of_the_turn|' '<|begin_of_the_turn|>s.re' >text
+	for first in "${tokens[@]}"; do
+		{ echo "$first" && cat text text; } >both
+		counters -v t.json both
+		((recalled > 0))
+		cmp <(wptok -v t.json --offsets both) <(WPTOK_SIMD=plain wptok -v t.json --offsets both)
+	done
+	gives "${tokens[0]}\n${tokens[1]}\n${tokens[2]}\n${tokens[3]}\n${tokens[4]}\n" 8/9/10/11/12 -v t.json --no-special -F ids
+}
+
 @test "added tokens with spaces stay on the fast path" {
 	tokenizer_json '"added_tokens": [{"content": "red kite"}, {"content": "a.b"}]' >t.json
 	yes 'reds . Red kite reds a.b red red' | head -n 1000 >text
@@ -269,12 +283,12 @@ TEST_CACHE=off
 
 @test "WPTOK_WITHOUT switches each shortcut off, as some counter shows, and changes no row" {
 	answers qwen >qwen.json && answers bert-uncased >bert.json
-	{ seq 3000 | tr 0-9 a-j | sed 's/^/The the हिन्दी red/' && printf 'red%.0s' {1..20000} && echo; } >text
+	{ seq 3000 | tr 0-9 a-j | sed 's/^/The the हिन्दी red/; 1,2s/$/<|long_token|>/' && printf 'red%.0s' {1..20000} && echo; } >text
 	names=$(WPTOK_WITHOUT=which wptok 2>&1 </dev/null | sed 's/.*choose from //; s/,//g')
-	same "$(wc -w <<<"$names")" 15
+	same "$(wc -w <<<"$names")" 16
 	run_both() {
 		for model in qwen bert; do
-			WPTOK_WITHOUT=$1 WPTOK_COUNTERS=1 wptok -j1 -v $model.json text 2>&1 >"$1.$model" | sed 's/serial_ns=[0-9]*//'
+			WPTOK_WITHOUT=$1 WPTOK_COUNTERS=1 wptok -j1 -v $model.json --add-token '<|long_token|>' text 2>&1 >"$1.$model" | sed 's/serial_ns=[0-9]*//'
 		done
 	}
 	all=$(run_both '')

@@ -158,6 +158,7 @@ static const struct {
 	int (*use)(struct plan *p); /* NULL if it always suits, and has nothing to set up */
 } shortcuts[SHORTCUT_COUNT] = {
 	[SHORTCUT_OPENINGS] =    {"openings",    NOTHING},
+	[SHORTCUT_RECALL] =      {"recall",      NOTHING},
 	[SHORTCUT_SCANNERS] =    {"scanners",    NOTHING,          use_scanners},
 	[SHORTCUT_BYTES] =       {"bytes",       NOTHING,          use_bytes},
 	[SHORTCUT_INDEX] =       {"index",       NOTHING,          use_index},

@@ -16,8 +16,20 @@ def conversation(texts):
     return [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(texts)]
 
 
+def conversations_of(texts):
+    return [conversation(texts[at : at + TURNS]) for at in range(0, len(texts) - TURNS, TURNS)]
+
+
+def records(conversations):
+    return [json.dumps({"messages": c}, ensure_ascii=False) for c in conversations]
+
+
 def save(b, conversations):
-    return b.write("chats.jsonl", (json.dumps({"messages": c}, ensure_ascii=False) for c in conversations))
+    return b.write("chats.jsonl", records(conversations))
+
+
+def qwen_template(b):
+    return next(path for path in trl_templates(b.scratch) if path.stem == "qwen3")
 
 
 def python_seconds(model, template, conversations):
@@ -31,11 +43,11 @@ def python_seconds(model, template, conversations):
 
 
 def chats(b):
-    model, template = llm_folder(b.args.llms, "qwen"), next(p for p in trl_templates(b.scratch) if p.stem == "qwen3")
+    model, template = llm_folder(b.args.llms, "qwen"), qwen_template(b)
     options = ["-Fids", "--chat=messages", "--chat-template", template, "--lm-labels"]
     paragraphs, rows = [line for line in b.corpora["english"] if line.strip()], []
     for name, texts in ("a paragraph", paragraphs), ("25 words", [" ".join(p.split()[:25]) for p in paragraphs]):
-        conversations = [conversation(texts[at : at + TURNS]) for at in range(0, len(texts) - TURNS, TURNS)]
+        conversations = conversations_of(texts)
         lines, args = b.write("turns.txt", texts), [*options, save(b, conversations)]
         one = b.wptok(*args, vocab=model)
         bases = b.wptok("-Fids", lines, vocab=model), b.wptok("-Fids", "--lm-labels", lines, vocab=model)

@@ -3,6 +3,7 @@
 import json
 import os
 
+from bench.chats import conversations_of, qwen_template, records
 from bench.field import regroup
 from bench.timing import table
 from data_sources import encoder_folder, llm_folder
@@ -14,8 +15,10 @@ def workloads(b):
     roberta, xlm = (
         encoder_folder(b.args.encoders, f"FacebookAI/{name}") for name in ("roberta-base", "xlm-roberta-base")
     )
+    chat = qwen, "conversations", "-ijsonl", "--chat=messages", "--chat-template", qwen_template(b)
     return {
         "openings": (bert, "english"),
+        "recall": chat,
         "scanners": (qwen, "multilingual", "-farrow", "--offsets"),
         "bytes": (roberta, "multilingual"),
         "index": (xlm, "multilingual"),
@@ -38,6 +41,7 @@ def rows(b):
     short = regroup(" ".join(english).split(), 10)
     texts = {"english": english, "multilingual": b.corpora["multilingual"][::2], "chinese": b.corpora["chinese"][::2]}
     texts |= {"short lines": short, "short JSON Lines": [json.dumps({"t": line}) for line in short]}
+    texts["conversations"] = records(conversations_of(short))
     texts["one long word"] = ["".join(filter(str.isalpha, "".join(english[::8])))]
     for name, (model, text, *options) in workloads(b).items():
         args = ["-fbin", *options, b.write("shortcut.txt", texts[text])]

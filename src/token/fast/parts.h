@@ -10,6 +10,7 @@
 #define TOKEN_FAST_PARTS_H
 
 #include "base/counters.h"
+#include "token/fast/recall.h"
 #include "token/fast/stretch.h"
 #include "token/stages/encoding.h"
 
@@ -42,6 +43,7 @@ struct parts {
 	const struct plan *plan;
 	struct engine *engine;
 	struct token_sink sink;
+	struct recall recall;
 	bool lists_places;
 	struct added_place *places;
 	size_t place_count, place_cap;
@@ -89,14 +91,22 @@ raw_skip(const struct parts *p, struct added_search *s)
 	return added_may_match(s);
 }
 
+static inline struct added_spelling
+raw_longest(struct parts *p, const struct added_search *s)
+{
+	return p->plan->takes[SHORTCUT_RECALL] ?
+	    recall_longest(&p->recall, s, &p->plan->model->vocab) :
+	    added_longest(s);
+}
+
 /* As added_next. */
 static inline struct added_step
-raw_next(const struct parts *p, struct added_search *s)
+raw_next(struct parts *p, struct added_search *s)
 {
 	struct added_step step;
 
 	while (raw_skip(p, s))
-		if (added_match(s, &step))
+		if (added_match(s, raw_longest(p, s), &step))
 			return step;
 	return (struct added_step){{(uint32_t)s->done, (uint32_t)s->text.len}, {0, 0}, -1};
 }

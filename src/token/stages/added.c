@@ -125,14 +125,21 @@ touches_word(struct span text, size_t start, size_t end)
 	    (end < text.len && unicode_is_word(utf8_at(text.data, end)));
 }
 
-static size_t
-longest_pattern(const struct added_search *s, size_t start, size_t end, int32_t *index)
+static struct added_spelling
+longest_before(const struct added_search *s, size_t end)
 {
-	struct span rest = span_slice(s->text, start, end);
+	struct span rest = span_slice(s->text, s->cursor, end);
+	struct added_spelling found = {0};
 
-	if (rest.len == 0 || !s->matcher->openings.is_first[(uint8_t)rest.data[0]])
-		return 0;
-	return trie_longest(&s->matcher->trie, TRIE_ROOT, rest, index);
+	if (rest.len > 0 && s->matcher->openings.is_first[(uint8_t)rest.data[0]])
+		found.len = trie_longest(&s->matcher->trie, TRIE_ROOT, rest, &found.index);
+	return found;
+}
+
+struct added_spelling
+added_longest(const struct added_search *s)
+{
+	return longest_before(s, s->text.len);
 }
 
 enum authorship { ALL_DATA, PARTLY_TYPED, ALL_TYPED };
@@ -156,33 +163,35 @@ authorship_of(const struct added_search *s, size_t start, size_t end)
 	return ALL_DATA;
 }
 
-/* The end of the longest match at the cursor.  For a special one, set whose text it is. */
-static size_t
-match_end(const struct added_search *s, int32_t *index, enum authorship *author)
+/*
+ * Say whose text a special token's spelling is.  Data must not hide a typed token by joining it
+ * into another, so one that is partly typed gives way to the next shorter.
+ */
+static enum authorship
+settle_author(const struct added_search *s, struct added_spelling *found)
 {
-	for (size_t start = s->cursor, end = s->text.len;; end = utf8_back(s->text.data, end)) {
-		end = start + longest_pattern(s, start, end, index);
-		*author = end > start && s->added->tokens[*index].special ?
-		    authorship_of(s, start, end) :
-		    ALL_DATA;
-		/* Data must not hide a typed token by joining it into another. */
-		if (*author != PARTLY_TYPED)
-			return end;
+	while (found->len > 0 && s->added->tokens[found->index].special) {
+		size_t end = s->cursor + found->len;
+		enum authorship author = authorship_of(s, s->cursor, end);
+
+		if (author != PARTLY_TYPED)
+			return author;
+		*found = longest_before(s, utf8_back(s->text.data, end));
 	}
+	return ALL_DATA;
 }
 
 bool
-added_match(struct added_search *s, struct added_step *step)
+added_match(struct added_search *s, struct added_spelling longest, struct added_step *step)
 {
-	enum authorship author;
-	int32_t index = 0;
-	size_t done = s->done, start = s->cursor, end = match_end(s, &index, &author);
+	enum authorship author = settle_author(s, &longest);
+	size_t done = s->done, start = s->cursor, end = start + longest.len;
 
 	s->cursor = max_size(end, start + 1);
 	if (end == start)
 		return false;
 
-	const struct added_token *token = &s->added->tokens[index];
+	const struct added_token *token = &s->added->tokens[longest.index];
 
 	/* A rejected match still hides the shorter ones inside it. */
 	if ((token->special && s->added->split_special && author != ALL_TYPED) ||
@@ -209,7 +218,7 @@ added_next(struct added_search *s)
 	while (added_may_match(s))
 		if (!s->matcher->openings.is_first[(uint8_t)s->text.data[s->cursor]])
 			s->cursor++;
-		else if (added_match(s, &step))
+		else if (added_match(s, added_longest(s), &step))
 			return step;
 	return (struct added_step){{(uint32_t)s->done, (uint32_t)s->text.len}, {0, 0}, -1};
 }

@@ -40,7 +40,15 @@ added_may_match(const struct added_search *s)
 	return (s->matcher->active || s->cell != NULL) && s->cursor < s->text.len;
 }
 
+/* A pattern that the text has at the cursor, and its token's number.  For none, len is 0. */
+struct added_spelling {
+	size_t len;
+	int32_t index;
+};
+
+struct added_spelling added_longest(const struct added_search *s);
+
 /* One turn of added_next: move the cursor on, and fill *step if a token matches where it was. */
-bool added_match(struct added_search *s, struct added_step *step);
+bool added_match(struct added_search *s, struct added_spelling longest, struct added_step *step);
 
 #endif
