@@ -285,15 +285,20 @@ TEST_CACHE=off
 	answers qwen >qwen.json && answers bert-uncased >bert.json
 	{ seq 3000 | tr 0-9 a-j | sed 's/^/The the हिन्दी red/; 1,2s/$/<|long_token|>/' && printf 'red%.0s' {1..20000} && echo; } >text
 	names=$(WPTOK_WITHOUT=which wptok 2>&1 </dev/null | sed 's/.*choose from //; s/,//g')
-	same "$(wc -w <<<"$names")" 16
-	run_both() {
-		for model in qwen bert; do
-			WPTOK_WITHOUT=$1 WPTOK_COUNTERS=1 wptok -j1 -v $model.json --add-token '<|long_token|>' text 2>&1 >"$1.$model" | sed 's/serial_ns=[0-9]*//'
-		done
+	same "$(wc -w <<<"$names")" 17
+	echo '{"m": [{"role": "user", "content": "red"}]}' >talk.jsonl && echo '{{ messages[0].content }}' >t.jinja
+	run_without() {
+		export WPTOK_WITHOUT=$1 WPTOK_COUNTERS=1
+		{
+			for model in qwen bert; do
+				wptok -j1 -v $model.json --add-token '<|long_token|>' text
+			done
+			wptok --chat m --chat-template t.jinja talk.jsonl
+		} 2>&1 >"$1.rows" | sed 's/serial_ns=[0-9]*//'
 	}
-	all=$(run_both '')
+	all=$(run_without '')
 	for name in $names; do
-		[ "$(run_both "$name")" != "$all" ] || { echo "$name makes no difference" && return 1; }
-		cmp "$name.qwen" .qwen && cmp "$name.bert" .bert
+		[ "$(run_without "$name")" != "$all" ] || { echo "$name makes no difference" && return 1; }
+		cmp "$name.rows" .rows
 	done
 }

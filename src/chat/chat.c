@@ -260,6 +260,7 @@ chat_load(struct chat *c, const struct loaded_model *loaded, struct error *err)
 	const struct added *added = &loaded->model.added;
 
 	c->loaded = loaded;
+	c->reads_ahead = plan_reads_messages_once(loaded->plan);
 	for (size_t i = 0; i < added->contents.count; i++)
 		if (added->tokens[i].special)
 			c->longest_special =

@@ -36,6 +36,7 @@ struct chat {
 	struct chat_settings settings;
 	const struct loaded_model *loaded;
 	size_t longest_special;
+	bool reads_ahead;    /* see conversation_read_ahead */
 	struct buf name;     /* of the template, for messages */
 	struct jinja memory; /* which holds the templates */
 

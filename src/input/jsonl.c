@@ -136,7 +136,7 @@ is_read_ahead(const struct input_spec *spec, const struct column_match *m)
 {
 	bool is_last;
 
-	return spec->chat != NULL && m != NULL && m->path.len == 0 && spec->simd != &simd_plain &&
+	return spec->chat != NULL && spec->chat->reads_ahead && m != NULL && m->path.len == 0 &&
 	    input_role_of(spec, m->column, &is_last) == COLUMN_CHAT;
 }
 

@@ -173,6 +173,7 @@ static const struct {
 	[SHORTCUT_WHOLE_KEYS] =  {"whole-keys",  SHORTCUT_BATCHES, use_whole_keys},
 	[SHORTCUT_SHARING] =     {"sharing",     SHORTCUT_KEYS},
 	[SHORTCUT_LINES] =       {"lines",       SHORTCUT_SHARING, use_lines},
+	[SHORTCUT_MESSAGES] =    {"messages",    NOTHING},
 };
 /* clang-format on */
 
@@ -228,6 +229,12 @@ plan_new(const struct model *m, struct strset *words)
 		return p;
 	plan_free(p);
 	return NULL;
+}
+
+bool
+plan_reads_messages_once(const struct plan *p)
+{
+	return p->takes[SHORTCUT_MESSAGES];
 }
 
 void

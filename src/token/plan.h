@@ -19,6 +19,9 @@ const char *plan_shortcut_name(size_t i);
 /* Have later plans do without the shortcuts whose bits are set.  This must precede any thread. */
 void plan_switch_off(unsigned mask);
 
+/* Whether the pass that checks a record's JSON may also make the values of its messages. */
+bool plan_reads_messages_once(const struct plan *p);
+
 /* Its encoders must be gone. */
 void plan_free(struct plan *p);
 

@@ -33,6 +33,7 @@ def workloads(b):
         "whole-keys": (qwen, "chinese"),
         "sharing": (bert, "short JSON Lines", "-ijsonl", "--text=t"),
         "lines": (bert, "short lines"),
+        "messages": chat,
     }
 
 
