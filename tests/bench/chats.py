@@ -46,7 +46,8 @@ def chats(b):
     model, template = llm_folder(b.args.llms, "qwen"), qwen_template(b)
     options = ["-Fids", "--chat=messages", "--chat-template", template, "--lm-labels"]
     paragraphs, rows = [line for line in b.corpora["english"] if line.strip()], []
-    for name, texts in ("a paragraph", paragraphs), ("25 words", [" ".join(p.split()[:25]) for p in paragraphs]):
+    cut = {f"{count} words": [" ".join(p.split()[:count]) for p in paragraphs] for count in (25, 10, 5)}
+    for name, texts in ({"a paragraph": paragraphs} | cut).items():
         conversations = conversations_of(texts)
         lines, args = b.write("turns.txt", texts), [*options, save(b, conversations)]
         one = b.wptok(*args, vocab=model)
