@@ -96,6 +96,7 @@ bind_arguments(struct call *c)
 struct value
 builtin_call(struct jinja *j, const struct builtin *b, struct value self, const struct arguments *a)
 {
+	/* The caller has just stored a's members one by one, so a copy of the whole would stall. */
 	struct call c = {j, b, self,
 	    {{JINJA_ABSENT}, {JINJA_ABSENT}, {JINJA_ABSENT}, {JINJA_ABSENT}},
 	    {a->items, a->count, a->keywords}};

@@ -34,12 +34,9 @@ static size_t
 first_spelling(const struct parts *p, const struct cell *cell, struct range bytes)
 {
 	struct added_search s = raw_search(p, cell, bytes);
-	int32_t unused = 0;
 
 	for (; raw_skip(p, &s); s.cursor++)
-		if (!utf8_is_continuation(s.text.data[s.cursor]) &&
-		    trie_longest(
-			&s.matcher->trie, TRIE_ROOT, span_from(s.text, s.cursor), &unused) > 0)
+		if (added_longest(&s).len > 0)
 			return bytes.start + s.cursor;
 	return bytes.end;
 }

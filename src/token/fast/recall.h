@@ -19,21 +19,6 @@ struct recall {
 	} slots[1 << RECALL_BITS];
 };
 
-/* As span_starts, for a pattern of eight bytes or more, without a call. */
-static inline bool
-recall_starts(struct span text, struct span pattern)
-{
-	if (text.len < pattern.len)
-		return false;
-
-	size_t last = pattern.len - 8;
-	uint64_t difference = load64(text.data + last) ^ load64(pattern.data + last);
-
-	for (size_t at = 0; at < last; at += 8)
-		difference |= load64(text.data + at) ^ load64(pattern.data + at);
-	return difference == 0;
-}
-
 /* As added_longest.  All of a recall's searches must have one matcher. */
 static inline struct added_spelling
 recall_longest(struct recall *r, const struct added_search *s, const struct vocab *v)
@@ -47,7 +32,7 @@ recall_longest(struct recall *r, const struct added_search *s, const struct voca
 	struct recalled_token *t = &r->slots[load64(rest.data) * MIX_A >> (64 - RECALL_BITS)];
 	struct added_spelling found = {t->pattern.len, t->index};
 
-	if (found.len > 0 && recall_starts(rest, t->pattern)) {
+	if (found.len > 0 && span_starts(rest, t->pattern)) {
 		counters_add(COUNTER_RECALLED, 1);
 		/* A longer token may start with this one. */
 		found.len += trie_longest(trie, t->node, span_from(rest, found.len), &found.index);
