@@ -126,6 +126,7 @@ def wheel_files(requirement, ending, folder):
         return sorted(Path(wheel.extract(name, folder)) for name in wheel.namelist() if name.endswith(ending))
 
 
+@cache
 def trl_templates(folder):
     return wheel_files("trl==1.20.0", ".jinja", folder)
 
